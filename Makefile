@@ -1,0 +1,123 @@
+# Targets: all, setup, demo, test, sanitize, lint, format, clean. The *.mk files beside the code add the rest.
+# QUICK=1 builds without link-time optimisation; SANITIZE=address,undefined or thread builds with a sanitizer.
+VERSION := 0.1.0
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))$(if $(QUICK),/quick)$(if $(MPI),/mpi)
+
+PACKAGES := build-essential pkg-config libgsl-dev libcsv-dev libsqlite3-dev libcmocka-dev libglib2.0-dev \
+            libjansson-dev libzip-dev libexpat1-dev python3
+LINT_PACKAGES := clang-format clang-tidy shellcheck flake8 mypy
+MODULES := glib-2.0 gsl sqlite3 jansson libzip expat
+
+LAYERS := data elements operations control optimize istra
+PROGRAM_SOURCES := $(wildcard istra/main.c istra/command*.c istra/print*.c)
+LIBRARY_SOURCES := $(filter-out $(PROGRAM_SOURCES),$(wildcard $(LAYERS:%=%/*.c) $(LAYERS:%=%/*/*.c)))
+TEST_SOURCES := $(wildcard tests/test_*.c)
+SUPPORT_SOURCES := $(wildcard tests/support/*.c)
+GENERATED_OBJECTS :=
+TEST_TARGETS :=
+LINT_TARGETS :=
+
+ifneq ($(SANITIZE),)
+OPTIMISE := -O1 -g -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+else ifneq ($(QUICK),)
+OPTIMISE := -O1 -g
+else
+OPTIMISE := -O2 -g -flto=auto
+PARTIAL_LINK := -flinker-output=nolto-rel
+endif
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)
+# Recursively expanded, so that `make setup test` asks pkg-config only once the packages are there.
+PREPROCESS = -std=gnu17 -I. -DISTRA_BUILD_VERSION='"$(VERSION)"' \
+             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES))) $(CPPFLAGS)
+COMPILE = $(OPTIMISE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno $(CFLAGS)
+LIBRARIES = $(shell pkg-config --libs $(MODULES)) -lcsv -lm $(LDLIBS)
+
+# Installs those of the Debian packages $(1) that are missing.
+install_packages = @missing=$$(for p in $(1); do \
+	    dpkg-query -W -f='$${Status}' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
+	if [ -n "$$missing" ]; then \
+	    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	    $$sudo apt-get update && \
+	    $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; \
+	fi
+
+# With `setup` among the goals, nothing is compiled before it has run, even under -j.
+AFTER_SETUP := $(filter setup,$(MAKECMDGOALS))
+
+.PHONY: all setup demo test unit-test sanitize lint lint-setup lint-c lint-scripts format clean
+.SECONDARY:
+.DELETE_ON_ERROR:
+all: $(BUILD)/istra
+
+include $(wildcard $(LAYERS:%=%/*.mk) $(LAYERS:%=%/*/*.mk) tests/*.mk tests/*/*.mk)
+
+LIBRARY_OBJECTS := $(LIBRARY_SOURCES:%.c=$(BUILD)/obj/%.o) $(GENERATED_OBJECTS)
+PROGRAM_OBJECTS := $(PROGRAM_SOURCES:%.c=$(BUILD)/obj/%.o)
+SUPPORT_OBJECTS := $(SUPPORT_SOURCES:%.c=$(BUILD)/obj/%.o)
+TESTS := $(TEST_SOURCES:tests/%.c=$(BUILD)/tests/%)
+
+setup:
+	$(call install_packages,$(PACKAGES))
+
+$(BUILD)/obj/%.o: %.c | $(AFTER_SETUP)
+	@mkdir -p $(@D)
+	@echo "  CC $<"
+	@$(CC) $(PREPROCESS) $(COMPILE) -MMD -MP -c $< -o $@
+
+$(BUILD)/istra: $(PROGRAM_OBJECTS) $(LIBRARY_OBJECTS)
+	@echo "  LD $@"
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -o $@
+
+# The library as one object, so that link-time optimisation runs once for all the tests.
+$(BUILD)/library.o: $(LIBRARY_OBJECTS)
+	@echo "  LD $@"
+	@$(CC) $(COMPILE) -r -nostdlib $(PARTIAL_LINK) $^ -o $@
+
+$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT_OBJECTS) $(BUILD)/library.o
+	@mkdir -p $(@D)
+	@$(CC) $(COMPILE) $(LDFLAGS) $^ $(LIBRARIES) -lcmocka -o $@
+
+demo: $(BUILD)/istra
+	$(BUILD)/istra run data/models/hump_yard --out $(BUILD)/demo
+	$(BUILD)/istra optimize data/models/hump_yard --out $(BUILD)/demo
+
+test: unit-test $(TEST_TARGETS)
+
+unit-test: $(TESTS) $(BUILD)/istra
+	@failed=0; for test in $(TESTS); do ISTRA=$(BUILD)/istra $$test || failed=1; done; exit $$failed
+
+# G_SLICE lets the sanitizers see GLib's small allocations.
+sanitize:
+	G_SLICE=always-malloc $(MAKE) unit-test SANITIZE=address,undefined
+	G_SLICE=always-malloc $(MAKE) unit-test SANITIZE=thread
+
+C_FILES = $(shell find $(LAYERS) tests docs -name '*.[ch]' -o -name '*.cpp')
+SHELL_FILES = .ci/run $(shell find $(LAYERS) tests docs -name '*.sh')
+PYTHON_FILES = $(shell find $(LAYERS) tests docs -name '*.py')
+
+lint: lint-c lint-scripts $(LINT_TARGETS)
+
+lint-setup:
+	$(call install_packages,$(LINT_PACKAGES))
+
+lint-c: $(addprefix tidy/,$(filter %.c,$(C_FILES))) | lint-setup
+	@clang-format --dry-run -Werror $(C_FILES)
+	tests/layers.sh
+
+tidy/%: | lint-setup
+	@echo "  TIDY $*"
+	@out=$$(clang-tidy --quiet $* -- $(PREPROCESS) $(TIDY_FLAGS) 2>&1) || { echo "$$out"; exit 1; }
+
+lint-scripts: | lint-setup
+	shellcheck $(SHELL_FILES)
+	flake8 $(PYTHON_FILES)
+	mypy --cache-dir $(BUILD)/mypy --strict --ignore-missing-imports $(filter-out tests/test_%,$(PYTHON_FILES))
+
+format:
+	clang-format -i $(C_FILES)
+
+clean:
+	rm -rf build
+
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

@@ -1,0 +1,22 @@
+/* A design: a model bound to parameter values, constants folded. Immutable, and shared by threads. */
+#ifndef CONTROL_DESIGN_H
+#define CONTROL_DESIGN_H
+
+#include "control/model.h"
+
+typedef struct Design {
+    const Model *model;
+    const double *parameters;
+    double price; /* money per day */
+    int replications;
+    uint64_t seed;
+    double warmup, horizon; /* in time_unit */
+    bool warmup_auto;       /* the setting is `auto`: `warmup` is 0 until an experiment chooses one */
+} Design;
+
+/* `parameters` holds a value for each of the model's, or is NULL for their own. The model must outlive the
+ * design. NULL if there are errors. */
+Design *design_bind(const Model *model, const double *parameters, Diagnostics *diagnostics);
+void design_free(Design *design);
+
+#endif

@@ -1,0 +1,24 @@
+/* A model and its components, seen as one set of tables. */
+#ifndef DATA_ASSEMBLY_H
+#define DATA_ASSEMBLY_H
+
+#include "data/table.h"
+
+/* The name spaces. Parameters, elements, groups, pieces and attributes share the first. */
+typedef enum { SPACE_THING, SPACE_OPERATION, SPACE_FLOW, SPACE_SERIES, SPACE_TEXT, SPACE_COUNT } Space;
+
+typedef struct Assembly Assembly;
+
+/* Lives in `arena`, and reports to `diagnostics` from then on. */
+Assembly *assembly_new(Arena *arena, const Source *source, Diagnostics *diagnostics);
+
+/* The rows of the top model, then those of each instance. Empty if there is no such file. */
+Table assembly_table(Assembly *assembly, const TableFormat *format);
+
+/* Call after the last table: warns of files that none asked for, and of tables that could not be read. */
+void assembly_finish(Assembly *assembly);
+
+/* The name in the whole model of what `instance` calls `name`: with its prefix, or what it is wired to. */
+const char *instance_qualify(Arena *arena, const Instance *instance, Space space, const char *name);
+
+#endif

@@ -1,0 +1,27 @@
+/* A model's own text: its CSV files, and those of its components, in memory as UTF-8. */
+#ifndef DATA_SOURCE_H
+#define DATA_SOURCE_H
+
+#include "data/diagnostic.h"
+
+typedef struct Source Source;
+
+Source *source_new(void);
+Source *source_copy(const Source *source);
+void source_free(Source *source);
+
+/* Copies both. `path` is relative to the model's folder; a file already at that path is replaced. */
+void source_add(Source *source, const char *path, const char *text);
+
+/* NULL, with errors, if the folder cannot be read. `encoding` is NULL for UTF-8. */
+Source *source_read(const char *folder, const char *encoding, Diagnostics *diagnostics);
+
+/* Writes a self-contained model into a folder that does not exist yet, or is empty. */
+bool source_write(const Source *source, const char *folder, Diagnostics *diagnostics);
+
+/* Files in order of path. */
+int source_count(const Source *source);
+const char *source_path(const Source *source, int index);
+const char *source_text(const Source *source, int index);
+
+#endif

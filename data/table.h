@@ -1,0 +1,61 @@
+/* Tables as people save them, read into clean cells that know where they came from. */
+#ifndef DATA_TABLE_H
+#define DATA_TABLE_H
+
+#include "data/arena.h"
+#include "data/diagnostic.h"
+#include "data/source.h"
+
+/* A named use of another model's folder. NULL stands for the top model. */
+typedef struct Instance Instance;
+
+typedef struct {
+    const char *text; /* trimmed; "" if the cell is empty or the column absent; never NULL */
+    Place place;
+    const Instance *instance; /* whose names the text uses */
+} Cell;
+
+typedef struct {
+    const char *file;
+    int line;
+    int count;
+    const char **keys;     /* text_key of each heading, spaces as underscores; `note` is left out */
+    const char **headings; /* as written */
+    bool *known;           /* whether the TableFormat lists it */
+    const Instance *instance;
+} Header;
+
+typedef struct {
+    const Header *header;
+    int line;
+    const char **cells; /* one for each column of the header */
+} Row;
+
+typedef struct {
+    int count;
+    const Row *rows;
+} Table;
+
+typedef struct {
+    const char *name;    /* "operations", for operations.csv */
+    const char *columns; /* separated by spaces; no row may leave the first one empty */
+    bool required;
+    bool open; /* other columns are allowed, as in arrivals.csv */
+} TableFormat;
+
+Cell row_cell(const Row *row, const char *column);
+Cell row_cell_at(const Row *row, int column);
+
+static inline bool cell_given(Cell cell)
+{
+    return cell.text[0] != '\0';
+}
+
+/* A part of a cell, such as one item of a list. */
+static inline Cell cell_with(Cell cell, const char *text)
+{
+    cell.text = text;
+    return cell;
+}
+
+#endif

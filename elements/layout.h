@@ -1,0 +1,37 @@
+/* The track layout: pieces, and which side of one touches which side of another. */
+#ifndef ELEMENTS_LAYOUT_H
+#define ELEMENTS_LAYOUT_H
+
+#include "data/formula.h"
+
+typedef enum { PIECE_TRACK, PIECE_SWITCH, PIECE_LINK, PIECE_CROSSING, PIECE_BOUNDARY } PieceKind;
+
+typedef enum { SIDE_LEFT, SIDE_RIGHT, SIDE_ANY } Side;
+
+typedef struct {
+    const char *name;
+    const char *key;
+    int element;
+    PieceKind kind;
+    int neighbour_count[2]; /* by Side */
+    int *neighbours[2]; /* pieces; links are mutual; on a crossing, the n-th left goes with the n-th right */
+    Side towards;       /* a one-way piece may be left only by this side, and entered only by the other */
+    bool shared;        /* a track that holds as many trains as fit */
+    struct {
+        Formula length, speed, exists, x, y;
+    } given;
+    /* In a design: */
+    bool built;
+    bool has_length; /* without one it adds nothing to a distance, and fits any job */
+    double length;   /* metres; 0 without one */
+    double speed;    /* km/h: the lower of its own and the setting */
+    double x, y;     /* NaN if not given */
+} Piece;
+
+typedef struct {
+    int count;
+    Piece *pieces;
+    int route_variants; /* in a design */
+} Layout;
+
+#endif
