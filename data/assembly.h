@@ -18,6 +18,11 @@ Table assembly_table(Assembly *assembly, const TableFormat *format);
 /* Call after the last table: warns of files that none asked for, and of tables that could not be read. */
 void assembly_finish(Assembly *assembly);
 
+/* Every instance, nested ones too, each after its parent. What `east.hump` holds is named `east.hump.NAME`.
+ */
+int assembly_instance_count(const Assembly *assembly);
+const char *assembly_instance_name(const Assembly *assembly, int index);
+
 /* The name in the whole model of what `instance` calls `name`: with its prefix, or what it is wired to. */
 const char *instance_qualify(Arena *arena, const Instance *instance, Space space, const char *name);
 

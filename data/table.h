@@ -13,6 +13,7 @@ typedef struct {
     const char *text; /* trimmed; "" if the cell is empty or the column absent; never NULL */
     Place place;
     const Instance *instance; /* whose names the text uses */
+    char separator; /* of its file: ',', ';' or a tab. 0 if it has one column, or there is no file */
 } Cell;
 
 typedef struct {
@@ -23,6 +24,7 @@ typedef struct {
     const char **headings; /* as written */
     bool *known;           /* whether the TableFormat lists it */
     const Instance *instance;
+    char separator;
 } Header;
 
 typedef struct {
