@@ -6,6 +6,9 @@
 
 typedef struct Design {
     const Model *model;
+    Arena *arena;
+    Station station;
+    Controls controls;
     const double *parameters;
     double price; /* money per day */
     int replications;

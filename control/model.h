@@ -2,8 +2,9 @@
 #ifndef CONTROL_MODEL_H
 #define CONTROL_MODEL_H
 
-#include "data/formula.h"
+#include "control/situation.h"
 #include "data/source.h"
+#include "operations/station.h"
 
 /* `--set name=value`: a parameter or a setting. */
 typedef struct {
@@ -19,13 +20,36 @@ typedef struct {
     double price;
 } Parameter;
 
+typedef enum {
+    SETTING_HORIZON,
+    SETTING_WARMUP,
+    SETTING_TICK,
+    SETTING_REPLICATIONS,
+    SETTING_SEED,
+    SETTING_SPEED,
+    SETTING_ROUTE_VARIANTS,
+    SETTING_ACCELERATION,
+    SETTING_BRAKING,
+    SETTING_AVOID_HEAD_ON,
+    SETTING_TIME_UNIT,
+    SETTING_COUNT
+} Setting;
+
 typedef struct Model {
+    Arena *arena;
+    Names *names;
     Source *source; /* its own copy */
     int override_count;
     const Override *overrides; /* its own copy */
     const char *time_unit;     /* "s", "min", "h" or "d" */
     int parameter_count;
     Parameter *parameters;
+    Formula
+        settings[SETTING_COUNT]; /* with defaults and overrides; `warmup = auto` and time_unit are absent */
+    Station station;
+    Controls controls;
+    int instance_count;
+    const char **instances; /* the components' names; what is theirs begins with that name and a dot */
 } Model;
 
 /* NULL if there are errors; all of them, and any warnings, are added to `diagnostics`. */

@@ -2,7 +2,7 @@
 #ifndef ELEMENTS_LAYOUT_H
 #define ELEMENTS_LAYOUT_H
 
-#include "data/formula.h"
+#include "elements/element.h"
 
 typedef enum { PIECE_TRACK, PIECE_SWITCH, PIECE_LINK, PIECE_CROSSING, PIECE_BOUNDARY } PieceKind;
 
@@ -33,5 +33,20 @@ typedef struct {
     Piece *pieces;
     int route_variants; /* in a design */
 } Layout;
+
+static inline Side side_opposite(Side side)
+{
+    return side == SIDE_ANY ? SIDE_ANY : (Side)(SIDE_RIGHT - side);
+}
+
+/* Each piece is declared as an element too. */
+Table layout_declare(Layout *layout, Elements *elements, Loader *loader);
+void layout_resolve(Layout *layout, Elements *elements, Loader *loader, Table table);
+
+/* The piece that `cell` names; -1, with an error, if it names none. */
+int layout_piece_named(const Elements *elements, Loader *loader, Cell cell);
+
+/* `speed` is the setting. Gives, for each piece, whether it is built. */
+const bool *layout_bind(Layout *layout, Binder *binder, double speed, int route_variants);
 
 #endif

@@ -1,0 +1,29 @@
+/* Times of day, such as `8:00-12:00; 20:00-2:00`. */
+#ifndef ELEMENTS_HOURS_H
+#define ELEMENTS_HOURS_H
+
+#include "data/clock.h"
+
+typedef struct {
+    Tick opens, closes;
+} Window;
+
+typedef struct {
+    int given_count;     /* 0: always open */
+    Formula (*given)[2]; /* as written */
+    /* In a design: sorted and merged, within one day. None if it is always open. */
+    int count;
+    Window *windows;
+    Tick open; /* in a day */
+} Hours;
+
+Hours hours_read(Loader *loader, Cell cell);
+void hours_bind(Hours *hours, Binder *binder, const Clock *clock);
+
+/* Whether it is open at `time`, and the next time at which that may change. Needs at least one window. */
+bool hours_open_at(const Hours *hours, const Clock *clock, Tick time, Tick *change);
+
+/* The time that lies `gap` open ticks after `time`. A gap that ends at closing ends at the next opening. */
+Tick hours_later(const Hours *hours, const Clock *clock, Tick time, Tick gap);
+
+#endif

@@ -1,0 +1,109 @@
+/* Everything that the tables say of the elements and of the operations on them. A model holds one as it was
+ * read; a design holds a copy whose formulas are bound to its parameters. */
+#ifndef OPERATIONS_STATION_H
+#define OPERATIONS_STATION_H
+
+#include "operations/operation.h"
+
+/* A row of arrivals.csv. */
+typedef struct {
+    Formula every, lateness;
+    int flow, operation;
+    int origin;    /* a piece, or -1 */
+    int label;     /* the number of a text, or 0 */
+    uint64_t hash; /* of its flow, its label and its number among the rows alike */
+    int attribute_count;
+    Assignment *attributes; /* each after those that it reads */
+    Formula at, when;
+    Hours hours;
+    struct {
+        Formula count, repeat;
+    } given;
+    double count; /* in a design; INFINITY for no limit */
+    Tick repeat;  /* in a design; 0 for none */
+    Place place;
+} Arrival;
+
+typedef struct {
+    int element;
+    bool pause;
+} Closure;
+
+/* A row of outages.csv. */
+typedef struct {
+    int closure_count;
+    Closure *closures;
+    bool each;
+    Formula at, every, uptime, runtime, duration;
+    uint64_t hash;
+    Place place;
+} Outage;
+
+/* A row of information.csv. */
+typedef struct {
+    int element;
+    int level;
+    bool reports_change;
+    Formula source, every, delay, distortion, loss, reconcile;
+    uint64_t hash;
+} Image;
+
+/* Signals that stand for no element or queue. */
+typedef enum {
+    SIGNAL_SERVICE, /* a bunker went out of service, or came back */
+    SIGNAL_LOADS,   /* what a job with branches carries has changed */
+    SIGNAL_TRAINS,  /* with avoid_head_on: a train has gone on its way */
+    SIGNAL_TRACKS,  /* plus a piece: the trains that stand on it have changed */
+} Signal;
+
+typedef struct {
+    Clock clock; /* whole in a design; a model knows only unit_seconds */
+    Elements elements;
+    Layout layout;
+    Operations operations;
+    int arrival_count, outage_count, image_count;
+    Arrival *arrivals;
+    Outage *outages;
+    Image *images; /* by rising level */
+
+    int flow_count;
+    const char **flows;
+    int attribute_count;
+    const Symbol **attributes; /* the units, then `length`, then the rest */
+    int length;                /* the index of that attribute */
+    int text_count;
+    const char **texts; /* by number, from 1; texts[0] is "" */
+
+    /* Signals number the elements, then the operations' queues, then those of Signal. */
+    int first_queue_signal, first_other_signal, signal_count;
+
+    /* Settings, in a design. */
+    double acceleration, braking;
+    bool avoid_head_on;
+} Station;
+
+/* The tables, kept between the two passes. */
+typedef struct {
+    Table elements, layout, operations, arrivals, outages, information;
+} StationTables;
+
+StationTables station_declare(Station *station, Loader *loader);
+
+/* Call once all other tables' formulas are parsed, since a column of arrivals.csv that none reads is left
+ * alone. */
+void station_resolve(Station *station, Loader *loader, const StationTables *tables);
+
+/* Turns a copy of a model's station, with its clock and settings filled in, into a design's. */
+void station_bind(Station *station, Binder *binder, double speed, int route_variants);
+
+static inline int station_queue_signal(const Station *station, int operation)
+{
+    return station->first_queue_signal + operation;
+}
+
+static inline int station_signal(const Station *station, Signal signal)
+{
+    return station->first_other_signal + (int)signal;
+}
+
+#endif
