@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     int count;
     const Route *routes; /* shortest first; ties go by fewer pieces, then by names */
+    bool cut_short;      /* the loops were too tangled to search to the end, so routes may be missing */
 } Routes;
 
 typedef struct {
