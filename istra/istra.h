@@ -193,5 +193,6 @@ ISTRA_API IstraStatus istra_result_trace(const IstraResult *result, int design, 
 #endif
 
 /* The other parts of the API, each in a header beside this one. */
+#include "istra_report.h"
 
 #endif

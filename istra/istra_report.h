@@ -1,0 +1,31 @@
+/* The HTML report of a result. It is included by istra.h. */
+#ifndef ISTRA_REPORT_H
+#define ISTRA_REPORT_H
+
+#include "istra.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What the plan-chart and the replay show. Zeros and NULLs leave the choice to the report. */
+typedef struct {
+    int design;      /* counted from 1. Default: the best one, or B of a comparison. */
+    int replication; /* counted from 1. Default: the first that deadlocked, or else the first. */
+    /* Times as a model writes them (`30d`, `6:30`), from the first midnight. Default: from the end of the
+     * warm-up, for as long as keeps the page light. */
+    const char *from, *to;
+} IstraReportPlan;
+
+/* Writes one page that needs no network, from the result alone: replications are made again where events are
+ * needed. `plan` may be NULL; a wrong one is ISTRA_MISUSED. `workers`, or NULL, lets istra_workers_stop cut
+ * the simulating short. */
+ISTRA_API IstraStatus istra_report_write(const IstraResult *result, const IstraReportPlan *plan,
+                                         const char *file, const IstraWorkers *workers,
+                                         IstraMessages *messages);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
