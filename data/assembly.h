@@ -12,10 +12,11 @@ typedef struct Assembly Assembly;
 /* Lives in `arena`, and reports to `diagnostics` from then on. */
 Assembly *assembly_new(Arena *arena, const Source *source, Diagnostics *diagnostics);
 
-/* The rows of the top model, then those of each instance. Empty if there is no such file. */
+/* The rows of the top model, then those of each instance. Empty if there is no such file. Only the top
+ * model has settings. The table is one that data/table_file.c lists. */
 Table assembly_table(Assembly *assembly, const TableFormat *format);
 
-/* Call after the last table: warns of files that none asked for, and of tables that could not be read. */
+/* Call after the last table: warns of CSV files that are no table. */
 void assembly_finish(Assembly *assembly);
 
 /* Every instance, nested ones too, each after its parent. What `east.hump` holds is named `east.hump.NAME`.

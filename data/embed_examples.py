@@ -28,7 +28,8 @@ def main(folder: Path) -> None:
     print('#include "data/example_files.h"\n\nconst Example EXAMPLES[] = {')
     for readme in sorted(folder.glob("*/README.md")):
         model = readme.parent
-        print(f"{{{literal(model.name)}, {literal(summary(readme.read_text('utf-8')))}, (const ExampleFile[]){{")
+        sentence = summary(readme.read_text("utf-8"))
+        print(f"{{{literal(model.name)}, {literal(sentence)}, (const ExampleFile[]){{")
         for path in model_files(model):
             print(f"{{{literal(path.relative_to(model).as_posix())}, {literal(path.read_text('utf-8'))}}},")
         print("{0}}},")

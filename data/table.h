@@ -27,10 +27,18 @@ typedef struct {
     char separator;
 } Header;
 
+/* A cell that a components.csv puts in the place of a row's own. */
+typedef struct Substitute {
+    const char *column;
+    Cell cell;
+    const struct Substitute *next;
+} Substitute;
+
 typedef struct {
     const Header *header;
     int line;
     const char **cells; /* one for each column of the header */
+    const Substitute *substitutes;
 } Row;
 
 typedef struct {
@@ -45,8 +53,22 @@ typedef struct {
     bool open; /* other columns are allowed, as in arrivals.csv */
 } TableFormat;
 
+enum { TABLE_ROWS_MAX = 1000000, TABLE_CELLS_MAX = 20000000 };
+
+/* The rows of one file below its header, the row that has the heading `first_column` ("" for samples). Those
+ * with an error are left out. The header has no columns if the file is empty or cannot be read. */
+Table table_read(Arena *arena, const char *file, const char *text, const char *first_column, Header *header,
+                 Diagnostics *diagnostics);
+
+/* `Delay Cost` as `delay_cost`. */
+const char *heading_key(Arena *arena, const char *heading);
+
+/* Fills in `known`, and reports the columns that the format does not allow. */
+void header_check(Arena *arena, Header *header, const TableFormat *format, Diagnostics *diagnostics);
+
 Cell row_cell(const Row *row, const char *column);
 Cell row_cell_at(const Row *row, int column);
+void row_substitute(Arena *arena, Row *row, const char *column, Cell cell);
 
 static inline bool cell_given(Cell cell)
 {
