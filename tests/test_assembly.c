@@ -17,17 +17,16 @@ static int setup(void **state)
 {
     Junction *junction = *state = g_new0(Junction, 1);
     junction->arena = arena_new();
-    junction->source = source_of(
-        "parameters.csv", "parameter,value,price\nn,2,5\n",
-        "elements.csv", "element,kind,unit\npool\nore,bunker,t\nhump\n",
-        "layout.csv", "piece,kind\nline,link\n",
-        "operations.csv", "operation\nrun\nhump\n",
-        "yard/parameters.csv", "parameter,value,price\ncrews,1,100\n",
-        "yard/elements.csv", "element,kind,groups\ncrew,,staff\nbowl,bunker\nhump\n",
-        "yard/outages.csv", "element,at\ncrew,1\nhump,2\n",
-        "yard/layout.csv", "piece,kind,left,right\nentry,boundary,,T\nT\nexit,boundary,T\n",
-        "yard/operations.csv", "operation\nhump\nleave\nleave\n",
-        "pair/components.csv", "component,folder,set\na,../yard,crews = 3\nb,../yard,crews = 4\n", NULL);
+    junction->source =
+        source_of("parameters.csv", "parameter,value,price\nn,2,5\n", "elements.csv",
+                  "element,kind,unit\npool\nore,bunker,t\nhump\n", "layout.csv", "piece,kind\nline,link\n",
+                  "operations.csv", "operation\nrun\nhump\n", "yard/parameters.csv",
+                  "parameter,value,price\ncrews,1,100\n", "yard/elements.csv",
+                  "element,kind,groups\ncrew,,staff\nbowl,bunker\nhump\n", "yard/outages.csv",
+                  "element,at\ncrew,1\nhump,2\n", "yard/layout.csv",
+                  "piece,kind,left,right\nentry,boundary,,T\nT\nexit,boundary,T\n", "yard/operations.csv",
+                  "operation\nhump\nleave\nleave\n", "pair/components.csv",
+                  "component,folder,set\na,../yard,crews = 3\nb,../yard,crews = 4\n", NULL);
     return 0;
 }
 
@@ -64,7 +63,8 @@ static const char *listed(Junction *junction, const char *name, const char *colu
     Table table = table_of(junction, name);
     const char *text = "";
     for (int i = 0; i < table.count; i++) {
-        Cell key = row_cell(&table.rows[i], table_first_column(name)), cell = row_cell(&table.rows[i], column);
+        Cell key = row_cell(&table.rows[i], table_first_column(name)),
+             cell = row_cell(&table.rows[i], column);
         Space space = strcmp(name, "operations") == 0 ? SPACE_OPERATION : SPACE_THING;
         text = arena_printf(junction->arena, "%s%s%s%s%s", text, i ? " " : "",
                             instance_qualify(junction->arena, key.instance, space, key.text),
@@ -77,10 +77,12 @@ static void instances_nest_and_the_outer_value_counts(void **state)
 {
     Junction *junction = *state;
     assert_string_equal(assemble(junction, "east,yard\nport,pair,B.Crews = 9"), "");
-    assert_string_equal(listed(junction, "parameters", "value"), "n:2 east.crews:1 port.a.crews:3 port.b.crews:9");
+    assert_string_equal(listed(junction, "parameters", "value"),
+                        "n:2 east.crews:1 port.a.crews:3 port.b.crews:9");
     assert_int_equal(assembly_instance_count(junction->assembly), 4);
     assert_string_equal(assembly_instance_name(junction->assembly, 3), "port.b");
-    assert_string_equal(row_cell(&table_of(junction, "parameters").rows[3], "value").place.file, "components.csv");
+    assert_string_equal(row_cell(&table_of(junction, "parameters").rows[3], "value").place.file,
+                        "components.csv");
 }
 
 static void a_connected_name_leaves_with_its_rows(void **state)
@@ -112,8 +114,9 @@ static void a_piece_takes_over_the_neighbours_of_boundaries(void **state)
 static void every_connection_is_checked(void **state)
 {
     static const char *const faults[][2] = {
-        {"e,yard,,crw = pool", "components.csv:2: connect: the component has no operation, element or parameter "
-                               "\"crw\" (did you mean \"crew\"?)"},
+        {"e,yard,,crw = pool",
+         "components.csv:2: connect: the component has no operation, element or parameter "
+         "\"crw\" (did you mean \"crew\"?)"},
         {"e,yard,,crew = pol", "this model has no operation, element or parameter \"pol\""},
         {"e,yard,,crew = ore", "\"e.crew\" is a Boolean element, but \"ore\" is a bunker"},
         {"e,yard,,leave = pool", "is an operation, but"},

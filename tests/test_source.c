@@ -120,16 +120,18 @@ static void writing_never_leaves_its_folder_or_overwrites(void **state)
 static void a_revision_changes_only_its_cells(void **state)
 {
     (void)state;
-    Source *source = source_of("Parameters.csv", "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";1\r\nx;;2,5\r\n",
-                               "components.csv", "component,folder,set\neast,yard,\"Crews = 1, n = x\"\nwest,yard\n", NULL);
+    Source *source = source_of(
+        "Parameters.csv", "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";1\r\nx;;2,5\r\n",
+        "components.csv", "component,folder,set\neast,yard,\"Crews = 1, n = x\"\nwest,yard\n", NULL);
     const Revision revisions[] = {{.name = "crews", .number = 7},
                                   {.name = "crews", .number = 1.125},
                                   {.name = "east.crews", .number = 3},
                                   {.name = "west.hump.locos", .number = 0.1 + 0.2},
                                   {.name = "horizon", .is_setting = true, .text = "2d"}};
     Source *revised = source_revise(source, revisions, G_N_ELEMENTS(revisions));
-    assert_string_equal(source_file(revised, "Parameters.csv"),
-                        "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";1,1250\r\nx;;2,5\r\n");
+    assert_string_equal(
+        source_file(revised, "Parameters.csv"),
+        "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";1,1250\r\nx;;2,5\r\n");
     assert_string_equal(source_file(revised, "components.csv"),
                         "component,folder,set\neast,yard,\"n = x; crews = 3\"\nwest,yard,hump.locos = 0.3\n");
     assert_string_equal(source_file(revised, "settings.csv"), "setting,value\nhorizon,2d\n");
@@ -142,7 +144,8 @@ static void a_revision_adds_the_rows_and_columns_that_it_needs(void **state)
     (void)state;
     Source *source = source_of("settings.csv", "value,setting\nh,Time Unit", "components.csv",
                                "component,folder\neast,yard\n", NULL);
-    const Revision revisions[] = {{"time_unit", true, "s", 0}, {"seed", true, NULL, 4}, {"east.n", false, NULL, 2}};
+    const Revision revisions[] = {
+        {"time_unit", true, "s", 0}, {"seed", true, NULL, 4}, {"east.n", false, NULL, 2}};
     Source *revised = source_revise(source, revisions, G_N_ELEMENTS(revisions));
     assert_int_equal(source_count(revised), 2);
     assert_string_equal(source_file(revised, "settings.csv"), "value,setting\ns,Time Unit\n4,seed\n");

@@ -37,7 +37,8 @@ static Loaded load_as(Arena *arena, const char *file, const TableFormat *format,
     for (int r = 0; r < table.count; r++) {
         const Row *row = &table.rows[r];
         for (int i = 0; i < row->header->count; i++)
-            g_string_append_printf(cells, "%s%s=%s", i ? " " : "", row->header->keys[i], row_cell_at(row, i).text);
+            g_string_append_printf(cells, "%s%s=%s", i ? " " : "", row->header->keys[i],
+                                   row_cell_at(row, i).text);
         g_string_append_c(cells, '|');
     }
     g_autofree char *messages = diagnostics_lines(diagnostics);
@@ -71,14 +72,16 @@ static void every_way_of_saving_gives_the_same_cells(void **state)
     for (size_t i = 0; i < G_N_ELEMENTS(saved); i++) {
         Loaded loaded = load(*state, &OPERATIONS, saved[i]);
         assert_string_equal(loaded.messages, "");
-        assert_string_equal(loaded.cells, "operation=hump use=a; b delay_cost=2|operation=роспуск use= delay_cost=|");
+        assert_string_equal(loaded.cells,
+                            "operation=hump use=a; b delay_cost=2|operation=роспуск use= delay_cost=|");
     }
 }
 
 static void a_cell_knows_its_line_and_heading(void **state)
 {
-    Loaded loaded = load_as(*state, "Operations.CSV", &OPERATIONS,
-                            "sep=;\r\nTitle\r\noperation;Delay Cost;note\r\na;1;\"two\r\nlines\"\r\n\r\nb;1,5\r\n");
+    Loaded loaded =
+        load_as(*state, "Operations.CSV", &OPERATIONS,
+                "sep=;\r\nTitle\r\noperation;Delay Cost;note\r\na;1;\"two\r\nlines\"\r\n\r\nb;1,5\r\n");
     Cell cell = row_cell(&loaded.table.rows[1], "delay_cost");
     assert_string_equal(cell.text, "1,5");
     assert_string_equal(cell.place.file, "Operations.CSV");
@@ -96,10 +99,13 @@ static void a_quote_inside_a_cell_is_itself(void **state)
 
 static void all_faults_are_reported_in_one_pass(void **state)
 {
-    Loaded loaded = load(*state, &OPERATIONS,
-                         "operation,duraton,use,USE,colour\n,5\na,1,2,3,4,5\n\"b\"x,1\n#REF!,1\nc,\"1\ngood,1\n");
-    assert_contains(loaded.messages, "operations.csv:1: duraton: unknown column (did you mean \"duration\"?)");
-    assert_contains(loaded.messages, "operations.csv:1: colour: unknown column; this table has operation, duration");
+    Loaded loaded =
+        load(*state, &OPERATIONS,
+             "operation,duraton,use,USE,colour\n,5\na,1,2,3,4,5\n\"b\"x,1\n#REF!,1\nc,\"1\ngood,1\n");
+    assert_contains(loaded.messages,
+                    "operations.csv:1: duraton: unknown column (did you mean \"duration\"?)");
+    assert_contains(loaded.messages,
+                    "operations.csv:1: colour: unknown column; this table has operation, duration");
     assert_contains(loaded.messages, "operations.csv:1: USE: this column is there twice");
     assert_contains(loaded.messages, "operations.csv:2: operation: this cell is empty");
     assert_contains(loaded.messages, "operations.csv:3: \"5\" is in cell 6, which has no heading");
@@ -131,7 +137,8 @@ static void a_row_sorted_above_the_headings_is_no_title(void **state)
 static void samples_need_no_known_heading(void **state)
 {
     assert_string_equal(load(*state, &SAMPLES, "Seen in May\nhump\n1,5\n2\n").cells, "hump=1,5|hump=2|");
-    assert_string_equal(load(*state, &SAMPLES, "Seen, 2027;\na;b\n1,5;6:30\n;2min\n").cells, "a=1,5 b=6:30|a= b=2min|");
+    assert_string_equal(load(*state, &SAMPLES, "Seen, 2027;\na;b\n1,5;6:30\n;2min\n").cells,
+                        "a=1,5 b=6:30|a= b=2min|");
     assert_string_equal(load(*state, &SAMPLES, "a,b\n1,5\n").cells, "a=1 b=5|");
     assert_string_equal(load(*state, &SAMPLES, "a,,\n1,,\n").cells, "a=1|");
     assert_string_equal(load(*state, &SAMPLES, "a\n\"1,5\"\n").cells, "a=1,5|");
@@ -146,7 +153,8 @@ static void limits_are_refused(void **state)
     g_string_assign(text, "flow,operation\n");
     for (int i = 0; i < 200; i++)
         g_string_append(text, ",x\n");
-    assert_contains(load(*state, &ARRIVALS, text->str).messages, "arrivals.csv:51: 50 rows could not be read");
+    assert_contains(load(*state, &ARRIVALS, text->str).messages,
+                    "arrivals.csv:51: 50 rows could not be read");
 }
 
 static void results_stay_text_in_a_spreadsheet(void **state)

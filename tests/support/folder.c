@@ -95,7 +95,7 @@ const char *folder_repository_path(Folder *folder, const char *name)
     return keep(folder, g_canonicalize_filename(name, NULL));
 }
 
-Outcome folder_run(Folder *folder, const char *format, ...)
+Finished folder_run(Folder *folder, const char *format, ...)
 {
     const char *program = g_getenv("ISTRA");
     g_autofree char *quoted =
@@ -112,6 +112,6 @@ Outcome folder_run(Folder *folder, const char *format, ...)
     if (!g_shell_parse_argv(command->str, NULL, &words, NULL) ||
         !g_spawn_sync(folder->path, words, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status, NULL))
         fail_msg("cannot run %s", command->str);
-    return (Outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), keep(folder, out),
-                     keep(folder, err)};
+    return (Finished){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), keep(folder, out),
+                      keep(folder, err)};
 }

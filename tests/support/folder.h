@@ -30,10 +30,10 @@ const char *folder_repository_path(Folder *folder, const char *name);
 typedef struct {
     int status; /* the exit code, or 128 plus the signal that ended it */
     const char *out, *err;
-} Outcome;
+} Finished;
 
 /* Runs $ISTRA in the folder. The arguments are split as a shell would split them, with no expansion:
  * `folder_run(folder, "run yard --set 'crews = %d'", 3)`. */
-Outcome folder_run(Folder *folder, const char *format, ...) __attribute__((format(printf, 2, 3)));
+Finished folder_run(Folder *folder, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 #endif
