@@ -10,6 +10,9 @@
 /* Numbers this close are equal, in comparisons and in all rounding. */
 #define FORMULA_EPSILON 1e-9
 
+/* Characters in a formula, and parentheses, calls and signs inside one another. */
+enum { FORMULA_LENGTH_LIMIT = 100000, FORMULA_DEPTH_LIMIT = 100 };
+
 /* What a formula reads, besides parameters. */
 enum {
     READS_STATE = 1 << 0,     /* an element or a queue */
@@ -42,8 +45,9 @@ typedef enum {
 typedef struct Node Node;
 
 typedef struct {
-    const Node *tree;
-    Cell cell; /* its text and place */
+    const Node *written;
+    const Node *tree; /* of a bound SHAPE_TREE; formula_parse binds at once what reads no parameter */
+    Cell cell;        /* its text and place */
     int signal_count;
     const int *signals; /* the distinct elements and queues that it reads, as written */
 } FormulaBody;
@@ -107,12 +111,15 @@ double formula_constant(const Formula *formula, Binder *binder, double otherwise
 /* Of a bound formula of any shape. The caller checks `scope->fault`, and that the result is finite. */
 double formula_eval(const Formula *formula, Scope *scope);
 
+/* As formula_eval, but each distribution gives its mean. Exact where the formula is linear in its draws. */
+double formula_mean(const Formula *formula, Scope *scope);
+
 /* The parts that a top-level `and` joins, of a parsed formula; the formula itself if there is none. */
 int formula_terms(Arena *arena, const Formula *formula, Formula **terms);
 
 /* The largest parts of a bound formula that read the job but no state. Jobs for which they are all equal get
  * the same value from it in any state. Where only a part's truth matters, the part gives 0 or 1;
- * `condition` says that of the whole formula. */
+ * `condition` says that of the whole formula. A part never sets a fault: it gives -DBL_MAX instead. */
 int formula_job_parts(Arena *arena, const Formula *formula, bool condition, Formula **parts);
 
 /* Sets marks[i] for each attribute i, or each parameter i, that a parsed formula reads. */

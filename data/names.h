@@ -3,6 +3,7 @@
 #define DATA_NAMES_H
 
 #include "data/assembly.h"
+#include "data/text.h"
 
 /* Bits, so that a look-up can accept several. */
 typedef enum {
@@ -33,7 +34,7 @@ typedef struct {
     /* Of a multi-valued element or its image: the keys of its values, `none` first. The state is an index. */
     int value_count;
     const char **values;
-    int sample_count; /* of a series */
+    int sample_count; /* of a series; the first formula that reads them sorts them */
     double *samples;
     bool read;    /* set by formula_parse; for an operation, by queue() */
     bool is_text; /* an attribute that is compared with quoted text, or that names a place or a bunker */
@@ -62,7 +63,15 @@ Symbol *names_find(Loader *loader, Cell cell, unsigned kinds);
  * is "element", or one that says what the name is instead. */
 Symbol *names_resolve(Loader *loader, Cell cell, unsigned kinds, const char *noun);
 
-/* The number that stands for a text in formulas and attributes, from 1; letter case and quotes aside. */
+/* Offers the names of `kinds`. After very many look-ups have failed it offers none, so that loading stays
+ * fast. */
+void names_suggest(Loader *loader, unsigned kinds, Suggestion *suggestion);
+
+/* "a bunker", "an operation", ... */
+const char *symbol_description(const Symbol *symbol);
+
+/* The number that stands for a text in formulas and attributes, from 1; letter case and quotes aside.
+ * The empty text is 0, like an attribute that was never given. */
 int names_intern_text(Loader *loader, const char *text);
 
 /* These leave the table as it is, so threads may share it once loading is over. `name` is a full name. */

@@ -4,10 +4,30 @@
 
 #include "data/arena.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* What two spellings of one name share: normalised, case-folded, trimmed, with single spaces. */
 const char *text_key(Arena *arena, const char *name);
+
+/* The same, for the caller to g_free. */
+char *text_key_new(const char *name);
+
+/* These look at the character that `text` begins with. The first two give its bytes, or 0 if it is not one.
+ */
+size_t text_space(const char *text);
+size_t text_quote(const char *text); /* straight, curly or angled */
+bool text_in_word(const char *text); /* a letter, a digit or `_` */
+
+const char *text_skip_spaces(const char *text);
+const char *text_closing_quote(const char *opening); /* NULL if there is none */
+const char *text_trimmed(Arena *arena, const char *from, const char *to);
+
+/* Without the brackets or quotes that enclose all of it; `text` itself if there are none. */
+const char *text_bare(Arena *arena, const char *text);
+
+/* Short enough to quote in a message. */
+const char *text_excerpt(Arena *arena, const char *text);
 
 /* The same on every machine and in every version, since random streams are keyed by it. */
 uint64_t text_hash(const char *text);

@@ -1,0 +1,289 @@
+#include "data/numeral.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+static size_t digits_at(const char *text)
+{
+    return strspn(text, DIGITS);
+}
+
+static double whole_number(const char *text, size_t count)
+{
+    double value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = 10 * value + (text[i] - '0');
+    return value;
+}
+
+/* Past `word` in any letter case, if `text` begins with it and no letter follows. */
+static const char *past_word(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    if (g_ascii_strncasecmp(text, word, length) != 0)
+        return NULL;
+    return text_in_word(text + length) && !g_ascii_isdigit(text[length]) ? NULL : text + length;
+}
+
+static Numeral refuse(Loader *loader, const char *text, const char *end, const char *advice)
+{
+    const char *written = text_excerpt(loader->arena, text_trimmed(loader->arena, text, end));
+    return (Numeral){.end = end, .fault = arena_printf(loader->arena, "\"%s\" %s", written, advice)};
+}
+
+/* The hours that AM or PM at `*end` adds, moving past it; -1 if there is neither. */
+static int read_half_day(const char **end)
+{
+    static const char *const words[] = {"am", "pm", "a.m.", "p.m."};
+    const char *word = text_skip_spaces(*end);
+    for (int i = 0; i < 4; i++) {
+        const char *past = past_word(word, words[i]);
+        if (past) {
+            *end = past;
+            return i % 2 * 12;
+        }
+    }
+    return -1;
+}
+
+static Numeral read_clock(Loader *loader, const char *text, CommaRole comma)
+{
+    const char *end = text + digits_at(text);
+    double hours = whole_number(text, digits_at(text)), seconds = 0;
+    for (int size = 60; size > 0 && *end == ':'; size /= 60) {
+        if (digits_at(end + 1) != 2 || end[1] > '5')
+            return refuse(loader, text, text + strspn(text, DIGITS ":"),
+                          "is not a time: minutes and seconds have two digits, from 00 to 59, as in 6:05");
+        seconds += size * whole_number(end + 1, 2);
+        end += 3;
+        const size_t decimals =
+            *end == '.' || (*end == ',' && comma != COMMA_SEPARATES) ? digits_at(end + 1) : 0;
+        if (size == 1 && decimals) {
+            seconds += whole_number(end + 1, MIN(decimals, 15)) / pow(10, (double)MIN(decimals, 15));
+            end += 1 + decimals;
+        }
+    }
+    const int half_day = read_half_day(&end);
+    if (half_day >= 0 && hours > 12)
+        return refuse(loader, text, end, "is not a time: with AM or PM the hour is at most 12");
+    if (half_day >= 0)
+        hours = fmod(hours, 12) + half_day;
+    const char *unit = text_skip_spaces(end);
+    if (past_word(unit, "min"))
+        return refuse(loader, text, unit + 3,
+                      "is unclear: 2:30 is hours and minutes; write 2min 30s or 0:02:30");
+    if (past_word(unit, "h"))
+        end = unit + 1;
+    return (Numeral){(hours * 3600 + seconds) / loader->unit_seconds, end, NULL};
+}
+
+/* The bytes of the mark at `text` if it could part thousands: three digits follow it, and no more. */
+static size_t group_mark(const char *text, CommaRole comma)
+{
+    size_t size = text_space(text);
+    if (*text == '.' || *text == '\'' || (*text == ',' && comma != COMMA_SEPARATES))
+        size = 1;
+    else if (g_str_has_prefix(text, "\u2019"))
+        size = 3;
+    return size && digits_at(text + size) == 3 && text[size + 3] != ':' ? size : 0;
+}
+
+static bool at_decimal_mark(const char *text, CommaRole comma)
+{
+    return *text == '.' || (*text == ',' && comma != COMMA_SEPARATES && g_ascii_isdigit(text[1]));
+}
+
+/* Past the whole part of a number. One point or comma alone is left to be a decimal mark. */
+static const char *past_thousands(const char *text, CommaRole comma)
+{
+    const char *first = text + digits_at(text), *end = first;
+    const size_t size = first > text && first - text <= 3 && *text != '0' ? group_mark(first, comma) : 0;
+    int groups = 0;
+    for (; size && group_mark(end, comma) == size && memcmp(end, first, size) == 0; groups++)
+        end += size + 3;
+    const bool other_mark_follows = at_decimal_mark(end, comma) && *end != *first && g_ascii_isdigit(end[1]);
+    return groups == 1 && (*first == '.' || *first == ',') && !other_mark_follows ? first : end;
+}
+
+static const char *past_exponent(const char *text)
+{
+    if (*text != 'e' && *text != 'E')
+        return text;
+    const char *digits = text + 1 + (text[1] == '+' || text[1] == '-');
+    return digits_at(digits) ? digits + digits_at(digits) : text;
+}
+
+static Numeral read_plain(Loader *loader, const char *text, CommaRole comma)
+{
+    const char *mark = past_thousands(text, comma);
+    const char *exponent = at_decimal_mark(mark, comma) ? mark + 1 + digits_at(mark + 1) : mark;
+    const char *end = past_exponent(exponent);
+    if (at_decimal_mark(end, comma))
+        return refuse(loader, text, text + strspn(text, DIGITS ".,"),
+                      "is not a number: it has more than one decimal mark");
+    const bool may_group = *mark == ',' && mark - text <= 3 && *text != '0' && digits_at(mark + 1) == 3;
+    if (may_group && end == exponent &&
+        (comma == COMMA_DOUBTFUL || (comma == COMMA_SEPARATES && mark[1] == '0')))
+        return refuse(loader, text, mark + 4,
+                      arena_printf(loader->arena,
+                                   "is unclear, as a comma may part thousands or decimals: write "
+                                   "%.*s%.3s or %.*s.%.3s",
+                                   (int)(mark - text), text, mark + 1, (int)(mark - text), text, mark + 1));
+    if (end == mark && (size_t)(end - text) == digits_at(text) && end - text <= 15)
+        return (Numeral){whole_number(text, (size_t)(end - text)), end, NULL};
+    g_autoptr(GString) plain = g_string_new(NULL);
+    for (const char *at = text; at < end; at++) {
+        if (at >= mark || g_ascii_isdigit(*at))
+            g_string_append_c(plain, *at == ',' ? '.' : *at);
+    }
+    const double value = g_ascii_strtod(plain->str, NULL);
+    return isfinite(value) ? (Numeral){value, end, NULL}
+                           : refuse(loader, text, end, "is too large to be a number");
+}
+
+/* The seconds in the unit of time at `*end`, moving past it; 0 if there is none. */
+static double read_unit(const char **end)
+{
+    static const struct {
+        const char *word;
+        double seconds;
+    } units[] = {{"s", 1},        {"sec", 1},   {"second", 1},  {"seconds", 1},
+                 {"min", 60},     {"mins", 60}, {"minute", 60}, {"minutes", 60},
+                 {"h", 3600},     {"hr", 3600}, {"hrs", 3600},  {"hour", 3600},
+                 {"hours", 3600}, {"d", 86400}, {"day", 86400}, {"days", 86400}};
+    const char *word = text_skip_spaces(*end);
+    for (size_t i = 0; g_ascii_isalpha(*word) && i < G_N_ELEMENTS(units); i++) {
+        const char *past = past_word(word, units[i].word);
+        if (past && *text_skip_spaces(past) != '(') {
+            *end = past;
+            return units[i].seconds;
+        }
+    }
+    return 0;
+}
+
+/* `1h 30min`, `1d 6:20`: further parts, in smaller and smaller units. */
+static Numeral read_span(Loader *loader, const char *text, Numeral first, double unit, CommaRole comma)
+{
+    Numeral span = {first.value * unit / loader->unit_seconds, first.end, NULL};
+    for (const char *next; g_ascii_isdigit(*(next = text_skip_spaces(span.end)));) {
+        const bool clock = unit == 86400 && next[digits_at(next)] == ':';
+        Numeral part = clock ? read_clock(loader, next, comma) : read_plain(loader, next, comma);
+        if (part.fault)
+            return part;
+        const double smaller = clock ? 1 : read_unit(&part.end);
+        if (smaller == 0 || smaller >= unit)
+            return refuse(loader, text, part.end, "is not a time: write 1h 30min, 90min or 1:30");
+        span.value += clock ? part.value : part.value * smaller / loader->unit_seconds;
+        span.end = part.end;
+        unit = smaller;
+    }
+    return span;
+}
+
+Numeral numeral_read(Loader *loader, const char *text, CommaRole comma)
+{
+    const char *past_digits = text + digits_at(text);
+    if (past_digits > text && (*past_digits == ':' || read_half_day(&past_digits) >= 0))
+        return read_clock(loader, text, comma);
+    Numeral number = read_plain(loader, text, comma);
+    if (number.fault)
+        return number;
+    if (*text_skip_spaces(number.end) == '%')
+        return (Numeral){number.value / 100, text_skip_spaces(number.end) + 1, NULL};
+    const double unit = read_unit(&number.end);
+    return unit > 0 ? read_span(loader, text, number, unit, comma) : number;
+}
+
+/* Three numbers with one mark between them. Since `600/12/30` is a formula too, a year has to show. */
+static bool is_numeric_date(const char *text, bool time_of_day)
+{
+    const size_t first = digits_at(text);
+    const char mark = text[first];
+    if (!first || !mark || !strchr("-/.", mark))
+        return false;
+    const char *middle = text + first + 1;
+    const size_t second = digits_at(middle);
+    if (second < 1 || second > 2 || middle[second] != mark)
+        return false;
+    const char *last = middle + second + 1;
+    const size_t third = digits_at(last);
+    const char *rest = text_skip_spaces(last + third + (last[third] == 'T'));
+    const bool timed = digits_at(rest) && rest[digits_at(rest)] == ':';
+    if (!third || (*rest && !timed))
+        return false;
+    const double year = first == 4 ? whole_number(text, 4) : whole_number(last, third);
+    const bool year_shows = year >= 1899 && year <= 2100 && (first <= 2 || (third == 2 && mark != '/'));
+    return timed || time_of_day || mark == '.' || year_shows;
+}
+
+/* `20-Jun` and `Jun-20`, which a spreadsheet makes of `6-20`. */
+static bool is_month_date(Loader *loader, const char *text)
+{
+    static const char *const months[] = {"jan", "feb", "mar", "apr", "may", "jun",
+                                         "jul", "aug", "sep", "oct", "nov", "dec"};
+    const char *word = text + strspn(text, DIGITS "-. ");
+    if (strspn(word, DIGITS "-. ") || strlen(word) < 3 || word[3 + strspn(word + 3, DIGITS "-. ")] ||
+        !strpbrk(text, DIGITS))
+        return false;
+    for (size_t i = 0; i < G_N_ELEMENTS(months); i++) {
+        if (past_word(word, months[i]) && !g_ascii_isdigit(word[3]))
+            return !names_lookup(loader->names, SPACE_THING, months[i]);
+    }
+    return false;
+}
+
+/* `6-20` is no likely subtraction, and no plain number is written with a needless zero, as `6.20` or `06.25`.
+ */
+static const char *misspelt_time(Loader *loader, const char *text)
+{
+    const size_t hours = digits_at(text);
+    const char mark = text[hours], *minutes = text + hours + 1;
+    if (hours < 1 || hours > 2 || !mark || !strchr(".,-", mark) || digits_at(minutes) != 2 || minutes[2] ||
+        minutes[0] > '5' || whole_number(text, hours) >= 48)
+        return NULL;
+    const bool padded = (minutes[1] == '0' && strncmp(text, "0.00", 4) != 0) || (hours == 2 && *text == '0');
+    if (mark != '-' && !padded)
+        return NULL;
+    return arena_printf(loader->arena, "\"%s\" looks like a time of day: write %.*s:%s%s", text, (int)hours,
+                        text, minutes, mark == '-' ? "" : ", or give the number a unit (s, min, h)");
+}
+
+/* A spreadsheet keeps 6:20 as 0.263888889 of a day, and saves that if the cell has lost its format. */
+static const char *day_fraction(Loader *loader, const char *text)
+{
+    if (loader->unit_seconds > 60 || (text[0] != '0' && text[0] != '1') || (text[1] != '.' && text[1] != ','))
+        return NULL;
+    const size_t decimals = digits_at(text + 2);
+    if (decimals < 6 || decimals > 20 || text[2 + decimals])
+        return NULL;
+    const double minutes =
+        1440 * (text[0] - '0' + whole_number(text + 2, decimals) / pow(10, (double)decimals));
+    const int nearest = (int)lround(minutes);
+    if (!nearest || fabs(minutes - nearest) > 1440 / pow(10, (double)MIN(decimals, 12)))
+        return NULL;
+    return arena_printf(loader->arena,
+                        "\"%s\" looks like the time %d:%02d saved as a fraction of a day: format "
+                        "the column as a time, or give the number a unit (s, min, h, d)",
+                        text, nearest / 60, nearest % 60);
+}
+
+const char *numeral_mistake(Loader *loader, const char *text, bool time_of_day)
+{
+    if (*text == '#' || g_str_has_prefix(text, "Err:"))
+        return arena_printf(loader->arena,
+                            "\"%s\" is a spreadsheet's error value: mend the cell and save again",
+                            text_excerpt(loader->arena, text));
+    if (is_numeric_date(text, time_of_day) || is_month_date(loader, text))
+        return arena_printf(loader->arena,
+                            "\"%s\" looks like a date, which a spreadsheet may have made of a time "
+                            "or a number: format the column as text and type it again, as 6:20, 25:10 or 1.5",
+                            text_excerpt(loader->arena, text));
+    if (!time_of_day)
+        return NULL;
+    const char *mistake = misspelt_time(loader, text);
+    return mistake ? mistake : day_fraction(loader, text);
+}
