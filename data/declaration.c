@@ -25,17 +25,9 @@ static Space space_of(DeclaredKind kind)
     return kind == DECLARED_OPERATION ? SPACE_OPERATION : SPACE_THING;
 }
 
-const char *name_unbracketed(Arena *arena, const char *text)
-{
-    size_t length = strlen(text);
-    if (length < 2 || text[0] != '[' || text[length - 1] != ']')
-        return text;
-    return g_strstrip(arena_printf(arena, "%.*s", (int)length - 2, text + 1));
-}
-
 static const char *full_name(Arena *arena, Cell name)
 {
-    return instance_prefix(arena, name.instance, name_unbracketed(arena, name.text));
+    return instance_prefix(arena, name.instance, text_bare(arena, name.text));
 }
 
 Declaration *declaration_find(const Declarations *declarations, Space space, Cell name)

@@ -56,7 +56,4 @@ void declarations_hand_over(Declarations *declarations);
 /* Marks as dropped each row whose first column is a connected name. */
 void declarations_drop_connected(Declarations *declarations);
 
-/* A name without the brackets that it may be written in. */
-const char *name_unbracketed(Arena *arena, const char *text);
-
 #endif

@@ -1,9 +1,10 @@
 #include "data/revision.h"
 
-#include "data/declaration.h"
+#include "data/list.h"
 #include "data/table_edit.h"
 #include "data/text.h"
 
+#include <glib.h>
 #include <string.h>
 
 /* The revisions that have not found their cell yet, by key. */
@@ -17,7 +18,7 @@ typedef struct {
 
 static const char *key_of(Arena *arena, const char *name, bool is_setting)
 {
-    return is_setting ? heading_key(arena, name) : text_key(arena, name_unbracketed(arena, name));
+    return is_setting ? heading_key(arena, name) : text_key(arena, text_bare(arena, name));
 }
 
 static const char *new_text(TableEdit *edit, const Revision *revision)
@@ -58,7 +59,7 @@ static GString *kept_items(const Reviser *reviser, const Row *row)
         Cell name, value;
         list_cut(&loader, list.items[i], "=", &name, &value);
         const char *full = arena_printf(reviser->arena, "%s.%s", row_cell(row, "component").text,
-                                        name_unbracketed(reviser->arena, name.text));
+                                        text_bare(reviser->arena, name.text));
         if (!g_hash_table_contains(reviser->open[false], text_key(reviser->arena, full)))
             g_string_append_printf(kept, "%s%s", kept->len ? "; " : "", list.items[i].text);
     }
@@ -90,7 +91,7 @@ static void revise_components(Reviser *reviser)
     GString **items = ARENA_NEW(arena, GString *, table.count);
     for (const Revision *revision = reviser->revisions; revision < reviser->revisions + reviser->count;
          revision++) {
-        char *component = arena_text(arena, name_unbracketed(arena, revision->name));
+        char *component = arena_text(arena, text_bare(arena, revision->name));
         char *dot = strchr(component, '.');
         if (!dot || !is_open(reviser, revision, false))
             continue;

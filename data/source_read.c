@@ -51,7 +51,7 @@ static char *decode(const Reading *reading, const char *path, const char *bytes,
     g_autofree char *text = g_convert(bytes, (gssize)size, "UTF-8", encoding, &used, &length, &error);
     if (text && used == size && g_utf8_validate_len(text, length, NULL))
         return g_steal_pointer(&text);
-    if (g_error_matches(error, G_CONVERT_ERROR, G_CONVERT_ERROR_NO_CONVERSION))
+    if (error && !g_error_matches(error, G_CONVERT_ERROR, G_CONVERT_ERROR_ILLEGAL_SEQUENCE))
         diagnose_error(reading->diagnostics, NOWHERE,
                        "--encoding: there is no encoding \"%s\"; try a name such as windows-1251", encoding);
     else

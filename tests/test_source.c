@@ -131,7 +131,7 @@ static void a_revision_changes_only_its_cells(void **state)
     Source *revised = source_revise(source, revisions, G_N_ELEMENTS(revisions));
     assert_string_equal(
         source_file(revised, "Parameters.csv"),
-        "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";1,1250\r\nx;;2,5\r\n");
+        "\ufeffPrices\r\nparameter;note;Value\r\n# old\r\nCrews;\"a; b\";\"1,1250\"\r\nx;;2,5\r\n");
     assert_string_equal(source_file(revised, "components.csv"),
                         "component,folder,set\neast,yard,\"n = x; crews = 3\"\nwest,yard,hump.locos = 0.3\n");
     assert_string_equal(source_file(revised, "settings.csv"), "setting,value\nhorizon,2d\n");
