@@ -21,6 +21,9 @@ typedef struct {
 void moments_add(Moments *moments, double value);
 Estimate moments_estimate(Moments moments);
 
+/* With as many zeros added as make `count` values. */
+Moments moments_pad(Moments moments, int count);
+
 /* Every figure of one design. Its memory does not grow with the replications. */
 typedef struct Tally Tally;
 

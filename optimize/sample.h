@@ -20,6 +20,9 @@ Sample *sample_new(const Design *design);
 void sample_free(Sample *sample);
 void sample_add(Sample *sample, Trial trial, const Outcome *outcome);
 
+/* `count` of them, until the next is added. */
+const RecordReplication *sample_replications(const Sample *sample);
+
 /* Adds the failure or the first deadlock, with its replication and the command that reproduces it, then the
  * warnings: jobs that can never start, queues that keep growing, start-up bias and the like.
  * `command` is how to run the design's model, such as "istra run yard --set seed=2"; the parameters in which
@@ -36,7 +39,7 @@ int record_add_model(Record *record, const Model *model, const char *name);
 RecordDesign *record_add_sample(Record *record, int model, const char *role, const Sample *sample,
                                 unsigned scopes);
 
-/* Sets the record's differences. */
+/* Sets the record's differences. Add the two designs first. */
 void record_add_pairing(Record *record, const Pairing *pairing);
 
 /* What RecordFigure.unit says of it. It lasts as long as the model. */

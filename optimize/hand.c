@@ -1,0 +1,106 @@
+#include "optimize/hand.h"
+
+#include <math.h>
+#include <time.h>
+
+static const double SLICE_SECONDS = 0.002;
+static const double FIRST_SLICE = 1e-6;
+/* Slices grow over a quiet night, and must still be short when the traffic comes. */
+static const double WIDEST_SLICE = 1.0 / 64;
+
+double wall_clock(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}
+
+void outcome_fail(Outcome *outcome, const char *message)
+{
+    outcome_clear(outcome);
+    *outcome = (Outcome){.verdict = VERDICT_FAILED, .findings = diagnostics_new()};
+    diagnose_error(outcome->findings, NOWHERE, "%s", message);
+}
+
+static void drop(KeptRun *kept)
+{
+    if (kept->run)
+        run_free(kept->run);
+    *kept = (KeptRun){0};
+}
+
+static bool begin(Hand *hand, const Task *task, bool self_check)
+{
+    KeptRun *kept = hand->kept;
+    if (kept[0].design != task->design) {
+        const KeptRun older = kept[1];
+        kept[1] = kept[0];
+        kept[0] = older;
+    }
+    if (kept->design != task->design || !kept->run) {
+        drop(kept);
+        *kept = (KeptRun){.design = task->design, .run = run_new(task->design), .slice = FIRST_SLICE};
+        if (!kept->run)
+            return false;
+        run_self_check(kept->run, self_check);
+    }
+    hand->began = wall_clock();
+    hand->under_way = true;
+    run_begin(kept->run, task->trial);
+    return true;
+}
+
+/* False once nothing is left but to finish. */
+static bool play_slice(Hand *hand, Trial trial)
+{
+    KeptRun *kept = hand->kept;
+    const bool known_brief = kept->seconds > 0 && kept->seconds < SLICE_SECONDS;
+    const double reached = atomic_load_explicit(&hand->reached, memory_order_relaxed) + kept->slice;
+    if (known_brief || reached >= 1)
+        return false;
+    const double began = wall_clock();
+    if (!run_advance(kept->run, reached * (trial.warmup + trial.horizon)))
+        return false;
+    const double seconds = wall_clock() - began;
+    if (seconds < SLICE_SECONDS / 2)
+        kept->slice = fmin(4 * kept->slice, WIDEST_SLICE);
+    else if (seconds > 4 * SLICE_SECONDS)
+        kept->slice = fmax(kept->slice / 4, 1e-12);
+    atomic_store_explicit(&hand->reached, reached, memory_order_relaxed);
+    return true;
+}
+
+static void stand_down(Hand *hand)
+{
+    hand->under_way = false;
+    atomic_store_explicit(&hand->reached, 0, memory_order_relaxed);
+}
+
+bool hand_work(Hand *hand, Parcel *parcel)
+{
+    const Task *task = &parcel->tasks[parcel->made];
+    Outcome *outcome = &parcel->outcomes[parcel->made];
+    if (!hand->under_way && !begin(hand, task, parcel->self_check)) {
+        outcome_fail(outcome, "out of memory: try fewer --threads");
+    } else if (play_slice(hand, task->trial)) {
+        return false;
+    } else {
+        run_finish(hand->kept->run, outcome);
+        hand->kept->seconds = wall_clock() - hand->began;
+        stand_down(hand);
+    }
+    return ++parcel->made == parcel->count;
+}
+
+int hand_appetite(const Hand *hand, double seconds)
+{
+    const double each = fmax(hand->kept[0].seconds, hand->kept[1].seconds);
+    return each > 0 ? (int)fmax(1, fmin(seconds / each, PARCEL_MOST_TASKS)) : 1;
+}
+
+void hand_release(Hand *hand)
+{
+    drop(&hand->kept[0]);
+    drop(&hand->kept[1]);
+    stand_down(hand);
+}
