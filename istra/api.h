@@ -4,7 +4,7 @@
 
 #include "data/record.h"
 #include "istra/istra.h"
-#include "optimize/workers.h"
+#include "optimize/experiment.h"
 
 struct IstraMessages {
     Diagnostics *diagnostics;
@@ -23,19 +23,40 @@ struct IstraWorkers {
     Workers *workers;
 };
 
+struct IstraExperiment {
+    const IstraModel *model;
+    const IstraWorkers *workers;
+    Experiment *experiment;
+};
+
 struct IstraResult {
     Record *record;
     IstraMessages messages; /* the record's */
 };
 
+static inline bool is_index(int index, int count)
+{
+    return index >= 0 && index < count;
+}
+
 /* Takes the record. Strings given to the caller as `char *` come from g_malloc. */
 IstraResult *result_new(Record *record);
+
+/* A record of one design, with its model's warnings. */
+Record *record_of_sample(const char *kind, const IstraModel *model, const Sample *sample);
+
+/* The result of kind "run". Its messages are also added to `diagnostics`. NULL if the sample failed. */
+IstraResult *result_of_run(const IstraModel *model, const Sample *sample, Diagnostics *diagnostics);
 
 /* Sets record->status. */
 void result_set_status(Record *record, IstraStatus status);
 
 /* A stored design, ready to be simulated again. model->design has its parameter values. NULL on error. */
 IstraModel *result_model(const Record *record, int design, Diagnostics *diagnostics);
+
+/* As istra_replication_new. */
+IstraReplication *replication_begin(const IstraModel *model, Trial trial, unsigned events,
+                                    Diagnostics *diagnostics);
 
 /* The first of its replications. */
 Trial result_trial(const RecordDesign *design);

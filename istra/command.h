@@ -54,7 +54,7 @@ typedef struct {
     char *line;         /* the whole command line */
     int messages_shown; /* so far */
     bool store_checked;
-    gint64 started, drawn; /* of the progress bar */
+    gint64 started, drawn; /* of the progress bar; 0 for not yet */
 } Session;
 
 /* Reads the command line. `own` is NULL or the command's further options. Give text options as
@@ -69,6 +69,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(IstraResult, istra_result_free)
 
 /* Says what is wrong with the command line, and returns ISTRA_MISUSED. */
 IstraStatus session_misused(const Session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Reads an option's `text`, unless that is NULL. */
+IstraStatus session_whole_number(const Session *session, const char *option, const char *text, guint64 least,
+                                 guint64 most, guint64 *number);
 
 /* Loads with the session's overrides and then `more` (NULL, or NULL-terminated), and shows the messages.
  * Before an experiment it also checks that the store and the trace can be written. */
@@ -86,6 +90,13 @@ void session_progress_end(Session *session);
  * exit code. A NULL result is ISTRA_FAILED. Call it after printing: a full disk then still leaves the figures
  * on the screen, and a closed pipe does not lose the experiment. */
 IstraStatus session_finish(Session *session, IstraResult *result, int design);
+
+/* From now on Ctrl-C and SIGTERM stop these workers. With NULL they no longer do anything. */
+void interrupt_watch(IstraWorkers *workers);
+
+/* `run --pace`: plays one replication at that many times real speed, printing its events. */
+IstraStatus session_pace(Session *session, const IstraModel *model, int number, double pace,
+                         IstraResult **result);
 
 /* In command_report.c: writes the result's HTML report into session->out, and prints its path. */
 IstraStatus session_write_report(Session *session, const IstraResult *result);

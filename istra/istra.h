@@ -57,6 +57,7 @@ ISTRA_API IstraModel *istra_model_with(const IstraModel *model, const char *cons
 ISTRA_API void istra_model_free(IstraModel *model);
 
 ISTRA_API const char *istra_model_time_unit(const IstraModel *model);
+ISTRA_API double istra_model_unit_seconds(const IstraModel *model); /* in one time_unit */
 ISTRA_API int istra_model_parameter_count(const IstraModel *model);
 ISTRA_API const char *istra_model_parameter_name(const IstraModel *model, int index);
 ISTRA_API double istra_model_parameter_value(const IstraModel *model, int index);
@@ -70,6 +71,8 @@ ISTRA_API IstraStatus istra_example_write(const char *name, const char *folder, 
 
 typedef struct IstraWorkers IstraWorkers;
 
+enum { ISTRA_MOST_THREADS = 4096 };
+
 /* 0 threads means all cores. They serve one experiment at a time. */
 ISTRA_API IstraWorkers *istra_workers_new(int threads);
 ISTRA_API void istra_workers_free(IstraWorkers *workers);
@@ -80,6 +83,7 @@ ISTRA_API void istra_workers_self_check(IstraWorkers *workers, bool on);
 /* Ends their experiment soon, with what it has, and every later one at once. Safe in a signal handler and
  * from any thread. */
 ISTRA_API void istra_workers_stop(IstraWorkers *workers);
+ISTRA_API bool istra_workers_stopped(const IstraWorkers *workers);
 
 /* ---- Results: an experiment of any kind, just made or read from a store ---- */
 
@@ -142,6 +146,9 @@ ISTRA_API char *istra_result_chain(const IstraResult *result, int design, const 
 /* "12.3 ± 0.4 min": as many digits as the interval supports. `unit` is a figure's, or NULL. */
 ISTRA_API char *istra_format_estimate(double mean, double half_width, const char *unit);
 
+/* A NULL-terminated list of words as one line, quoted where a shell needs it. */
+ISTRA_API char *istra_format_command(const char *const *words);
+
 /* ---- The store: FOLDER/results.sqlite ---- */
 
 /* Whether a result could be added; it creates nothing. */
@@ -188,11 +195,16 @@ ISTRA_API IstraResult *istra_experiment_result(const IstraExperiment *experiment
 ISTRA_API IstraStatus istra_result_trace(const IstraResult *result, int design, const char *file,
                                          const IstraWorkers *workers, IstraMessages *messages);
 
+/* The same for an experiment's first replication. If that failed, the trace runs up to the failure. */
+ISTRA_API IstraStatus istra_experiment_trace(const IstraExperiment *experiment, const char *file,
+                                             IstraMessages *messages);
+
 #ifdef __cplusplus
 }
 #endif
 
 /* The other parts of the API, each in a header beside this one. */
 #include "istra_report.h"
+#include "istra_step.h"
 
 #endif

@@ -1,0 +1,242 @@
+/* The screen of `run`, most important first. */
+#include "istra/print_screen.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum { ROOTS_SHOWN = 5, CHAINS_TOLD = 2, BUSIEST_SHOWN = 5, CONTROLS_SHOWN = 3 };
+
+/* A root with less of the delay than this does not earn a line, or a sentence. */
+static const double SHOWN_SHARE = 0.01, TOLD_SHARE = 0.15;
+
+static const Section TRAFFIC[] = {
+    {"Waiting at",
+     "operation",
+     "delay",
+     true,
+     5,
+     {{"started", "started", false},
+      {"mean wait", "wait_mean", false},
+      {"95% within", "wait_p95", false},
+      {"mean queue", "queue_mean", false},
+      {"gave up", "timed_out", true}},
+     "mostly for",
+     "cause"},
+    {"Flow",
+     "flow",
+     "arrived",
+     false,
+     5,
+     {{"arrived", "arrived", false},
+      {"finished", "finished", false},
+      {"lost", "lost", true},
+      {"mean time", "time_mean", false},
+      {"longest", "time_max", false}},
+     NULL,
+     NULL},
+    {"Punctuality",
+     "operation",
+     "late_share",
+     false,
+     4,
+     {{"late", "late_share", false}, {"mean lateness", "late_mean", false}, {"cost", "late_cost", true}},
+     NULL,
+     NULL},
+    {"Train",
+     "train",
+     "delay",
+     true,
+     3,
+     {{"delay", "delay", false}, {"caused to others", "delay_caused", true}, {"late", "late_mean", true}},
+     NULL,
+     NULL},
+    {"Bunker",
+     "element",
+     "level_mean",
+     false,
+     3,
+     {{"mean", "level_mean", false},
+      {"peak", "level_max", false},
+      {"delay when full", "delay_full", true},
+      {"when empty", "delay_empty", true}},
+     NULL,
+     NULL},
+    {"Dwell of",
+     "unit",
+     "dwell_mean",
+     false,
+     3,
+     {{"left", "left", false},
+      {"mean dwell", "dwell_mean", false},
+      {"working", "dwell_working", false},
+      {"waiting", "dwell_waiting", false},
+      {"stored", "dwell_stored", true}},
+     NULL,
+     NULL},
+    {"Area",
+     "area",
+     "delay",
+     false,
+     4,
+     {{"busy", "utilisation", false}, {"delay caused", "delay", false}, {"root delay", "root_delay", false}},
+     NULL,
+     NULL},
+    {"Component",
+     "component",
+     "delay",
+     false,
+     4,
+     {{"delay", "delay", false},
+      {"delay cost", "delay_cost", true},
+      {"root delay", "root_delay", false},
+      {"price", "price", true}},
+     NULL,
+     NULL},
+    {"Belief",
+     "element",
+     "error_mean",
+     false,
+     3,
+     {{"mean error", "error_mean", false}, {"reconciled", "reconciliations", true}},
+     NULL,
+     NULL},
+};
+
+/* In the largest unit that makes it a whole number. */
+static char *span_text(double time, const char *unit)
+{
+    static const struct {
+        const char *name;
+        double seconds;
+    } UNITS[] = {{"d", 86400}, {"h", 3600}, {"min", 60}, {"s", 1}};
+    size_t own = 0;
+    while (own + 1 < G_N_ELEMENTS(UNITS) && !g_str_equal(UNITS[own].name, unit))
+        own++;
+    for (size_t i = 0; i < G_N_ELEMENTS(UNITS); i++) {
+        const double count = time * UNITS[own].seconds / UNITS[i].seconds;
+        if (count > 0.5 && fabs(count - round(count)) < 1e-9 && i <= own + 1)
+            return istra_format_estimate(round(count), NAN, UNITS[i].name);
+    }
+    return istra_format_estimate(time, NAN, unit);
+}
+
+static void print_heading(const IstraDesign *about)
+{
+    g_autofree char *horizon = span_text(about->horizon, about->time_unit);
+    g_autofree char *warmup = span_text(about->warmup, about->time_unit);
+    print_paragraph(2, "%s: %d replication%s of %s%s%s, seed %" G_GUINT64_FORMAT ".%s", about->model,
+                    about->replications, about->replications == 1 ? "" : "s", horizon,
+                    about->warmup > 0 ? " after a warm-up of " : "", about->warmup > 0 ? warmup : "",
+                    about->seed, about->replications > 1 ? " ± is the 95% interval." : "");
+    if (about->deadlocked)
+        print_paragraph(2,
+                        "DEADLOCK in %d of %d: these figures include the time that the station stood still.",
+                        about->deadlocked, about->replications);
+}
+
+static void print_totals(Screen *screen, Subject model)
+{
+    static const char *const PARTS[][2] = {{"price", "price"},        {"delay", "delay_cost"},
+                                           {"lateness", "late_cost"}, {"timeouts", "timeout_cost"},
+                                           {"work", "work_cost"},     {"holding", "holding_cost"}};
+    g_autofree char *delay = screen_phrase(screen, screen_figure(screen, model, "delay"));
+    g_autofree char *cost = screen_phrase(screen, screen_figure(screen, model, "objective"));
+    g_autoptr(GString) parts = g_string_new(NULL);
+    int count = 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(PARTS); i++) {
+        IstraFigure part = screen_figure(screen, model, PARTS[i][1]);
+        if (!(fabs(part.mean) > 0))
+            continue;
+        part.unit = NULL;
+        g_autofree char *text = screen_phrase(screen, part);
+        g_string_append_printf(parts, "%s %s %s", count++ ? "," : ":", PARTS[i][0], text);
+    }
+    putchar('\n');
+    print_paragraph(2, "Total delay %s. Cost %s%s.", delay, cost, count > 1 ? parts->str : "");
+}
+
+static void print_roots(Screen *screen, Subject model)
+{
+    const bool priced = screen_figure(screen, model, "delay_cost").mean > 0;
+    const double total = screen_figure(screen, model, priced ? "delay_cost" : "delay").mean;
+    const char *unit = screen->about.time_unit, *root;
+    g_autofree char *headings =
+        g_strdup_printf("Root cause|>share|>cost a day|>root delay, %s|>direct delay, %s|>busy", unit, unit);
+    Grid *grid = grid_new(headings);
+    g_autoptr(GPtrArray) chains = g_ptr_array_new_with_free_func(g_free);
+    for (int rank = 0; rank < ROOTS_SHOWN && (root = istra_result_root(screen->result, screen->design, rank));
+         rank++) {
+        const Subject element = screen_subject(screen, "element", root);
+        const double share =
+            screen_figure(screen, element, priced ? "root_delay_cost" : "root_delay").mean / total;
+        if (rank && share < SHOWN_SHARE)
+            break;
+        grid_text(grid, "%s", root);
+        grid_text(grid, "%.0f%%", 100 * share);
+        static const char *const METRICS[] = {"root_delay_cost", "root_delay", "delay", "utilisation"};
+        for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++)
+            screen_cell(screen, grid, screen_figure(screen, element, METRICS[i]));
+        char *chain = NULL;
+        if (rank == 0 || (rank < CHAINS_TOLD && share >= TOLD_SHARE))
+            chain = istra_result_chain(screen->result, screen->design, root);
+        if (chain)
+            g_ptr_array_add(chains, chain);
+    }
+    grid_print(grid);
+    if (chains->len)
+        putchar('\n');
+    for (guint i = 0; i < chains->len; i++)
+        print_paragraph(2, "%s", (const char *)g_ptr_array_index(chains, i));
+}
+
+static void print_busiest(Screen *screen)
+{
+    g_autoptr(GArray) ranking = screen_ranking(screen, "element", "utilisation");
+    g_autoptr(GString) list = g_string_new(NULL);
+    for (guint i = 0; i < MIN(ranking->len, BUSIEST_SHOWN); i++) {
+        const Subject element = g_array_index(ranking, Subject, i);
+        g_autofree char *share = screen_phrase(screen, screen_figure(screen, element, "utilisation"));
+        if (element.weight > 0)
+            g_string_append_printf(list, "%s %s %s", i ? "," : "", element.name, share);
+    }
+    if (list->len)
+        print_paragraph(2, "Busiest:%s.", list->str);
+}
+
+static void print_decisions(Screen *screen)
+{
+    g_autoptr(GArray) ranking = screen_ranking(screen, "element", "changes");
+    for (guint i = 0; i < MIN(ranking->len, CONTROLS_SHOWN); i++) {
+        const Subject control = g_array_index(ranking, Subject, i);
+        const Subject values = screen_subject(screen, "decision", control.name);
+        g_autoptr(GString) list = g_string_new(NULL);
+        for (int at = values.first; at < values.first + values.count; at++) {
+            const IstraFigure value = istra_result_figure(screen->result, screen->design, at);
+            g_autofree char *share = screen_phrase(screen, value);
+            if (value.mean > 0)
+                g_string_append_printf(list, "%s %s %s", list->len ? "," : "", value.detail, share);
+        }
+        g_autofree char *changes = screen_phrase(screen, screen_figure(screen, control, "changes"));
+        print_paragraph(2, "Control %s:%s of the time; %s changes.", control.name, list->str, changes);
+    }
+}
+
+void print_design(const IstraResult *result, int design)
+{
+    if (!istra_result_design(result, design).replications)
+        return;
+    Screen screen = screen_open(result, design);
+    const Subject model = screen_subject(&screen, "model", "");
+    print_heading(&screen.about);
+    print_totals(&screen, model);
+    print_roots(&screen, model);
+    for (size_t i = 0; i < G_N_ELEMENTS(TRAFFIC); i++)
+        screen_print_section(&screen, &TRAFFIC[i]);
+    putchar('\n');
+    print_decisions(&screen);
+    print_busiest(&screen);
+    if (screen.drifting)
+        puts("* Something keeps growing, so this figure depends on the horizon.");
+    printf("--format csv gives all %d figures; --report draws them.\n", screen.about.figure_count);
+    screen_close(&screen);
+}
