@@ -1,16 +1,16 @@
 /* Lawler's method: the routes not yet found fall into families, each of all the routes with one beginning.
  * The best walk of a family bounds its routes, and the best candidate of all is taken next. If that walk
- * meets a piece twice, no route uses both of those states, so the candidate splits in two with one closed in
- * each. The work therefore grows with the routes asked for and the loops in their way, not with the routes
- * there are.
- */
+ * meets a piece twice, the candidate is narrowed by what every route must do, or else split in two: one
+ * without the first of those two states, and one with no other state of that piece. The work therefore grows
+ * with the routes asked for and the loops in their way, not with the routes there are. */
 #include "elements/route_search.h"
 
 #include <glib.h>
 #include <string.h>
 
-/* With one-way pieces, crossings or `via` the problem is NP-hard, so splitting has to end somewhere. */
-enum { MOST_SPLITS = 20000 };
+/* With one-way pieces, crossings or `via` the problem is NP-hard, so the search has to end somewhere. Work is
+ * counted in states, all of them for each repeat resolved; this much takes seconds. */
+enum { MOST_WORK = 100000000 };
 
 typedef struct {
     const int *trunk; /* the states of an earlier route, of which the first `shared` begin this family too */
@@ -24,6 +24,7 @@ typedef struct {
 
 typedef struct Closure {
     int state;
+    bool reserves; /* every other state of its piece is closed instead */
     const struct Closure *earlier;
 } Closure;
 
@@ -43,7 +44,8 @@ typedef struct {
     GSequence *candidates;
     GPtrArray *found; /* of Candidate */
     int *met_at;      /* by piece: 1 + its place in the walk being checked */
-    int splits;
+    bool *needed;     /* scratch */
+    long long work;
 } Search;
 
 static int known_states(const Candidate *candidate)
@@ -167,20 +169,24 @@ static bool find_repeat(Search *search, const Candidate *candidate, int *earlier
     return *later < candidate->pieces;
 }
 
+static void apply(Walker *walker, const Closure *closure, bool closed)
+{
+    if (closure->reserves)
+        walker->reserved[walker_piece(walker, closure->state)] = closed ? closure->state + 1 : 0;
+    else
+        walker->closed_states[closure->state] = closed;
+}
+
 /* Closes, or reopens, all that the rest of the candidate's walk must keep off. */
 static void set_closed(Walker *walker, const Candidate *candidate, bool closed)
 {
     const Family *family = candidate->family;
-    const RouteGraph *graph = walker->graph;
     walker->closed_pieces[walker->query->origin] = closed;
     for (int place = 0; place < family->shared; place++)
         walker->closed_pieces[walker_piece(walker, family->trunk[place])] = closed;
-    int piece = walker_piece(walker, family->turn);
-    for (int base = 0; base < walker->state_count; base += graph->count)
-        for (int passage = graph->first_passage[piece]; passage < graph->first_passage[piece + 1]; passage++)
-            walker->closed_states[base + passage] = closed && base + passage != family->turn;
+    walker->reserved[walker_piece(walker, family->turn)] = closed ? family->turn + 1 : 0;
     for (const Closure *closure = candidate->closures; closure; closure = closure->earlier)
-        walker->closed_states[closure->state] = closed;
+        apply(walker, closure, closed);
 }
 
 static void propose_hindered(Search *search, Family *family, const Closure *closures)
@@ -189,33 +195,58 @@ static void propose_hindered(Search *search, Family *family, const Closure *clos
     propose(search, family, closures, search->hindered);
 }
 
-static void propose_without(Search *search, const Candidate *candidate, int state)
+static const Closure *add_closure(Search *search, Closure closure)
 {
-    Closure *closure = arena_alloc(search->scratch, sizeof *closure);
-    *closure = (Closure){state, candidate->closures};
-    search->walker->closed_states[state] = true;
-    propose_hindered(search, candidate->family, closure);
-    search->walker->closed_states[state] = false;
+    apply(search->walker, &closure, true);
+    return ARENA_COPY(search->scratch, Closure, &closure, 1);
 }
 
-static void avoid_repeat(Search *search, const Candidate *candidate, int earlier, int later)
+static void propose_with(Search *search, const Candidate *candidate, int state, bool reserves)
+{
+    const Closure *closure = add_closure(search, (Closure){state, reserves, candidate->closures});
+    propose_hindered(search, candidate->family, closure);
+    apply(search->walker, closure, false);
+}
+
+/* A state that every walk needs has its piece to itself. Returns whether that rules out the present walk. */
+static bool reserve_needed(Search *search, Candidate *candidate)
+{
+    Walker *walker = search->walker;
+    const int *walk = candidate->walk + candidate->family->shared;
+    int count = candidate->pieces - candidate->family->shared;
+    walker_find_needed(walker, walk, count, search->needed);
+    for (int place = 0; place < count; place++)
+        if (search->needed[place] && !walker->reserved[walker_piece(walker, walk[place])])
+            candidate->closures = add_closure(search, (Closure){walk[place], true, candidate->closures});
+    for (int place = 0; place < count; place++) {
+        int reserved = walker->reserved[walker_piece(walker, walk[place])];
+        if (reserved && reserved != walk[place] + 1)
+            return true;
+    }
+    return false;
+}
+
+static void avoid_repeat(Search *search, Candidate *candidate, int earlier, int later)
 {
     Walker *walker = search->walker;
     Family *family = candidate->family;
+    search->work += family->hindered ? walker->state_count : 0;
+    if (search->work > MOST_WORK)
+        return;
     set_closed(walker, candidate, true);
-    if (!family->hindered) {
+    if (!family->hindered || reserve_needed(search, candidate)) {
         family->hindered = true;
-        propose_hindered(search, family, NULL);
+        propose_hindered(search, family, candidate->closures);
     } else {
         int first = candidate->walk[earlier], second = candidate->walk[later];
         /* A state that cannot be had without the other, as at the neck of a balloon loop, is of no use. */
         if (!walker_reaches(walker, family->turn, second, first)) {
-            propose_without(search, candidate, second);
+            propose_with(search, candidate, second, false);
         } else if (!walker_reaches(walker, first, -1, second)) {
-            propose_without(search, candidate, first);
-        } else if (search->splits++ < MOST_SPLITS) {
-            propose_without(search, candidate, first);
-            propose_without(search, candidate, second);
+            propose_with(search, candidate, first, false);
+        } else {
+            propose_with(search, candidate, first, false);
+            propose_with(search, candidate, first, true);
         }
     }
     set_closed(walker, candidate, false);
@@ -265,6 +296,7 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
                      .scratch = arena_new(),
                      .candidates = g_sequence_new(NULL),
                      .found = g_ptr_array_new(),
+                     .needed = g_new(bool, (size_t)walker->state_count),
                      .met_at = g_new0(int, (size_t)layout->count)};
     leave_origin(&search, SIDE_LEFT);
     leave_origin(&search, SIDE_RIGHT);
@@ -274,7 +306,7 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
     Route *routes = arena_alloc(arena, sizeof *routes * search.found->len);
     for (guint i = 0; i < search.found->len; i++)
         routes[i] = keep_route(walker, search.found->pdata[i], arena);
-    Routes result = {(int)search.found->len, routes, search.splits > MOST_SPLITS};
+    Routes result = {(int)search.found->len, routes, search.work > MOST_WORK};
 
     g_sequence_foreach(search.candidates, discard, NULL);
     g_sequence_free(search.candidates);
@@ -283,5 +315,6 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
     arena_free(search.scratch);
     g_free(search.hindered);
     g_free(search.met_at);
+    g_free(search.needed);
     return result;
 }

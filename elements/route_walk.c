@@ -14,6 +14,8 @@ void walker_open(Walker *walker, const RouteGraph *graph, const RouteQuery *quer
     walker->closed_pieces = g_new0(bool, (size_t)graph->layout->count);
     walker->closed_states = g_new0(bool, (size_t)walker->state_count);
     walker->frontier = g_new(int, (size_t)walker->state_count);
+    walker->reserved = g_new0(int, (size_t)graph->layout->count);
+    walker->places = g_new0(int, (size_t)walker->state_count);
     walker->seen = g_new(bool, (size_t)walker->state_count);
 }
 
@@ -24,6 +26,8 @@ void walker_close(Walker *walker)
     g_free(walker->closed_states);
     g_free(walker->frontier);
     g_free(walker->seen);
+    g_free(walker->reserved);
+    g_free(walker->places);
 }
 
 /* The state of being in `passage` at `stage`, or -1 if no walk may be there. */
@@ -33,6 +37,8 @@ static int open_state(const Walker *walker, int stage, int passage)
     const RouteQuery *query = walker->query;
     int state = stage * walker->graph->count + passage, begins = walker->via_stage[at->piece];
     if (walker->closed_pieces[at->piece] || (begins && begins != stage) || walker->closed_states[state])
+        return -1;
+    if (walker->reserved[at->piece] && walker->reserved[at->piece] != state + 1)
         return -1;
     if (at->piece == query->target &&
         (stage != walker->last_stage || (query->enters != SIDE_ANY && query->enters != at->enters)))
@@ -152,4 +158,42 @@ bool walker_reaches(Walker *walker, int from, int goal, int avoided)
         }
     }
     return false;
+}
+
+/* How far along the walk one can rejoin it from `from`, by states not seen yet. Past its end is the target.
+ */
+static int farthest_bypass(Walker *walker, int from, int count)
+{
+    const RouteGraph *graph = walker->graph;
+    int pending = 0, farthest = 0;
+    walker->frontier[pending++] = from;
+    while (pending) {
+        int state = walker->frontier[--pending], passage = state % graph->count;
+        if (graph->passages[passage].piece == walker->query->target)
+            return count;
+        for (int link = graph->onward.first[passage]; link < graph->onward.first[passage + 1]; link++) {
+            int next = walker_enter(walker, state / graph->count, graph->onward.items[link]);
+            if (next >= 0 && walker->places[next]) {
+                farthest = MAX(farthest, walker->places[next] - 1);
+            } else if (next >= 0 && !walker->seen[next]) {
+                walker->seen[next] = true;
+                walker->frontier[pending++] = next;
+            }
+        }
+    }
+    return farthest;
+}
+
+void walker_find_needed(Walker *walker, const int *walk, int count, bool *needed)
+{
+    memset(walker->seen, 0, sizeof(bool) * (size_t)walker->state_count);
+    for (int place = 0; place < count; place++)
+        walker->places[walk[place]] = place + 1;
+    for (int place = 0, farthest = 0; place < count; place++) {
+        needed[place] = farthest <= place;
+        int bypass = farthest < count ? farthest_bypass(walker, walk[place], count) : count;
+        farthest = MAX(farthest, bypass);
+    }
+    for (int place = 0; place < count; place++)
+        walker->places[walk[place]] = 0;
 }

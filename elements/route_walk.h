@@ -16,11 +16,14 @@ typedef struct {
     const RouteGraph *graph;
     const RouteQuery *query;
     int state_count;
-    bool *closed_pieces, *closed_states; /* the caller closes and reopens them */
-    int *via_stage;                      /* by piece: the stage that entering it begins, or 0 */
+    /* The caller closes and reopens these. */
+    bool *closed_pieces, *closed_states;
+    int *reserved;  /* by piece: 1 + the only state in which it may be passed, or 0 */
+    int *via_stage; /* by piece: the stage that entering it begins, or 0 */
     int last_stage;
     int *frontier; /* scratch */
     bool *seen;    /* scratch */
+    int *places;   /* scratch, left zeroed */
 } Walker;
 
 void walker_open(Walker *walker, const RouteGraph *graph, const RouteQuery *query);
@@ -40,5 +43,8 @@ void walker_measure(Walker *walker, int wanted, Remainder *remainders);
 
 /* Whether a walk leads from the state `from` to the state `goal` (-1: the target) without `avoided`. */
 bool walker_reaches(Walker *walker, int from, int goal, int avoided);
+
+/* Sets `needed[i]` if every walk from the first of `walk` to the target passes its i-th state. */
+void walker_find_needed(Walker *walker, const int *walk, int count, bool *needed);
 
 #endif
