@@ -8,9 +8,8 @@
 #include <unistd.h>
 
 static const Command *const COMMANDS[] = {
-    &command_new,
-    &command_check,
-    &command_run,
+    &command_new,   &command_check,    &command_run,      &command_compare,
+    &command_sweep, &command_capacity, &command_optimize,
 };
 
 static void print_usage(FILE *to)

@@ -1,0 +1,38 @@
+/* What the commands compare, sweep, capacity and optimize share, and their screens. */
+#ifndef ISTRA_COMMAND_STUDY_H
+#define ISTRA_COMMAND_STUDY_H
+
+#include "istra/command.h"
+#include "istra/print.h"
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Runs a study to its end under a progress bar, and frees it. NULL if it has no figures. */
+IstraResult *session_study(Session *session, IstraStudy *study, const char *doing);
+
+/* NULL if it was interrupted before it had anything to say. */
+json_t *summary_of(const IstraResult *result);
+
+/* NaN, and "", for what is null or absent. */
+double summary_value(const json_t *object, const char *key);
+const char *summary_text(const json_t *object, const char *key);
+
+/* An estimate in words, its half-width under "half_width". Free with istra_free. */
+char *summary_phrase(const json_t *object, const char *key, const char *unit);
+
+/* "depart.late_share is 3 ± 1% (at most 5%)". Free with g_free. */
+char *limit_phrase(const json_t *limit);
+
+void print_limits(const json_t *summary);
+void print_notes(const json_t *summary);
+
+/* Adds a user's name to the headings for grid_new, set to the right. */
+void append_heading(GString *headings, const char *name);
+
+/* A figure's name as the command line takes it. Free with g_free. */
+char *figure_name(IstraFigure figure);
+
+/* The screen of `optimize`. */
+void print_descent(const json_t *summary);
+
+#endif

@@ -1,0 +1,82 @@
+/* What the files of the descent share. */
+#ifndef OPTIMIZE_DESCENT_STATE_H
+#define OPTIMIZE_DESCENT_STATE_H
+
+#include "optimize/descent.h"
+#include "optimize/search.h"
+
+typedef enum {
+    STAGE_OPEN,
+    STAGE_CLASSIC,
+    STAGE_ONWARD,   /* further along the last step */
+    STAGE_LEAP,     /* where the forecast points */
+    STAGE_PROBE,    /* one parameter at a time */
+    STAGE_FAR,      /* across whole ranges */
+    STAGE_EXCHANGE, /* two parameters at a time */
+    STAGE_SHARPEN,  /* more replications of everything */
+    STAGE_CHECK,    /* each single step from the answer */
+    STAGE_CONFIRM,  /* the answer, on fresh seeds */
+    STAGE_JUDGE,    /* while that runs */
+    STAGE_DONE,
+} Stage;
+
+typedef struct {
+    StepAccount account;
+    const Candidate *from, *to;
+} Step;
+
+typedef struct {
+    Study study;
+    Subject subject;
+    DescentPlan plan;
+    Search search;
+    Stage stage;
+    int step_count;
+    Step *steps;
+    bool open;           /* since the last step or rise in effort, some candidate may yet be better */
+    double *carry;       /* of the classic rule: for each axis, the part of a step not yet taken */
+    const char *stopped; /* why */
+
+    Experiment *confirmation; /* of `designs`: the start, unless it is left out, and the best */
+    Design *designs[2];
+    int design_count, attempts;
+    bool start_fails;
+} Descent;
+
+/* Makes `to` the centre. */
+void descent_take(Descent *descent, Candidate *to, const char *because);
+
+/* Each of these does its stage, and gives the next. */
+Stage descent_onward(Descent *descent);
+Stage descent_leap(Descent *descent);
+Stage descent_probe(Descent *descent);
+Stage descent_far(Descent *descent);
+Stage descent_exchange(Descent *descent);
+Stage descent_sharpen(Descent *descent);
+Stage descent_check(Descent *descent);
+Stage descent_classic(Descent *descent);
+Stage descent_confirm(Descent *descent);
+Stage descent_judge(Descent *descent);
+
+/* Sets how much of the budget may be spent: all but what the confirmation needs and, unless `checking`, what
+ * the last check needs. */
+void descent_allow(Descent *descent, bool checking);
+
+/* The samples of the confirmation; NULL for one that has not been made, or is not whole. */
+const Sample *descent_confirmed_start(const Descent *descent);
+const Sample *descent_confirmed_best(const Descent *descent);
+void descent_drop_confirmation(Descent *descent);
+
+/* Replications so far, those of a confirmation under way included. */
+int descent_spent(const Descent *descent);
+
+Conclusion descent_record(const Study *study, Record *record);
+
+/* Parts of the summary. `designs` maps each candidate to its number in the record, as an `int *`. */
+json_t *descent_parameters(const Descent *descent, const double *values);
+json_t *descent_point(const Descent *descent, const int *levels);
+json_t *descent_steps(const Descent *descent, GHashTable *designs);
+json_t *descent_pareto(const Descent *descent, GHashTable *designs);
+json_t *descent_sensitivity(const Descent *descent);
+
+#endif

@@ -1,0 +1,160 @@
+#include "optimize/neighbours.h"
+
+#include <string.h>
+
+enum { MOST_SINGLES = 96, MOST_REPEATS = 24 };
+
+/* A single step, and what it did to each aim. */
+typedef struct {
+    int axis, distance;
+    double *changes;
+    double forecast;   /* the change in the objective that was forecast for it */
+    double unexpected; /* the size of its change in the objective, price aside */
+} Tested;
+
+typedef struct {
+    int first, second;
+    double promise;
+} Pair;
+
+typedef struct {
+    const Search *search;
+    Arena *arena;
+    double *centre; /* its means */
+    int count;
+    Tested *steps;
+} Market;
+
+static double forecast_objective(const Search *search)
+{
+    return search->goal.aims[0].sign * forecast_means(search->forecast, 1)[0];
+}
+
+static void forecast_take(const Search *search, const Tested *step, bool taken)
+{
+    forecast_move(search->forecast, step->axis, search->centre->levels[step->axis] + taken * step->distance);
+}
+
+static void add_step(Market *market, const Single *single)
+{
+    const Search *search = market->search;
+    Tested *step = ARENA_PUSH(market->arena, Tested, market->steps, market->count);
+    step->axis = single->axis;
+    step->distance = single->candidate->levels[step->axis] - search->centre->levels[step->axis];
+    step->changes = ARENA_NEW(market->arena, double, search->goal.count);
+    search_means(search, single->candidate, step->changes);
+    for (int i = 0; i < search->goal.count; i++)
+        step->changes[i] =
+            isnan(step->changes[i] - market->centre[i]) ? 0 : step->changes[i] - market->centre[i];
+    const double before = forecast_objective(search), price = forecast_means(search->forecast, 0)[0];
+    forecast_take(search, step, true);
+    step->forecast = forecast_objective(search) - before;
+    step->unexpected = fabs(step->changes[0] - (forecast_means(search->forecast, 0)[0] - price));
+    forecast_take(search, step, false);
+}
+
+static Standing standing_with(const Market *market, const double *means, const Tested *a, const Tested *b)
+{
+    const Search *search = market->search;
+    g_autofree double *sum = g_new(double, (size_t)search->goal.count);
+    for (int i = 0; i < search->goal.count; i++)
+        sum[i] = means[i] + (a ? a->changes[i] : 0) + (b ? b->changes[i] : 0);
+    return search_standing_of(search, sum, search->centre);
+}
+
+/* The sum of the two, what the forecast knows of how they bear on each other, and room for what it does not.
+ */
+static double pair_promise(const Market *market, const Tested *a, const Tested *b)
+{
+    const Search *search = market->search;
+    const double before = forecast_objective(search);
+    forecast_take(search, a, true);
+    forecast_take(search, b, true);
+    const double together = forecast_objective(search) - before - a->forecast - b->forecast;
+    forecast_take(search, a, false);
+    forecast_take(search, b, false);
+    Standing to = standing_with(market, market->centre, a, b);
+    to.objective += (isnan(together) ? 0 : together) - fmin(a->unexpected, b->unexpected);
+    return standing_gain(search_standing(search, search->centre), to, search_scale(search));
+}
+
+static int by_promise(const void *a, const void *b)
+{
+    const double first = ((const Pair *)a)->promise, second = ((const Pair *)b)->promise;
+    return (first < second) - (first > second);
+}
+
+static void add_pairs(const Market *market, GPtrArray *list, int most)
+{
+    g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Pair));
+    for (int i = 0; i < market->count; i++)
+        for (int j = 0; j < i; j++)
+            if (market->steps[i].axis != market->steps[j].axis) {
+                const Pair pair = {i, j, pair_promise(market, &market->steps[i], &market->steps[j])};
+                g_array_append_val(pairs, pair);
+            }
+    g_array_sort(pairs, by_promise);
+    for (int i = 0; i < MIN(most, (int)pairs->len); i++) {
+        const Pair pair = g_array_index(pairs, Pair, i);
+        g_autofree int *levels = search_levels(market->search);
+        levels[market->steps[pair.first].axis] += market->steps[pair.first].distance;
+        levels[market->steps[pair.second].axis] += market->steps[pair.second].distance;
+        neighbours_add(market->search, list, levels);
+    }
+}
+
+/* A step is taken once, or on a wide axis again and again, and never against another. */
+static bool may_take(const Search *search, const int *levels, const Tested *step)
+{
+    const Axis *axis = &search->lattice.axes[step->axis];
+    const double moved = levels[step->axis] - search->centre->levels[step->axis];
+    const double level = (double)levels[step->axis] + step->distance;
+    return (moved == 0 || (axis_is_wide(axis) && moved * step->distance > 0)) && level >= 0 &&
+           level <= axis->top;
+}
+
+/* Takes one step whatever it costs, then those that best make up for it, as if their effects added up. */
+static void add_chain(const Market *market, GPtrArray *list, const Tested *step)
+{
+    const Search *search = market->search;
+    g_autofree int *levels = search_levels(search);
+    g_autofree double *means = g_memdup2(market->centre, (size_t)search->goal.count * sizeof *means);
+    Standing best;
+    for (int taken = 0; step && taken < MOST_REPEATS; taken++) {
+        levels[step->axis] += step->distance;
+        for (int i = 0; i < search->goal.count; i++)
+            means[i] += step->changes[i];
+        best = standing_with(market, means, NULL, NULL);
+        step = NULL;
+        for (const Tested *next = market->steps; next < market->steps + market->count; next++) {
+            const Standing standing = standing_with(market, means, next, NULL);
+            if (may_take(search, levels, next) && standing_beats(standing, best)) {
+                best = standing;
+                step = next;
+            }
+        }
+    }
+    if (standing_beats(standing_with(market, means, NULL, NULL), search_standing(search, search->centre)))
+        neighbours_add(search, list, levels);
+}
+
+GPtrArray *neighbours_exchange(const Search *search)
+{
+    GPtrArray *list = g_ptr_array_new();
+    if (search->centre->failed || search->centre->count == 0)
+        return list;
+    Market market = {.search = search, .arena = arena_new()};
+    market.centre = ARENA_NEW(market.arena, double, search->goal.count);
+    search_means(search, search->centre, market.centre);
+    g_autoptr(GArray) singles = neighbours_single(search, false);
+    for (guint i = 0; i < singles->len && market.count < MOST_SINGLES; i++) {
+        const Single *single = &g_array_index(singles, Single, i);
+        if (single->candidate->count && !single->candidate->failed)
+            add_step(&market, single);
+    }
+    for (int i = 0; goal_limit_count(&search->goal) && i < market.count; i++)
+        add_chain(&market, list, &market.steps[i]);
+    add_pairs(&market, list, search->steady ? 200 : 16);
+    arena_free(market.arena);
+    return list;
+}

@@ -1,0 +1,367 @@
+#include "optimize/forecast.h"
+
+#include "optimize/relief.h"
+#include "optimize/strain.h"
+
+#include <string.h>
+
+/* A mean queue too short to be measured well. Below it the queueing formula counts for more than the delay
+ * that was seen, so that an element that caused none is not cut to nothing. */
+static const double FAINT_QUEUE = 0.01;
+
+/* An element that some parameter relieves. */
+typedef struct {
+    int element;
+    Strain learnt, strain; /* at the candidate, and where the forecast stands */
+    double queue;          /* of `strain` */
+    double *weights;       /* for each aim: its rise for one more job in that queue */
+} Link;
+
+struct Forecast {
+    Archive *archive;
+    const Goal *goal;
+    Arena *arena;
+    Reliefs *reliefs;
+    bool *linked;   /* for each axis */
+    Link **link_of; /* for each element, or NULL */
+    bool *counted;  /* for each operation: its starts are kept */
+    int link_count;
+    Link *links;
+    const Candidate *candidate;
+    double *starts; /* for each operation that is counted */
+    int *levels;
+    double *certain, *delays, *means; /* for each aim: the candidate's with prices; the change by delay */
+};
+
+static const Design *origin_of(const Forecast *forecast)
+{
+    return forecast->archive->lattice->origin;
+}
+
+/* Before there is a candidate, asking for a figure is what makes the archive keep it. */
+static double seen(const Forecast *forecast, Figure figure)
+{
+    const int column = archive_column(forecast->archive, figure);
+    return forecast->candidate ? archive_mean(forecast->archive, forecast->candidate, column) : 0;
+}
+
+static double seen_of(const Forecast *forecast, FigureScope scope, int name, Metric metric)
+{
+    return seen(forecast, figure_of(scope, name, 0, metric));
+}
+
+static double share_of(double part, double whole)
+{
+    return whole > 0 ? fmin(1, part / whole) : 0;
+}
+
+/* What an element has to do with a figure: so much of it, and so much more for each job kept waiting. */
+typedef struct {
+    double amount, rate;
+} Stake;
+
+static double delay_direction(Metric metric)
+{
+    switch (metric) {
+    case METRIC_IN_SYSTEM_MEAN:
+    case METRIC_TIME_MEAN:
+    case METRIC_TIME_MAX:
+    case METRIC_DWELL_MEAN:
+    case METRIC_CYCLE_MEAN:
+        return 0.5;
+    case METRIC_LOST:
+    case METRIC_TIMED_OUT:
+    case METRIC_WAIT_MEAN:
+    case METRIC_WAIT_P95:
+    case METRIC_WAIT_MAX:
+    case METRIC_QUEUE_MEAN:
+    case METRIC_WAITING_AT_END:
+    case METRIC_WAITING_LONGEST:
+    case METRIC_LATE_MEAN:
+    case METRIC_LATE_SHARE:
+    case METRIC_LATE_COST:
+    case METRIC_TIMEOUT_COST:
+    case METRIC_DELAY:
+    case METRIC_DELAY_COST:
+    case METRIC_DWELL_WAITING:
+        return 1;
+    case METRIC_FINISHED:
+    case METRIC_STARTED:
+    case METRIC_LEFT:
+        return -0.2;
+    default:
+        return 0;
+    }
+}
+
+static Stake stake_in_cost(const Forecast *forecast, int element, bool with_lateness)
+{
+    Stake stake = {seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY_COST),
+                   24 * reliefs_bearing(forecast->reliefs, element)->delay_cost};
+    if (with_lateness)
+        stake.amount += 0.5 *
+                        (seen_of(forecast, SCOPE_MODEL, 0, METRIC_LATE_COST) +
+                         seen_of(forecast, SCOPE_MODEL, 0, METRIC_TIMEOUT_COST)) *
+                        share_of(seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY),
+                                 seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY));
+    return stake;
+}
+
+static Stake stake_in(const Forecast *forecast, int element, Figure figure)
+{
+    const FigureParts parts = figure_parts(figure);
+    if (parts.scope == SCOPE_MODEL && (parts.metric == METRIC_OBJECTIVE || parts.metric == METRIC_DELAY_COST))
+        return stake_in_cost(forecast, element, parts.metric == METRIC_OBJECTIVE);
+    const double root = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY);
+    const double delay = seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY);
+    const double horizon = origin_of(forecast)->horizon;
+    if (parts.scope == SCOPE_MODEL && parts.metric == METRIC_DELAY)
+        return (Stake){root, horizon};
+    const double value = seen(forecast, figure) * delay_direction(parts.metric);
+    double share = share_of(root, delay);
+    if (parts.scope == SCOPE_OPERATION) {
+        const double direct =
+            share_of(seen(forecast, figure_of(SCOPE_CAUSE, parts.name, element, METRIC_DELAY)),
+                     seen_of(forecast, SCOPE_OPERATION, parts.name, METRIC_DELAY));
+        const double kept = share_of(root, seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY));
+        share = fmax(direct * kept, 0.5 * share);
+    }
+    return (Stake){value * share, 0.5 * value / (delay / horizon + FAINT_QUEUE)};
+}
+
+static void learn_link(Forecast *forecast, Link *link)
+{
+    const int element = link->element;
+    const double size = link->learnt.size;
+    const double delay = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY);
+    const double queue =
+        seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) / origin_of(forecast)->horizon;
+    double relievable = 1;
+    if (origin_of(forecast)->station.elements.items[element].kind == ELEMENT_BUNKER) {
+        relievable = share_of(seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
+        const double highest = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_LEVEL_MAX);
+        link->learnt = (Strain){.bunker = true, .size = size, .load = relievable > 0 ? size : highest};
+    } else {
+        double starts = 0;
+        EACH_INDEX (operation, reliefs_bearing(forecast->reliefs, element)->acquirers)
+            starts += seen_of(forecast, SCOPE_OPERATION, *operation, METRIC_STARTED);
+        link->learnt = strain_of_pool(size, seen_of(forecast, SCOPE_ELEMENT, element, METRIC_UTILISATION),
+                                      starts, queue);
+    }
+    link->strain = link->learnt;
+    link->queue = strain_queue(link->strain);
+    for (int i = 0; i < forecast->goal->count; i++) {
+        const Stake stake = stake_in(forecast, element, forecast->goal->aims[i].figure);
+        link->weights[i] =
+            (relievable * stake.amount + FAINT_QUEUE * stake.rate) / (link->queue + FAINT_QUEUE);
+    }
+}
+
+static void learn(Forecast *forecast)
+{
+    for (int i = 0; i < origin_of(forecast)->station.operations.count; i++)
+        if (forecast->counted[i])
+            forecast->starts[i] = seen_of(forecast, SCOPE_OPERATION, i, METRIC_STARTED);
+    for (int i = 0; i < forecast->link_count; i++)
+        learn_link(forecast, &forecast->links[i]);
+    for (int i = 0; i < forecast->goal->count; i++) {
+        forecast->certain[i] = seen(forecast, forecast->goal->aims[i].figure);
+        forecast->delays[i] = 0;
+    }
+}
+
+void forecast_learn(Forecast *forecast, const Candidate *candidate)
+{
+    const int axes = forecast->archive->lattice->count;
+    forecast->candidate = candidate;
+    memcpy(forecast->levels, candidate->levels, (size_t)axes * sizeof(int));
+    for (int i = 0; i < forecast->link_count; i++)
+        forecast->links[i].learnt.size = reliefs_bearing(forecast->reliefs, forecast->links[i].element)->size;
+    for (int axis = 0; axis < axes; axis++) {
+        const Relief *relief = reliefs_at(forecast->reliefs, axis, candidate->levels[axis]);
+        for (const Effect *effect = relief->effects; effect < relief->effects + relief->count; effect++)
+            if (effect->kind == EFFECT_SIZE && forecast->link_of[effect->element])
+                forecast->link_of[effect->element]->learnt.size += effect->change;
+    }
+    learn(forecast);
+}
+
+static void link_axis(Forecast *forecast, int axis, int level)
+{
+    const Relief *relief = reliefs_at(forecast->reliefs, axis, level);
+    for (int i = 0; i < relief->count; i++) {
+        const Effect *effect = &relief->effects[i];
+        if (effect->operation >= 0)
+            forecast->counted[effect->operation] = true;
+        if (effect->element < 0)
+            continue;
+        forecast->linked[axis] = true;
+        if (forecast->link_of[effect->element])
+            continue;
+        Link *link = forecast->link_of[effect->element] = &forecast->links[forecast->link_count++];
+        link->element = effect->element;
+        link->weights = ARENA_NEW(forecast->arena, double, forecast->goal->count);
+        seen_of(forecast, SCOPE_ELEMENT, link->element, METRIC_DELAY_COST);
+        seen_of(forecast, SCOPE_ELEMENT, link->element, METRIC_ROOT_DELAY_COST);
+    }
+}
+
+Forecast *forecast_new(Archive *archive, const Goal *goal)
+{
+    const Lattice *lattice = archive->lattice;
+    const Station *station = &lattice->origin->station;
+    Arena *arena = arena_new();
+    Forecast *forecast = ARENA_NEW(arena, Forecast, 1);
+    *forecast = (Forecast){.archive = archive,
+                           .goal = goal,
+                           .arena = arena,
+                           .reliefs = reliefs_new(lattice),
+                           .linked = ARENA_NEW(arena, bool, lattice->count),
+                           .link_of = ARENA_NEW(arena, Link *, station->elements.count),
+                           .links = ARENA_NEW(arena, Link, station->elements.count),
+                           .counted = ARENA_NEW(arena, bool, station->operations.count),
+                           .starts = ARENA_NEW(arena, double, station->operations.count),
+                           .levels = ARENA_NEW(arena, int, lattice->count),
+                           .certain = ARENA_NEW(arena, double, goal->count),
+                           .delays = ARENA_NEW(arena, double, goal->count),
+                           .means = ARENA_NEW(arena, double, goal->count)};
+    for (int i = 0; i < lattice->count; i++) {
+        const Axis *axis = &lattice->axes[i];
+        link_axis(forecast, i, 0);
+        link_axis(forecast, i, axis->top);
+        link_axis(forecast, i, axis_clamp(axis, lattice->start[i] - 1));
+        link_axis(forecast, i, axis_clamp(axis, lattice->start[i] + 1));
+    }
+    learn(forecast);
+    return forecast;
+}
+
+void forecast_free(Forecast *forecast)
+{
+    if (!forecast)
+        return;
+    reliefs_free(forecast->reliefs);
+    arena_free(forecast->arena);
+}
+
+bool forecast_links(const Forecast *forecast, int axis)
+{
+    return forecast->linked[axis];
+}
+
+static void add_certain(Forecast *forecast, Figure figure, double change)
+{
+    for (int i = 0; i < forecast->goal->count; i++)
+        if (forecast->goal->aims[i].figure == figure)
+            forecast->certain[i] += change;
+}
+
+static void add_money(Forecast *forecast, Metric metric, double change)
+{
+    add_certain(forecast, figure_of(SCOPE_MODEL, 0, 0, metric), change);
+    add_certain(forecast, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE), change);
+}
+
+static double utilisation_of(Strain strain)
+{
+    return strain.load / fmax(strain.size, 1);
+}
+
+static void apply(Forecast *forecast, const Relief *relief, double sign)
+{
+    const Design *origin = origin_of(forecast);
+    for (int i = 0; i < relief->count; i++) {
+        const Effect *effect = &relief->effects[i];
+        const double rate = effect->operation < 0 ? 0 : forecast->starts[effect->operation] / origin->horizon;
+        if (effect->kind == EFFECT_COST) {
+            const double day = 86400 / origin->station.clock.unit_seconds;
+            add_money(forecast, METRIC_WORK_COST, sign * effect->change * rate * day);
+            continue;
+        }
+        Link *link = forecast->link_of[effect->element];
+        if (!link)
+            continue;
+        const double before = utilisation_of(link->strain);
+        if (effect->kind == EFFECT_SIZE)
+            link->strain.size += sign * effect->change;
+        else
+            link->strain.load += sign * effect->change * rate;
+        add_certain(forecast, figure_of(SCOPE_ELEMENT, link->element, 0, METRIC_UTILISATION),
+                    utilisation_of(link->strain) - before);
+    }
+}
+
+static void settle(Forecast *forecast, const Relief *relief)
+{
+    for (int i = 0; i < relief->count; i++) {
+        Link *link = relief->effects[i].element < 0 ? NULL : forecast->link_of[relief->effects[i].element];
+        if (!link)
+            continue;
+        const double queue = strain_queue(link->strain);
+        for (int aim = 0; aim < forecast->goal->count; aim++)
+            forecast->delays[aim] += link->weights[aim] * (queue - link->queue);
+        link->queue = queue;
+    }
+}
+
+bool forecast_move(Forecast *forecast, int axis, int level)
+{
+    const Relief *from = reliefs_at(forecast->reliefs, axis, forecast->levels[axis]);
+    const Relief *to = reliefs_at(forecast->reliefs, axis, level);
+    if (to->impossible && level != forecast->candidate->levels[axis])
+        return false;
+    apply(forecast, from, -1);
+    apply(forecast, to, 1);
+    settle(forecast, from);
+    settle(forecast, to);
+    add_money(forecast, METRIC_PRICE,
+              forecast->archive->lattice->axes[axis].price * (level - forecast->levels[axis]));
+    forecast->levels[axis] = level;
+    return true;
+}
+
+const int *forecast_levels(const Forecast *forecast)
+{
+    return forecast->levels;
+}
+
+const double *forecast_means(Forecast *forecast, double trust)
+{
+    for (int i = 0; i < forecast->goal->count; i++)
+        forecast->means[i] = forecast->certain[i] + trust * forecast->delays[i];
+    return forecast->means;
+}
+
+static void accuse(const Forecast *forecast, const Relief *relief, Metric metric, Culprit *culprit)
+{
+    const double total =
+        seen_of(forecast, SCOPE_MODEL, 0, culprit->of_cost ? METRIC_DELAY_COST : METRIC_DELAY);
+    for (int i = 0; i < relief->count; i++) {
+        const Link *link =
+            relief->effects[i].element < 0 ? NULL : forecast->link_of[relief->effects[i].element];
+        if (!link || link->queue >= strain_queue(link->learnt) * (1 - 1e-6))
+            continue;
+        const double share = share_of(seen_of(forecast, SCOPE_ELEMENT, link->element, metric), total);
+        if (share > culprit->share) {
+            culprit->share = share;
+            culprit->element = origin_of(forecast)->station.elements.items[link->element].name;
+        }
+    }
+}
+
+Culprit forecast_culprit(Forecast *forecast, int axis, int level, bool immediate)
+{
+    const bool costly = seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY_COST) > 0;
+    const bool in_money = figure_quantity(forecast->goal->aims[0].figure) == QUANTITY_MONEY &&
+                          figure_parts(forecast->goal->aims[0].figure).metric != METRIC_PRICE;
+    Culprit culprit = {.of_cost = costly && (immediate || in_money)};
+    const Metric root = culprit.of_cost ? METRIC_ROOT_DELAY_COST : METRIC_ROOT_DELAY;
+    const Metric plain = culprit.of_cost ? METRIC_DELAY_COST : METRIC_DELAY;
+    const int here = forecast->levels[axis];
+    if (!forecast_move(forecast, axis, level))
+        return culprit;
+    accuse(forecast, reliefs_at(forecast->reliefs, axis, here), immediate ? plain : root, &culprit);
+    accuse(forecast, reliefs_at(forecast->reliefs, axis, level), immediate ? plain : root, &culprit);
+    forecast_move(forecast, axis, here);
+    return culprit;
+}

@@ -1,0 +1,192 @@
+#include "optimize/leap.h"
+
+enum { MOST_PASSES = 2000 };
+
+/* A leap that is forecast to gain less than this share is left to the probes. */
+static const double LEAST_GAIN = 2e-4;
+
+typedef enum {
+    AIM_OBJECTIVE, /* limits aside */
+    AIM_LIMITS,    /* the most excess removed for what it costs */
+    AIM_BOTH,
+} PlanAim;
+
+typedef struct {
+    int axis, level;
+    double worth;
+} Shift;
+
+typedef struct {
+    const Search *search;
+    double scale;
+    bool (*barred)[2]; /* for each axis, down and up: a probe has shown the forecast to be wrong */
+} Planner;
+
+static Standing forecast_standing(const Search *search)
+{
+    return search_standing_of(search, forecast_means(search->forecast, 1), search->centre);
+}
+
+static double worth_of(const Planner *planner, PlanAim aim, Standing from, Standing to)
+{
+    const double saving = (from.objective - to.objective) / planner->scale;
+    if (aim == AIM_LIMITS)
+        return from.excess - to.excess > 1e-9 ? (from.excess - to.excess) / fmax(-saving, 1e-6) : 0;
+    return aim == AIM_OBJECTIVE || to.excess <= from.excess + 1e-12 ? saving : 0;
+}
+
+/* Wide axes go by a share of their value, so that few levels have to be bound. */
+static int pace_of(const Axis *axis, int level)
+{
+    return (int)fmax(1, fmin(fabs(axis->min / axis->step + level) / 24, axis->top / 16.0));
+}
+
+static Shift best_shift(const Planner *planner, PlanAim aim, int index)
+{
+    const Search *search = planner->search;
+    const Axis *axis = &search->lattice.axes[index];
+    const int here = forecast_levels(search->forecast)[index], home = search->centre->levels[index];
+    const Standing from = forecast_standing(search);
+    Shift best = {index, here, 1e-7};
+    for (int direction = -1; direction <= 1; direction += 2) {
+        const int level = axis_clamp(axis, (double)here + direction * pace_of(axis, here));
+        if (level == here || (level != home && planner->barred[index][level > home]) ||
+            !forecast_move(search->forecast, index, level))
+            continue;
+        const double worth = worth_of(planner, aim, from, forecast_standing(search));
+        if (worth > best.worth)
+            best = (Shift){index, level, worth};
+        forecast_move(search->forecast, index, here);
+    }
+    return best.level == here ? (Shift){index, here, 0} : best;
+}
+
+static int by_worth(const void *a, const void *b)
+{
+    const Shift *first = a, *second = b;
+    return first->worth != second->worth ? (first->worth < second->worth) - (first->worth > second->worth)
+                                         : first->axis - second->axis;
+}
+
+/* Takes the best shifts first. Each pass takes all that are nearly as good as its best, and judges each again
+ * just before, since two parameters may relieve the same element. */
+static void plan(const Planner *planner, PlanAim aim)
+{
+    const Search *search = planner->search;
+    g_autofree Shift *shifts = g_new(Shift, (size_t)search->lattice.count);
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+        int count = 0;
+        for (int axis = 0; axis < search->lattice.count; axis++)
+            if (forecast_links(search->forecast, axis))
+                shifts[count++] = best_shift(planner, aim, axis);
+        qsort(shifts, (size_t)count, sizeof *shifts, by_worth);
+        if (count == 0 || shifts[0].worth <= 0)
+            return;
+        const double enough = 0.7 * shifts[0].worth;
+        for (int i = 0; i < count && shifts[i].worth >= enough; i++) {
+            const Shift shift = i ? best_shift(planner, aim, shifts[i].axis) : shifts[i];
+            if (shift.worth >= enough)
+                forecast_move(search->forecast, shift.axis, shift.level);
+        }
+    }
+}
+
+static void offer(const Planner *planner, GPtrArray *proposals)
+{
+    const Search *search = planner->search;
+    const Standing centre = search_standing(search, search->centre);
+    if (standing_gain(centre, forecast_standing(search), planner->scale) < LEAST_GAIN)
+        return;
+    Candidate *candidate = archive_candidate(search->archive, forecast_levels(search->forecast));
+    if (candidate != search->centre && !g_ptr_array_find(proposals, candidate, NULL))
+        g_ptr_array_add(proposals, candidate);
+}
+
+/* The better half of a leap's axes, each moved half as far. */
+static void plan_half(const Planner *planner, const Candidate *leap)
+{
+    const Search *search = planner->search;
+    const int *home = search->centre->levels;
+    const Standing from = forecast_standing(search);
+    g_autofree Shift *shifts = g_new(Shift, (size_t)search->lattice.count);
+    int count = 0;
+    for (int axis = 0; axis < search->lattice.count; axis++) {
+        const int distance = leap->levels[axis] - home[axis];
+        const int level = leap->levels[axis] - distance / 2;
+        if (distance == 0 || !forecast_move(search->forecast, axis, level))
+            continue;
+        shifts[count++] =
+            (Shift){axis, level, standing_gain(from, forecast_standing(search), planner->scale)};
+        forecast_move(search->forecast, axis, home[axis]);
+    }
+    qsort(shifts, (size_t)count, sizeof *shifts, by_worth);
+    for (int i = 0; i < (count + 1) / 2; i++)
+        forecast_move(search->forecast, shifts[i].axis, shifts[i].level);
+}
+
+GPtrArray *leap_propose(const Search *search)
+{
+    GPtrArray *proposals = g_ptr_array_new();
+    if (search->centre->failed || search->centre->count == 0)
+        return proposals;
+    const Planner planner = {search, search_scale(search),
+                             g_malloc0_n((size_t)search->lattice.count, sizeof *planner.barred)};
+    for (int axis = 0; axis < search->lattice.count; axis++)
+        for (int up = 0; up < 2; up++) {
+            const Probe *probe = search_recall(search, axis, up ? 1 : -1);
+            planner.barred[axis][up] = goal_limit_count(&search->goal) == 0 && probe && probe->edge.hope <= 0;
+        }
+    /* With limits there are two plans: one built up from the design that ignores them, and one from here. */
+    for (int from_here = 0; from_here <= (goal_limit_count(&search->goal) > 0); from_here++) {
+        forecast_learn(search->forecast, search->centre);
+        for (PlanAim aim = from_here ? AIM_LIMITS : AIM_OBJECTIVE; aim <= AIM_BOTH; aim++)
+            plan(&planner, aim);
+        offer(&planner, proposals);
+    }
+    if (proposals->len) {
+        forecast_learn(search->forecast, search->centre);
+        plan_half(&planner, proposals->pdata[proposals->len - 1]);
+        offer(&planner, proposals);
+    }
+    g_free((void *)planner.barred);
+    return proposals;
+}
+
+const char *leap_accusation(Arena *arena, Culprit culprit)
+{
+    const char *whole = culprit.of_cost ? "delay cost" : "delay";
+    if (culprit.share < 0.005)
+        return arena_printf(arena, "%s causes a little of the %s", culprit.element, whole);
+    return arena_printf(arena, "%s causes %.0f%% of the %s", culprit.element, 100 * culprit.share, whole);
+}
+
+const char *leap_reason(const Search *search, const Candidate *candidate)
+{
+    forecast_learn(search->forecast, search->centre);
+    Culprit first = {0}, second = {0};
+    const char *spare = NULL;
+    int spares = 0;
+    for (int axis = 0; axis < search->lattice.count; axis++) {
+        if (candidate->levels[axis] == search->centre->levels[axis])
+            continue;
+        const Culprit culprit = forecast_culprit(search->forecast, axis, candidate->levels[axis], false);
+        if (!culprit.element && spares++ == 0)
+            spare = search->lattice.axes[axis].name;
+        if (culprit.share > first.share) {
+            second = first;
+            first = culprit;
+        } else if (culprit.share > second.share && culprit.element != first.element) {
+            second = culprit;
+        }
+    }
+    g_autoptr(GString) text = g_string_new(first.element ? leap_accusation(search->arena, first) : "");
+    if (second.share >= 0.005)
+        g_string_append_printf(text, " and %s %.0f%%", second.element, 100 * second.share);
+    if (spares) {
+        g_string_append_printf(text, "%s%s", text->len ? "; " : "", spare);
+        if (spares > 1)
+            g_string_append_printf(text, " and %d more", spares - 1);
+        g_string_append_printf(text, " bought too little for the price");
+    }
+    return arena_text(search->arena, text->str);
+}

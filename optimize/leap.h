@@ -1,0 +1,16 @@
+/* Steps in many parameters at once, planned on the forecast alone. */
+#ifndef OPTIMIZE_LEAP_H
+#define OPTIMIZE_LEAP_H
+
+#include "optimize/search.h"
+
+/* Candidates that the forecast holds to be better than the centre, the boldest first. */
+GPtrArray *leap_propose(const Search *search);
+
+/* Why the forecast asks for that candidate, in words. */
+const char *leap_reason(const Search *search, const Candidate *candidate);
+
+/* "crew causes 71% of the delay cost". */
+const char *leap_accusation(Arena *arena, Culprit culprit);
+
+#endif

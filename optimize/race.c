@@ -1,0 +1,135 @@
+#include "optimize/race.h"
+
+static const double HOPE_ERRORS = 2;
+
+static double variance_at_centre(const Search *search, int aim)
+{
+    const Moments moments =
+        archive_moments(search->archive, search->centre, search->columns[aim], search->centre->count);
+    return moments.count > 1 ? moments.squares / (moments.count - 1) : 0;
+}
+
+/* A few differences say little of their own spread, so half the centre's variance counts as one more. */
+static double paired_error(const Search *search, const Candidate *candidate, int aim)
+{
+    const Moments moments =
+        archive_difference(search->archive, search->centre, candidate, search->columns[aim]);
+    if (moments.count >= 4 && moments.squares <= 1e-18 * moments.mean * moments.mean && moments.mean == 0)
+        return 0;
+    return sqrt(moments.squares + 0.5 * variance_at_centre(search, aim)) / MAX(moments.count, 1);
+}
+
+static double level_error(const Search *search, int aim)
+{
+    return sqrt(variance_at_centre(search, aim) / search->effort);
+}
+
+/* The standard error of the candidate's excess: of its change from the centre's, or else of its level. */
+static double excess_error(const Search *search, const Candidate *candidate, bool of_change)
+{
+    g_autofree double *means = g_new(double, (size_t)search->goal.count);
+    search_means(search, candidate, means);
+    double error = 0;
+    for (int i = 1; i <= goal_limit_count(&search->goal); i++) {
+        const Limit *limit = &search->goal.aims[i];
+        const double paired = paired_error(search, candidate, i), level = level_error(search, i);
+        const double own = (of_change ? paired : hypot(paired, level)) / limit_scale(limit);
+        const double worst =
+            fmax(limit_excess(limit, means[i]),
+                 limit_excess(limit, archive_mean(search->archive, search->centre, search->columns[i])));
+        if (worst + (search->caution * level) / limit_scale(limit) + own > 0)
+            error = hypot(error, own);
+    }
+    return error;
+}
+
+/* Failures and deadlocks count before any figure. Positive if the candidate has fewer than the centre. */
+static int soundness_lead(const Search *search, const Candidate *candidate)
+{
+    if (candidate->failed || search->centre->failed)
+        return candidate->failed ? -1 : 1;
+    return search->centre->deadlocked - candidate->deadlocked;
+}
+
+Edge race_edge(const Search *search, const Candidate *candidate)
+{
+    const int lead = soundness_lead(search, candidate);
+    if (lead != 0)
+        return (Edge){lead, 0, lead};
+    const Standing from = search_standing(search, search->centre), to = search_standing(search, candidate);
+    const double scale = search_scale(search);
+    Edge edge = {.gain = standing_gain(from, to, scale), .error = paired_error(search, candidate, 0) / scale};
+    if (from.excess > 0 && from.excess != to.excess)
+        edge.error = excess_error(search, candidate, true) / from.excess;
+    edge.hope = edge.gain + HOPE_ERRORS * edge.error;
+    if (from.excess == 0 && to.excess > 0) {
+        const double room = HOPE_ERRORS * excess_error(search, candidate, false) - to.excess;
+        edge.hope = room < 0 ? room : (from.objective - to.objective) / scale + HOPE_ERRORS * edge.error;
+    }
+    return edge;
+}
+
+static bool leads(const Search *search, const Candidate *candidate, const Candidate *other)
+{
+    if (candidate->failed || other->failed)
+        return !candidate->failed;
+    if (candidate->deadlocked != other->deadlocked)
+        return candidate->deadlocked < other->deadlocked;
+    return standing_beats(search_standing(search, candidate), search_standing(search, other));
+}
+
+static bool stays_in(const Search *search, const Candidate *candidate, RaceRules rules)
+{
+    if (candidate->failed || candidate->count >= search->effort)
+        return false;
+    if (candidate->count == 0)
+        return true;
+    if (soundness_lead(search, candidate) < 0)
+        return false;
+    return candidate->count < rules.least || race_edge(search, candidate).hope > RACE_INDIFFERENCE ||
+           leads(search, candidate, search->centre);
+}
+
+static bool wins(const Search *search, const Candidate *candidate, RaceRules rules)
+{
+    if (candidate->count < search->effort || !leads(search, candidate, search->centre))
+        return false;
+    const Edge edge = race_edge(search, candidate);
+    const bool restores =
+        search_standing(search, search->centre).excess > 0 && search_standing(search, candidate).excess == 0;
+    return restores || edge.gain >= rules.proof * edge.error;
+}
+
+RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules rules)
+{
+    g_autoptr(GPtrArray) field = g_ptr_array_new();
+    for (int replications = MIN(MAX(rules.least, 1), search->effort);;
+         replications = MIN(2 * replications, search->effort)) {
+        g_ptr_array_set_size(field, 0);
+        for (guint i = 0; i < entrants->len; i++)
+            if (stays_in(search, entrants->pdata[i], rules))
+                g_ptr_array_add(field, entrants->pdata[i]);
+        archive_replicate(search->archive, (Candidate **)field->pdata, (int)field->len, replications);
+        if (replications == search->effort)
+            break;
+    }
+    RaceResult result = {0};
+    for (guint i = 0; i < entrants->len; i++) {
+        Candidate *candidate = entrants->pdata[i];
+        if (wins(search, candidate, rules) && (!result.winner || leads(search, candidate, result.winner)))
+            result.winner = candidate;
+        result.open |= candidate->count > 0 && race_edge(search, candidate).hope > RACE_INDIFFERENCE;
+    }
+    return result;
+}
+
+bool race_near_limit(const Search *search)
+{
+    for (int i = 1; i <= goal_limit_count(&search->goal); i++) {
+        const Limit *limit = &search->goal.aims[i];
+        const double mean = archive_mean(search->archive, search->centre, search->columns[i]);
+        if (fabs(mean - limit->bound) < 3 * level_error(search, i))
+            return true;
+    }
+    return false;
+}

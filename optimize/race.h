@@ -1,0 +1,30 @@
+/* Candidates against the centre, on common random numbers. Their replications double until each is out of
+ * hope or has the search's effort, so a bad one costs one or two. */
+#ifndef OPTIMIZE_RACE_H
+#define OPTIMIZE_RACE_H
+
+#include "optimize/search.h"
+
+/* A gain below this share is not worth more replications. */
+static const double RACE_INDIFFERENCE = 0.002;
+
+typedef struct {
+    int least;    /* replications before any is dropped */
+    double proof; /* the standard errors by which the winner must lead */
+} RaceRules;
+
+typedef struct {
+    Candidate *winner; /* or NULL */
+    bool open;         /* more effort might show one of the others to be better */
+} RaceResult;
+
+/* `entrants` holds distinct candidates, the most promising first. The centre has the search's effort. */
+RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules rules);
+
+/* Of a candidate that has a replication, or has failed. */
+Edge race_edge(const Search *search, const Candidate *candidate);
+
+/* Whether more replications might show the centre to be on the other side of a limit. */
+bool race_near_limit(const Search *search);
+
+#endif

@@ -1,0 +1,43 @@
+/* What a parameter's value does to the elements, found by binding the design and not by simulating it. */
+#ifndef OPTIMIZE_RELIEF_H
+#define OPTIMIZE_RELIEF_H
+
+#include "optimize/lattice.h"
+#include "optimize/occupation.h"
+
+typedef enum {
+    EFFECT_SIZE, /* the element's members, or its capacity */
+    EFFECT_TIME, /* for which one start of the operation occupies the element */
+    EFFECT_COST, /* of one start of the operation */
+} EffectKind;
+
+typedef struct {
+    EffectKind kind;
+    int element, operation; /* -1 where there is none */
+    double change;
+} Effect;
+
+/* How one level of one axis differs from the origin, all else being equal. */
+typedef struct {
+    bool impossible; /* the design cannot be bound */
+    int count;
+    Effect *effects;
+} Relief;
+
+/* What the origin's tables say of an element. */
+typedef struct {
+    double size;       /* NaN for one that no operation waits for, or that has no limit */
+    double delay_cost; /* money per hour: the mean of the operations that wait for it */
+    Indices acquirers; /* those operations */
+} Bearing;
+
+typedef struct Reliefs Reliefs;
+
+/* The lattice must outlive it. */
+Reliefs *reliefs_new(const Lattice *lattice);
+void reliefs_free(Reliefs *reliefs);
+
+const Relief *reliefs_at(Reliefs *reliefs, int axis, int level);
+const Bearing *reliefs_bearing(const Reliefs *reliefs, int element);
+
+#endif

@@ -1,0 +1,14 @@
+/* A model at every combination of some parameters' values, on common random numbers. */
+#ifndef OPTIMIZE_SWEEP_H
+#define OPTIMIZE_SWEEP_H
+
+#include "optimize/study.h"
+
+enum { SWEEP_MOST_POINTS = 10000 };
+
+/* `vary` is a NULL-terminated list of `NAME=FROM:TO:STEP`, `NAME=FROM:TO` or `NAME=A;B;C`. NULL, with errors,
+ * if one cannot be read or gives a design that cannot be bound. */
+Study *sweep_new(Subject subject, Workers *workers, const char *const *vary, const char *precision,
+                 Diagnostics *diagnostics);
+
+#endif
