@@ -125,9 +125,3 @@ IstraStatus session_finish(Session *session, IstraResult *result, int design)
     session_show_messages(session);
     return status == ISTRA_OK ? istra_result_status(result) : status;
 }
-
-IstraStatus session_write_report(Session *session, const IstraResult *result)
-{
-    (void)result;
-    return session_misused(session, "this build has no --report");
-}

@@ -9,7 +9,7 @@
 
 static const Command *const COMMANDS[] = {
     &command_new,   &command_check,    &command_run,      &command_compare,
-    &command_sweep, &command_capacity, &command_optimize,
+    &command_sweep, &command_capacity, &command_optimize, &command_report,
 };
 
 static void print_usage(FILE *to)

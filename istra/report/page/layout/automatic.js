@@ -14,7 +14,10 @@ import {searchLevels} from "./search.js";
 const EFFORT = 400000;
 const TRACK_RUN = 11;
 
-/** How long each piece asks to be drawn: 0 for one that may lie in a diagonal. @param {Part[]} parts */
+/**
+ * How long each piece asks to be drawn: 0 for one that may lie in a diagonal.
+ * @param {Part[]} parts
+ */
 function runsOf(parts) {
     const lengths = parts.filter(part => part.kind === "track" && part.length).map(part => part.length);
     const usual = lengths.length ? lengths.sort((a, b) => a - b)[lengths.length >> 1] : 500;
@@ -29,7 +32,10 @@ function runsOf(parts) {
     });
 }
 
-/** The stretches of the most direct way from each entry to the farthest exit that it reaches. @param {Network} network */
+/**
+ * The stretches of the most direct way from each entry to the farthest exit that it reaches.
+ * @param {Network} network
+ */
 function throughLines({nodes, stretches}) {
     const main = new Set();
     for (const start of [...nodes.keys()].filter(node => nodes[node].kind === "boundary")) {
@@ -43,18 +49,22 @@ function throughLines({nodes, stretches}) {
     return main;
 }
 
-/** @param {Network} network @param {number[]} runs @returns {Demand[]} */
-function demandsOf(network, runs) {
+/** @param {Network} network @param {Part[]} parts @param {number[]} runs @returns {Demand[]} */
+function demandsOf(network, parts, runs) {
     const main = throughLines(network);
     return network.stretches.map(({from, to, arcs}, stretch) => {
         const run = arcs.reduce((sum, arc) => sum + (arc.part < 0 ? 0 : runs[arc.part]), 0);
         const inner = [from, to].map(end => network.nodes[end])
             .every(node => node.kind !== "bend" && node.ins.length && node.outs.length);
-        return {run: run || (inner ? 0 : 1), short: !run && inner, main: main.has(stretch)};
+        const {part: track} = arcs.find(({part}) => part >= 0 && parts[part].kind === "track") || {part: -1};
+        return {run: run || (inner ? 0 : 1), short: !run && inner, main: main.has(stretch), track};
     });
 }
 
-/** Shares a stretch's line among its arcs. Tracks keep to the flat part. @param {Stretch} stretch @param {Point[]} line @param {number[]} runs */
+/**
+ * Shares a stretch's line among its arcs. Tracks keep to the flat part.
+ * @param {Stretch} stretch @param {Point[]} line @param {number[]} runs
+ */
 function shareOut({arcs}, line, runs) {
     const whole = lineLength(line);
     const flat = arcs.some(arc => runs[arc.part] > 0);
@@ -71,12 +81,13 @@ function shareOut({arcs}, line, runs) {
     });
 }
 
-/** 1 if tracks that follow one another in the table mostly go downward, else -1. @param {Network} network @param {number[]} level @param {Part[]} parts */
-function readingWay({stretches}, level, parts) {
-    const tracks = stretches.flatMap(({arcs}, stretch) =>
-        arcs.filter(arc => arc.part >= 0 && parts[arc.part].kind === "track").map(arc => [arc.part, level[stretch]]));
-    tracks.sort((a, b) => a[0] - b[0]);
-    return tracks.slice(1).reduce((sum, track, i) => sum + Math.sign(track[1] - tracks[i][1]), 0) < 0 ? -1 : 1;
+/**
+ * 1 if tracks that follow one another in the table mostly go downward, else -1.
+ * @param {number[]} tracks @param {number[]} level
+ */
+function readingWay(tracks, level) {
+    const steps = tracks.slice(1).map((track, i) => Math.sign(level[track] - level[tracks[i]]));
+    return steps.reduce((a, b) => a + b, 0) < 0 ? -1 : 1;
 }
 
 /**
@@ -90,10 +101,10 @@ function drawNetwork(network, {parts, runs, lines}, top) {
         return {bottom: top, crossings: 0};
     }
     const effort = EFFORT * Math.min(1, stretches.flatMap(stretch => stretch.arcs).length / parts.length / 2);
-    const {problem, levels} = searchLevels(network, demandsOf(network, runs), effort);
+    const {problem, levels} = searchLevels(network, demandsOf(network, parts, runs), effort);
     const x = columnsOf(problem, levels, nodes.map(node => node.kind === "boundary" ? Math.ceil(parts[node.part].room) : 0));
     const height = boundsOf([...levels.stretch, ...levels.node].map(level => [0, level])).bottom;
-    const way = readingWay(network, levels.stretch, parts);
+    const way = readingWay(problem.tracks, levels.stretch);
     /** @type {(column: number, level: number) => Point} */
     const at = (column, level) => [column, top + (way > 0 ? level : height - level)];
     stretches.forEach((stretch, i) => {

@@ -10,7 +10,10 @@ import {solveRanks} from "./ranks.js";
  * @typedef {{level: number, node: number, offset: number}} Touch
  */
 
-/** Every point at which a node or a diagonal touches a level. @param {Problem} problem @param {Levels} levels */
+/**
+ * Every point at which a node or a diagonal touches a level.
+ * @param {Problem} problem @param {Levels} levels
+ */
 function touchesOf(problem, levels) {
     const {nodes, stretches} = problem.sweep.network;
     const touches = nodes.map((_, node) => ({level: levels.node[node], node, offset: 0}));

@@ -5,8 +5,9 @@ import {solveRanks} from "./ranks.js";
 
 /**
  * @typedef {import("./sweep.js").Choice} Choice
- * @typedef {{run: number, short: boolean, main: boolean}} Demand what a stretch asks of the drawing
- * @typedef {{sweep: import("./sweep.js").Sweep, demands: Demand[]}} Problem
+ * @typedef {{run: number, short: boolean, main: boolean, track: number}} Demand what a stretch asks for
+ * @typedef {{sweep: import("./sweep.js").Sweep, demands: Demand[], tracks: number[]}} Problem
+ * `tracks` are the stretches that hold one, in the order of the table.
  * @typedef {ReturnType<typeof levelsOf>} Levels
  */
 
@@ -55,7 +56,10 @@ function numberLines({nodes, stretches}, choices) {
     return {count: numbers.size, ofNode, ofStretch};
 }
 
-/** How far a stretch falls after its first node, and before its last. @param {Problem} problem @param {Levels} levels @param {number} stretch */
+/**
+ * How far a stretch falls after its first node, and before its last.
+ * @param {Problem} problem @param {Levels} levels @param {number} stretch
+ */
 export function dropsOf({sweep}, levels, stretch) {
     const {from, to} = sweep.network.stretches[stretch];
     return [levels.stretch[stretch] - levels.node[from], levels.node[to] - levels.stretch[stretch]];
@@ -77,7 +81,10 @@ export function isDiagonal(problem, levels, stretch) {
         nodes[from].ins.some(previous => last * dropsOf(problem, levels, previous)[1] > 0);
 }
 
-/** Crossings count most; then corners, above all in through lines; then long diagonals. @param {Problem} problem @param {Levels} levels */
+/**
+ * Crossings count most; then corners, above all in through lines; then long diagonals.
+ * @param {Problem} problem @param {Levels} levels
+ */
 export function clutterOf(problem, levels) {
     const {nodes} = problem.sweep.network;
     let clutter = 30 * levels.crossings + 0.1 * levels.stretch.reduce((a, b) => Math.max(a, b), 0);
@@ -86,6 +93,9 @@ export function clutterOf(problem, levels) {
         for (const drop of dropsOf(problem, levels, stretch).filter(Boolean))
             clutter += corner + 0.12 * Math.abs(drop) + (main ? 1.2 : 0);
     });
+    // Tracks are listed in the order in which they lie, more often than not.
+    const steps = problem.tracks.slice(1).map((track, i) => levels.stretch[track] - levels.stretch[problem.tracks[i]]);
+    clutter += 0.08 * steps.filter((step, i) => step * steps[i - 1] < 0).length;
     // A double slip reads best as an X.
     for (const {ins, outs} of nodes.filter(node => node.ins.length === 2 && node.outs.length === 2)) {
         const fall = (/** @type {number[]} */ fan, /** @type {number} */ end) =>

@@ -11,7 +11,10 @@ import {Parity} from "./parity.js";
  * @typedef {{contact: Contact, legs: {arc: Arc, backward: boolean}[]}} Passage the way from piece a to piece b
  */
 
-/** Every place where two pieces touch, once. @param {Part[]} parts */
+/**
+ * Every place where two pieces touch, once.
+ * @param {Part[]} parts
+ */
 export function contactsOf(parts) {
     /** @type {Contact[]} */
     const contacts = [];
@@ -46,7 +49,10 @@ function chooseTurned(parts, contacts) {
     return found.map(([root, opposite]) => opposite ^ Number(votes[root] > 0));
 }
 
-/** The contacts that close a ring, among those that lead from a to b. @param {number} count @param {Contact[]} onward */
+/**
+ * The contacts that close a ring, among those that lead from a to b.
+ * @param {number} count @param {Contact[]} onward
+ */
 function findReturns(count, onward) {
     const leaving = Array.from({length: count}, () => /** @type {Contact[]} */ ([]));
     onward.forEach(contact => leaving[contact.a].push(contact));
@@ -126,7 +132,10 @@ export class Wiring {
         return {arc, backward};
     }
 
-    /** A boundary, or a switch at which ways part, is a point. Anything else has two ends. @param {number} part */
+    /**
+     * A boundary, or a switch at which ways part, is a point. Anything else has two ends.
+     * @param {number} part
+     */
     addPart(part) {
         const {kind, sides} = this.parts[part];
         const forks = (kind === "switch" || kind === "crossing") && sides.some(side => side.length > 1);
@@ -139,7 +148,10 @@ export class Wiring {
         return ends;
     }
 
-    /** Two right ends, or two left ends, meet in a bend. @param {Contact} contact @param {number} side */
+    /**
+     * Two right ends, or two left ends, meet in a bend.
+     * @param {Contact} contact @param {number} side
+     */
     addTurn(contact, side) {
         const bend = this.junction("bend");
         const [a, b] = [this.ends[contact.a][side], this.ends[contact.b][side]];
@@ -155,7 +167,10 @@ export class Wiring {
         this.passages.push({contact, legs});
     }
 
-    /** Pieces that all lead to the same several pieces do so through one hub. @param {Contact[]} onward */
+    /**
+     * Pieces that all lead to the same several pieces do so through one hub.
+     * @param {Contact[]} onward
+     */
     addOnward(onward) {
         const fans = [...groupBy(onward, contact => contact.a).values()];
         for (const alike of groupBy(fans, fan => fan.map(contact => contact.b).sort().join()).values()) {
@@ -173,7 +188,10 @@ export class Wiring {
         }
     }
 
-    /** Puts a crossing's arcs in the order of its neighbours: the n-th in goes with the n-th out. @param {Junction} at */
+    /**
+     * Puts a crossing's arcs in the order of its neighbours: the n-th in goes with the n-th out.
+     * @param {Junction} at
+     */
     pairLegs(at) {
         const neighbours = this.parts[at.part].sides.flat();
         const position = new Map();
@@ -187,7 +205,10 @@ export class Wiring {
             arcs.sort((p, q) => position.get(p) - position.get(q));
     }
 
-    /** One network for each connected part of the layout. @returns {Network[]} */
+    /**
+     * One network for each connected part of the layout.
+     * @returns {Network[]}
+     */
     networks() {
         const joined = new Parity();
         const numbers = new Map(this.junctions.map((junction, number) => [junction, number]));
@@ -198,7 +219,10 @@ export class Wiring {
     }
 }
 
-/** Joins arcs that merely follow one another into stretches. @param {Junction[]} junctions @returns {Network} */
+/**
+ * Joins arcs that merely follow one another into stretches.
+ * @param {Junction[]} junctions @returns {Network}
+ */
 function contract(junctions) {
     const kept = junctions.filter(it => it.kind !== "end" || it.ins.length !== 1 || it.outs.length !== 1);
     const numbers = new Map(kept.map((junction, number) => [junction, number]));

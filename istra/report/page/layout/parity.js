@@ -5,7 +5,10 @@ export class Parity {
         this.parents = new Map();
     }
 
-    /** Its class, and 1 if it is the opposite of that class. @param {number} key @returns {[number, number]} */
+    /**
+     * Its class, and 1 if it is the opposite of that class.
+     * @param {number} key @returns {[number, number]}
+     */
     find(key) {
         const path = [];
         let root = key;
@@ -22,7 +25,10 @@ export class Parity {
         return [root, opposite];
     }
 
-    /** A tie that contradicts earlier ones is ignored. @param {number} a @param {number} b @param {number} opposite */
+    /**
+     * A tie that contradicts earlier ones is ignored.
+     * @param {number} a @param {number} b @param {number} opposite
+     */
     tie(a, b, opposite) {
         const [rootA, flipA] = this.find(a);
         const [rootB, flipB] = this.find(b);

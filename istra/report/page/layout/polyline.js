@@ -32,7 +32,10 @@ export function midpoint(line) {
     return pointAt(line, lineLength(line) / 2);
 }
 
-/** The part between two distances from its start. @param {Point[]} line @param {number} from @param {number} to */
+/**
+ * The part between two distances from its start.
+ * @param {Point[]} line @param {number} from @param {number} to
+ */
 export function cut(line, from, to) {
     let along = 0;
     const inner = line.filter((point, i) => {

@@ -43,7 +43,10 @@ class TightTree {
             this.slope[this.parent(node)] += this.slope[node];
     }
 
-    /** Puts every node as early as it may be, and gives them in that order. @param {Rule[]} given */
+    /**
+     * Puts every node as early as it may be, and gives them in that order.
+     * @param {Rule[]} given
+     */
     pushApart(given) {
         const leaving = this.tie.map(() => /** @type {Rule[]} */ ([]));
         const awaited = this.tie.map(() => 0);
@@ -75,7 +78,10 @@ class TightTree {
         return this.tie[node].from + this.tie[node].to - node;
     }
 
-    /** Sets `side` to 1 in the subtree of `top`, and to -1 elsewhere. @param {number} top */
+    /**
+     * Sets `side` to 1 in the subtree of `top`, and to -1 elsewhere.
+     * @param {number} top
+     */
     markSubtree(top) {
         const side = this.side.fill(0);
         side[top] = 1;
@@ -89,7 +95,10 @@ class TightTree {
         }
     }
 
-    /** Moves a subtree away from its parent until a rule stops it, if that pays. @param {number} top */
+    /**
+     * Moves a subtree away from its parent until a rule stops it, if that pays.
+     * @param {number} top
+     */
     improve(top) {
         const way = this.tie[top].to === top ? 1 : -1;
         if (this.slope[top] * way >= 0)
@@ -109,7 +118,10 @@ class TightTree {
         return true;
     }
 
-    /** Hangs the subtree of `top` by its node `hook`. @param {number} top @param {number} hook @param {Rule} rule */
+    /**
+     * Hangs the subtree of `top` by its node `hook`.
+     * @param {number} top @param {number} hook @param {Rule} rule
+     */
     rehang(top, hook, rule) {
         const whole = this.slope[top];
         this.addAbove(top, -whole);

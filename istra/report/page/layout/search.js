@@ -23,7 +23,10 @@ function orderNodes({nodes, stretches}, lengths) {
     return [...nodes.keys()].sort((a, b) => x[a] - x[b] || nodes[a].outs.length - nodes[b].outs.length);
 }
 
-/** Through lines run straight, and tracks rather than the switches that lead to them. @param {Network} network @param {Demand[]} demands */
+/**
+ * Through lines run straight, and tracks rather than the switches that lead to them.
+ * @param {Network} network @param {Demand[]} demands
+ */
 function firstChoices({nodes, stretches}, demands) {
     const claim = (/** @type {number} */ stretch) => {
         const {from, to} = stretches[stretch];
@@ -79,9 +82,10 @@ function untangle(network, demands, effort) {
     const roll = dice();
     const choices = firstChoices(network, demands);
     const deadEnd = stretches.map(({from, to}) => [from, to].some(end => nodes[end].ins.length + nodes[end].outs.length === 1));
+    const tracks = [...demands.keys()].filter(it => demands[it].track >= 0).sort((a, b) => demands[a].track - demands[b].track);
     const tryLengths = (/** @type {(run: number, stretch: number) => number} */ length) => {
         const order = orderNodes(network, demands.map(({run}, stretch) => length(Math.ceil(run) + 2, stretch)));
-        return attempt({sweep: new Sweep(network, order), demands}, choices);
+        return attempt({sweep: new Sweep(network, order), demands, tracks}, choices);
     };
     let best = tryLengths(run => run);
     const rounds = Math.min(30, 1 + effort / best.problem.sweep.work / 20);

@@ -38,12 +38,18 @@ export class Sweep {
         return Math.min(a, b) * this.network.stretches.length + Math.max(a, b);
     }
 
-    /** a is above b exactly if c is above d. @param {number} a @param {number} b @param {number} c @param {number} d */
+    /**
+     * a is above b exactly if c is above d.
+     * @param {number} a @param {number} b @param {number} c @param {number} d
+     */
     equate(a, b, c, d) {
         this.parity.tie(this.key(a, b), this.key(c, d), Number(a > b) ^ Number(c > d));
     }
 
-    /** The class of "a is above b", and the value of that class which makes it so. @param {number} a @param {number} b */
+    /**
+     * The class of "a is above b", and the value of that class which makes it so.
+     * @param {number} a @param {number} b
+     */
     above(a, b) {
         const key = this.key(a, b);
         const found = this.classes.get(key) || this.parity.find(key);
@@ -81,7 +87,7 @@ export class Sweep {
 
     /**
      * Gives the pairs that are ever neighbours, each node's legs from top to bottom, and the number of crossings.
-     * A fork turns off to the side that its own line came from a fork, unless told otherwise: that makes ladders.
+     * Unless told otherwise, a fork turns off the way that the last one did, which makes ladders, or else outward.
      * @param {Choice[]} choices
      */
     pass(choices) {
@@ -91,7 +97,8 @@ export class Sweep {
         /** @type {[number, number][]} */
         const neighbours = [];
         const legs = choices.map(() => ({ins: /** @type {number[]} */ ([]), outs: /** @type {number[]} */ ([])}));
-        const rising = new Set();
+        /** @type {Map<number, boolean>} */
+        const rising = new Map();
         let crossings = 0;
         for (const node of this.order) {
             const {ins, outs} = this.network.nodes[node];
@@ -104,10 +111,11 @@ export class Sweep {
             crossings += places[places.length - 1] - places[0] + 1 - places.length;
             legs[node].ins = ins.length ? places.map(place => column[place]) : [];
             const fan = legs[node].outs;
-            const upward = (option + Number(rising.has(straightIn))) % 2;
+            const outward = 2 * anchor + 1 < column.length;
+            const upward = (option + Number(rising.has(straightIn) ? rising.get(straightIn) : outward)) % 2;
             for (const stretch of straightOut < 0 ? outs : new Set([straightOut, ...outs]))
                 this.insert(fan, stretch, settled, upward);
-            fan.slice(0, Math.max(fan.indexOf(straightOut), 0)).forEach(stretch => rising.add(stretch));
+            fan.forEach((stretch, i) => stretch === straightOut || rising.set(stretch, i < fan.indexOf(straightOut)));
             for (const place of places.slice().reverse())
                 column.splice(place, 1, ...(place === anchor ? fan : []));
             const last = Math.min(places[places.length - 1] + fan.length, column.length - 1);

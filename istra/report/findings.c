@@ -1,0 +1,193 @@
+#include "istra/report/findings.h"
+
+#include "istra/report/sheet.h"
+#include "optimize/explanation.h"
+
+#include <glib.h>
+#include <math.h>
+
+enum { MOST_ROOTS = 12, MOST_POINT_FIGURES = 20000, MOST_IN_SCOPE = 6000 };
+
+/* The scopes that the points of a study may have, the first before the rest. */
+static const char *const POINT_SCOPES[] = {"model", "unit", "flow", "operation", "element"};
+
+/* Each figure's words stand once, however many designs have it. */
+typedef struct {
+    json_t *rows;
+    GHashTable *numbers;
+} Glossary;
+
+static json_int_t glossary_number(Glossary *glossary, const RecordFigure *figure)
+{
+    char *key =
+        g_strjoin("\n", figure->scope, figure->name, figure->detail, figure->metric, figure->unit, NULL);
+    size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(glossary->numbers, key));
+    if (!number) {
+        json_array_append_new(glossary->rows, json_pack("[sssss]", figure->scope, figure->name,
+                                                        figure->detail, figure->metric, figure->unit));
+        number = json_array_size(glossary->rows);
+    }
+    g_hash_table_insert(glossary->numbers, key, GSIZE_TO_POINTER(number));
+    return (json_int_t)number - 1;
+}
+
+static json_t *estimate_text(double mean, double half_width, const char *unit)
+{
+    g_autofree char *text = explain_estimate(mean, half_width, g_str_equal(unit, UNIT_SHARE) ? unit : NULL);
+    return json_string(text);
+}
+
+#define FIGURE_COLUMNS "words mean halfWidth text drifting"
+
+static json_t *figure_row(Glossary *glossary, const RecordFigure *figure)
+{
+    return json_pack("[Ioooi]", glossary_number(glossary, figure), summary_number(figure->mean),
+                     summary_number(figure->half_width),
+                     estimate_text(figure->mean, figure->half_width, figure->unit), (int)figure->drifting);
+}
+
+static int by_falling_size(const void *first, const void *second)
+{
+    const double a = *(const double *)first, b = *(const double *)second;
+    return (a < b) - (a > b);
+}
+
+/* Where the run of figures in one scope ends; and the size that one of them must exceed to be given, so that
+ * 50,000 trains, or thousands of idle switches, do not swamp the page. */
+static int scope_extent(const RecordDesign *design, int first, double *threshold)
+{
+    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
+    int end = first;
+    for (; end < design->figure_count; end++) {
+        if (!g_str_equal(design->figures[end].scope, design->figures[first].scope))
+            break;
+        const double size = isnan(design->figures[end].mean) ? 0 : fabs(design->figures[end].mean);
+        g_array_append_val(sizes, size);
+    }
+    g_array_sort(sizes, by_falling_size);
+    const bool of_trains = g_str_equal(design->figures[first].scope, "train");
+    *threshold = sizes->len <= MOST_IN_SCOPE ? -1
+                 : of_trains                 ? g_array_index(sizes, double, MOST_IN_SCOPE)
+                                             : 0;
+    return end;
+}
+
+/* Gives how many it left out. */
+static int add_all_figures(json_t *rows, Glossary *glossary, const RecordDesign *design)
+{
+    for (int i = 0; i < design->figure_count;) {
+        double threshold;
+        for (const int end = scope_extent(design, i, &threshold); i < end; i++)
+            if (!(fabs(design->figures[i].mean) <= threshold))
+                json_array_append_new(rows, figure_row(glossary, &design->figures[i]));
+    }
+    return design->figure_count - (int)json_array_size(rows);
+}
+
+static bool in_point_scopes(const RecordFigure *figure, size_t scope_count)
+{
+    for (size_t i = 0; i < scope_count; i++)
+        if (g_str_equal(figure->scope, POINT_SCOPES[i]))
+            return true;
+    return false;
+}
+
+static size_t affordable_scopes(const Record *record)
+{
+    size_t scope_count = G_N_ELEMENTS(POINT_SCOPES);
+    for (; scope_count > 1; scope_count--) {
+        size_t count = 0;
+        for (int d = 0; d < record->design_count; d++)
+            for (int i = 0; i < record->designs[d].figure_count; i++)
+                count += in_point_scopes(&record->designs[d].figures[i], scope_count);
+        if (count <= MOST_POINT_FIGURES)
+            break;
+    }
+    return scope_count;
+}
+
+static json_t *roots_json(const RecordDesign *design)
+{
+    json_t *roots = json_array();
+    const char *root;
+    for (int rank = 0; rank < MOST_ROOTS && (root = explain_root(design, rank)); rank++) {
+        g_autofree char *chain = explain_chain(design, root);
+        json_array_append_new(roots, json_pack("{ss ss?}", "name", root, "chain", chain));
+    }
+    return roots;
+}
+
+static json_t *design_json(const Record *record, const RecordDesign *design, bool in_full)
+{
+    int deadlocked = 0;
+    for (int i = 0; i < design->replication_count; i++)
+        deadlocked += design->replications[i].deadlocked;
+    json_t *parameters = json_array();
+    for (const RecordParameter *it = design->parameters; it < design->parameters + design->parameter_count;
+         it++)
+        if (in_full || it->varied)
+            json_array_append_new(parameters, json_pack("[so]", it->name, summary_number(it->value)));
+    g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, design->seed);
+    const RecordModel *model = &record->models[design->model];
+    return json_pack("{so ss ss ss so so sb si si so so}", "model", sheet_text(model->name), "timeUnit",
+                     model->time_unit, "role", design->role, "seed", seed, "warmup",
+                     summary_number(design->warmup), "horizon", summary_number(design->horizon), "failed",
+                     (int)design->failed, "replications", design->replication_count, "deadlocked", deadlocked,
+                     "parameters", parameters, "roots", in_full ? roots_json(design) : json_array());
+}
+
+static json_t *designs_json(const Record *record, int shown, Glossary *glossary)
+{
+    json_t *designs = json_array();
+    const size_t scope_count = affordable_scopes(record);
+    for (int d = 0; d < record->design_count; d++) {
+        const RecordDesign *design = &record->designs[d];
+        const bool in_full =
+            d == shown || !(g_str_equal(design->role, "point") || g_str_equal(design->role, "tried"));
+        json_t *json = design_json(record, design, in_full),
+               *rows = sheet_add(json, "figures", FIGURE_COLUMNS);
+        if (in_full)
+            json_object_set_new(json, "omitted", json_integer(add_all_figures(rows, glossary, design)));
+        for (int i = 0; !in_full && i < design->figure_count; i++)
+            if (in_point_scopes(&design->figures[i], scope_count))
+                json_array_append_new(rows, figure_row(glossary, &design->figures[i]));
+        json_array_append_new(designs, json);
+    }
+    return designs;
+}
+
+static void add_differences(json_t *findings, const Record *record, Glossary *glossary)
+{
+    json_t *rows = sheet_add(findings, "differences", FIGURE_COLUMNS " a b index");
+    for (int i = 0; i < record->difference_count; i++) {
+        const RecordDifference *difference = &record->differences[i];
+        if (record->difference_count > MOST_IN_SCOPE &&
+            (difference->figure.mean == 0 || g_str_equal(difference->figure.scope, "train")))
+            continue;
+        json_t *row = figure_row(glossary, &difference->figure);
+        json_array_append_new(row, summary_number(difference->a));
+        json_array_append_new(row, summary_number(difference->b));
+        json_array_append_new(row, json_integer(i));
+        json_array_append_new(rows, row);
+    }
+}
+
+json_t *findings_json(const Record *record, int shown)
+{
+    json_t *summary = record->summary ? json_loads(record->summary, 0, NULL) : NULL;
+    json_t *findings =
+        json_pack("{ss ss ss ss so sI si so?}", "kind", record->kind, "status", record->status, "created",
+                  record->created, "version", record->version, "command", sheet_text(record->command), "id",
+                  (json_int_t)record->id, "shown", shown, "summary", summary);
+    json_t *messages = sheet_add(findings, "messages", "text error");
+    for (int i = 0; i < diagnostics_count(record->messages); i++) {
+        const Diagnostic *it = diagnostics_at(record->messages, i);
+        json_array_append_new(messages,
+                              json_pack("[ob]", sheet_text(it->message), it->severity == SEVERITY_ERROR));
+    }
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Glossary glossary = {sheet_add(findings, "glossary", "scope name detail metric unit"), numbers};
+    json_object_set_new(findings, "designs", designs_json(record, shown, &glossary));
+    add_differences(findings, record, &glossary);
+    return findings;
+}

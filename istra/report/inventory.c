@@ -1,0 +1,133 @@
+#include "istra/report/inventory.h"
+
+#include "istra/report/sheet.h"
+
+#include <glib.h>
+
+static const char *const ELEMENT_KINDS[] = {
+    [ELEMENT_BOOLEAN] = "boolean", [ELEMENT_GROUP] = "group", [ELEMENT_BUNKER] = "bunker",
+    [ELEMENT_MULTI] = "multi",     [ELEMENT_IMAGE] = "image", [ELEMENT_BOUNDARY] = "boundary",
+    [ELEMENT_REASON] = "reason",
+};
+
+static const char *const PIECE_KINDS[] = {
+    [PIECE_TRACK] = "track",       [PIECE_SWITCH] = "switch",     [PIECE_LINK] = "link",
+    [PIECE_CROSSING] = "crossing", [PIECE_BOUNDARY] = "boundary",
+};
+
+static json_t *names_json(const char *const *names, int count)
+{
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, sheet_text(names[i]));
+    return list;
+}
+
+static void add_elements(json_t *inventory, const Elements *elements)
+{
+    json_t *rows = sheet_add(inventory, "elements",
+                             "name kind firstMember count piece groups area unit capacity values");
+    for (const Element *it = elements->items; it < elements->items + elements->count; it++) {
+        const bool bunker = it->kind == ELEMENT_BUNKER;
+        const int value_count = it->symbol && it->value_names ? it->symbol->value_count : 0;
+        json_array_append_new(
+            rows,
+            json_pack("[ssiiiossoo]", it->name, ELEMENT_KINDS[it->kind], it->first_member, it->member_count,
+                      it->piece, sheet_indices(it->groups.items, it->groups.count),
+                      it->area < 0 ? "" : elements->areas[it->area], bunker ? elements->units[it->unit] : "",
+                      summary_number(bunker ? it->capacity : NAN), names_json(it->value_names, value_count)));
+    }
+}
+
+static void add_pieces(json_t *inventory, const Layout *layout)
+{
+    json_t *rows = sheet_add(inventory, "pieces", "element kind sides length built shared towards x y");
+    for (const Piece *it = layout->pieces; it < layout->pieces + layout->count; it++)
+        json_array_append_new(
+            rows, json_pack("[is[oo]oiiioo]", it->element, PIECE_KINDS[it->kind],
+                            sheet_indices(it->neighbours[SIDE_LEFT], it->neighbour_count[SIDE_LEFT]),
+                            sheet_indices(it->neighbours[SIDE_RIGHT], it->neighbour_count[SIDE_RIGHT]),
+                            summary_number(it->length), (int)it->built, (int)it->shared,
+                            it->towards == SIDE_ANY ? -1 : (int)it->towards, summary_number(it->x),
+                            summary_number(it->y)));
+}
+
+/* What one operation leads to, and what it needs. The page drops the repeats among its variants. */
+typedef struct {
+    json_t *onward;
+    json_t *needs;
+    json_t *timed; /* the needs with a `for`, which do not follow the job */
+} Ties;
+
+static void add_onward(Ties *ties, const char *how, int operation)
+{
+    if (operation != OPERATION_NONE)
+        json_array_append_new(ties->onward, json_pack("[si]", how, operation));
+}
+
+static void add_need(Ties *ties, int element)
+{
+    if (element >= 0)
+        json_array_append_new(ties->needs, json_integer(element));
+}
+
+static void add_variant(Ties *ties, const Variant *variant)
+{
+    add_onward(ties, "next", variant->next);
+    for (int i = 0; i < variant->chance_count; i++)
+        add_onward(ties, "next", variant->chances[i].operation);
+    for (int i = 0; i < variant->split_count; i++)
+        add_onward(ties, "split", variant->splits[i].operation);
+    for (int i = 0; i < variant->spawn.count; i++)
+        add_onward(ties, "spawn", variant->spawn.items[i]);
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+        add_need(ties, need->element);
+        if (formula_given(&need->span))
+            json_array_append_new(ties->timed, json_integer(need->element));
+    }
+    for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++)
+        if (it->kind != TRANSFER_GAIN && it->kind != TRANSFER_DROP)
+            add_need(ties, it->bunker.element);
+    if (variant->move && !variant->move->to.here)
+        add_need(ties, variant->move->to.place.element);
+}
+
+static void add_operations(json_t *inventory, const Operations *operations)
+{
+    json_t *rows = sheet_add(inventory, "operations", "name onward needs timed");
+    for (const Operation *it = operations->items; it < operations->items + operations->count; it++) {
+        Ties ties = {json_array(), json_array(), json_array()};
+        for (int i = 0; i < it->variant_count; i++)
+            add_variant(&ties, &it->variants[i]);
+        for (int i = 0; i < it->alongside.count; i++)
+            add_onward(&ties, "alongside", it->alongside.items[i]);
+        if (formula_given(&it->timeout))
+            add_onward(&ties, "on timeout", it->on_timeout);
+        json_array_append_new(rows, json_pack("[sooo]", it->name, ties.onward, ties.needs, ties.timed));
+    }
+}
+
+/* A timetable has thousands of rows, but few pairs of a flow and its first operation. */
+static void add_entries(json_t *inventory, const Station *station)
+{
+    json_t *rows = sheet_add(inventory, "entries", "flow operation");
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (const Arrival *it = station->arrivals; it < station->arrivals + station->arrival_count; it++)
+        if (g_hash_table_add(seen, g_strdup_printf("%d %d", it->flow, it->operation)))
+            json_array_append_new(rows, json_pack("[ii]", it->flow, it->operation));
+}
+
+json_t *inventory_json(const Design *design)
+{
+    const Station *station = &design->station;
+    json_t *inventory = json_pack("{so so}", "unitSeconds", summary_number(station->clock.unit_seconds),
+                                  "flows", names_json(station->flows, station->flow_count));
+    add_elements(inventory, &station->elements);
+    add_pieces(inventory, &station->layout);
+    add_operations(inventory, &station->operations);
+    add_entries(inventory, station);
+    json_t *situations = sheet_add(inventory, "situations", "name");
+    for (int i = 0; i < design->controls.situation_count; i++)
+        json_array_append_new(situations, json_pack("[s?]", design->controls.situations[i].name));
+    return inventory;
+}

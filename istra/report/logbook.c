@@ -1,0 +1,279 @@
+#include "istra/report/logbook.h"
+
+#include "istra/report/sheet.h"
+
+#include <glib.h>
+
+/* An overloaded model can have millions of jobs in its queues. The page gets the first of them. */
+enum { MOST_UNFINISHED = 20000 };
+
+#define JOB_COLUMNS "id parent flow label serial arrive leave lost"
+enum { JOB_LEAVE = 6, JOB_LOST };
+
+/* `blames` holds [time, elements, other job], with no elements where a pause ends. `move` is [origin, route,
+ * light]. A step with an end but no start timed out. */
+#define STEP_COLUMNS "job operation ready due length start end duration blames move"
+enum { STEP_LENGTH = 4, STEP_START, STEP_END, STEP_DURATION, STEP_BLAMES, STEP_MOVE };
+
+/* An occupation, or with job 0 an outage. */
+#define SPELL_COLUMNS "element member job operation from to"
+enum { SPELL_TO = 5 };
+
+#define READING_COLUMNS "element situation time value truth"
+enum { READING_TIME = 2, READING_VALUE, READING_TRUTH };
+
+typedef struct {
+    json_t *row;
+    json_t *step; /* under way, or NULL */
+    bool kept;
+} Entry;
+
+typedef struct {
+    int64_t element, member, job;
+} SpellKey;
+
+typedef struct {
+    SpellKey key;
+    json_t *row;
+    Entry *entry; /* an occupation may outlast its job */
+} Spell;
+
+struct Logbook {
+    const Station *station;
+    bool open;
+    size_t size;
+    GTree *entries; /* by job number */
+    GTree *spells;  /* under way */
+    json_int_t *serials;
+    json_t **latest; /* for each element its reading, then its situation */
+    json_t *sheets, *jobs, *steps, *spell_rows, *readings;
+};
+
+static void entry_clear(void *data)
+{
+    Entry *entry = data;
+    json_decref(entry->row);
+    json_decref(entry->step);
+}
+
+static void entry_release(void *entry)
+{
+    g_rc_box_release_full(entry, entry_clear);
+}
+
+static void spell_free(void *data)
+{
+    Spell *spell = data;
+    json_decref(spell->row);
+    g_clear_pointer(&spell->entry, entry_release);
+    g_free(spell);
+}
+
+static int compare_jobs(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
+static int compare_spells(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+    return memcmp(a, b, sizeof(SpellKey));
+}
+
+static void *job_key(const Happening *happening)
+{
+    return GSIZE_TO_POINTER(happening->job);
+}
+
+Logbook *logbook_new(const Design *design)
+{
+    Logbook *logbook = g_new0(Logbook, 1);
+    logbook->station = &design->station;
+    logbook->entries = g_tree_new_full(compare_jobs, NULL, NULL, entry_release);
+    logbook->spells = g_tree_new_full(compare_spells, NULL, NULL, spell_free);
+    logbook->serials = g_new0(json_int_t, (size_t)design->station.flow_count);
+    logbook->latest = g_new0(json_t *, 2 * (size_t)design->station.elements.count);
+    logbook->sheets = json_object();
+    logbook->jobs = sheet_add(logbook->sheets, "jobs", JOB_COLUMNS);
+    logbook->steps = sheet_add(logbook->sheets, "steps", STEP_COLUMNS);
+    logbook->spell_rows = sheet_add(logbook->sheets, "spells", SPELL_COLUMNS);
+    logbook->readings = sheet_add(logbook->sheets, "readings", READING_COLUMNS);
+    return logbook;
+}
+
+static void keep(Logbook *logbook, json_t *rows, json_t *row, Entry *entry)
+{
+    if (!logbook->open)
+        return;
+    json_array_append(rows, row);
+    if (entry && !entry->kept) {
+        json_array_append(logbook->jobs, entry->row);
+        entry->kept = true;
+    }
+}
+
+static void set_number(json_t *row, size_t column, double value)
+{
+    json_array_set_new(row, column, summary_number(value));
+}
+
+static void note_arrival(Logbook *logbook, const Happening *it)
+{
+    Entry *entry = g_rc_box_new0(Entry);
+    const json_int_t serial = it->parent || it->flow < 0 ? 0 : ++logbook->serials[it->flow];
+    entry->row = json_pack("[IIisIoni]", (json_int_t)it->job, (json_int_t)it->parent, it->flow,
+                           it->label ? it->label : "", serial, summary_number(it->time), 0);
+    g_tree_insert(logbook->entries, job_key(it), entry);
+}
+
+static void end_step(Logbook *logbook, Entry *entry, double time)
+{
+    if (!entry->step)
+        return;
+    set_number(entry->step, STEP_END, time);
+    keep(logbook, logbook->steps, entry->step, entry);
+    g_clear_pointer(&entry->step, json_decref);
+}
+
+static void begin_step(Logbook *logbook, Entry *entry, const Happening *it)
+{
+    end_step(logbook, entry, it->time);
+    entry->step = json_pack("[Iiooinnn[]n]", (json_int_t)it->job, it->operation, summary_number(it->ready),
+                            summary_number(it->due), 0);
+    if (it->attributes)
+        set_number(entry->step, STEP_LENGTH, it->attributes[logbook->station->length]);
+}
+
+static void note_start(json_t *step, const Happening *it)
+{
+    set_number(step, STEP_START, it->time);
+    set_number(step, STEP_DURATION, it->value);
+    if (it->route_count > 0)
+        json_array_set_new(
+            step, STEP_MOVE,
+            json_pack("[ioi]", it->origin, sheet_indices(it->route, it->route_count), (int)it->light));
+}
+
+static void note_blame(Logbook *logbook, json_t *step, const Happening *it)
+{
+    json_t *blames = json_array_get(step, STEP_BLAMES);
+    /* Of the reasons before the window only the last can show, but a pause shifts all that follows it. */
+    if (!logbook->open && json_is_null(json_array_get(step, STEP_START)))
+        json_array_clear(blames);
+    const bool blamed = it->kind == HAPPENING_BLAME;
+    json_array_append_new(blames, json_pack("[ooI]", summary_number(it->time),
+                                            sheet_indices(it->items, blamed ? it->count : 0),
+                                            blamed ? (json_int_t)it->other : 0));
+}
+
+static void note_step(Logbook *logbook, Entry *entry, const Happening *it)
+{
+    if (it->kind == HAPPENING_REACH) {
+        begin_step(logbook, entry, it);
+    } else if (it->kind == HAPPENING_LEAVE) {
+        end_step(logbook, entry, it->time);
+        set_number(entry->row, JOB_LEAVE, it->time);
+        set_number(entry->row, JOB_LOST, it->lost);
+        g_tree_remove(logbook->entries, job_key(it));
+    } else if (it->kind == HAPPENING_END || it->kind == HAPPENING_TIMEOUT) {
+        end_step(logbook, entry, it->time);
+    } else if (it->kind == HAPPENING_START) {
+        note_start(entry->step, it);
+    } else {
+        note_blame(logbook, entry->step, it);
+    }
+}
+
+static void note_spell(Logbook *logbook, Entry *entry, const Happening *it)
+{
+    const bool outage = it->kind == HAPPENING_OUTAGE;
+    const SpellKey key = {it->element, it->member, outage ? 0 : (int64_t)it->job};
+    const bool begins = outage ? it->value != 0 : it->kind == HAPPENING_OCCUPY;
+    Spell *spell = g_tree_lookup(logbook->spells, &key);
+    if (begins && !spell) {
+        spell = g_new(Spell, 1);
+        *spell = (Spell){key,
+                         json_pack("[iiIion]", it->element, it->member, (json_int_t)key.job,
+                                   outage ? -1 : it->operation, summary_number(it->time)),
+                         entry && !outage ? g_rc_box_acquire(entry) : NULL};
+        g_tree_insert(logbook->spells, &spell->key, spell);
+    } else if (!begins && spell) {
+        set_number(spell->row, SPELL_TO, it->time);
+        keep(logbook, logbook->spell_rows, spell->row, spell->entry);
+        g_tree_remove(logbook->spells, &key);
+    }
+}
+
+static void note_reading(Logbook *logbook, const Happening *it)
+{
+    const int situation = it->kind == HAPPENING_SITUATION;
+    json_t **latest = &logbook->latest[2 * it->element + situation];
+    if (!*latest || json_number_value(json_array_get(*latest, READING_TIME)) != it->time) {
+        json_decref(*latest);
+        *latest = json_pack("[iionn]", it->element, situation, summary_number(it->time));
+        keep(logbook, logbook->readings, *latest, NULL);
+    }
+    set_number(*latest, READING_VALUE, it->value);
+    set_number(*latest, READING_TRUTH, it->kind == HAPPENING_IMAGE ? it->truth : NAN);
+}
+
+void logbook_observe(void *context, const Happening *happening)
+{
+    Logbook *logbook = context;
+    const HappeningKind kind = happening->kind;
+    Entry *entry = g_tree_lookup(logbook->entries, job_key(happening));
+    logbook->size +=
+        logbook->open && kind != HAPPENING_END && kind != HAPPENING_VACATE && kind != HAPPENING_LEAVE;
+    if (kind == HAPPENING_ARRIVE)
+        note_arrival(logbook, happening);
+    else if (kind == HAPPENING_OCCUPY || kind == HAPPENING_VACATE || kind == HAPPENING_OUTAGE)
+        note_spell(logbook, entry, happening);
+    else if (kind > HAPPENING_OUTAGE)
+        note_reading(logbook, happening);
+    else if (entry)
+        note_step(logbook, entry, happening);
+}
+
+void logbook_open(Logbook *logbook)
+{
+    logbook->open = true;
+    for (int i = 0; i < 2 * logbook->station->elements.count; i++)
+        if (logbook->latest[i])
+            keep(logbook, logbook->readings, logbook->latest[i], NULL);
+}
+
+size_t logbook_size(const Logbook *logbook)
+{
+    return logbook->size;
+}
+
+/* Gives how many it left out. */
+static int keep_unfinished(Logbook *logbook)
+{
+    int count = 0;
+    for (GTreeNode *node = g_tree_node_first(logbook->entries); node; node = g_tree_node_next(node)) {
+        Entry *entry = g_tree_node_value(node);
+        if (entry->step && (++count <= MOST_UNFINISHED || entry->kept))
+            keep(logbook, logbook->steps, entry->step, entry);
+    }
+    int spells = 0;
+    for (GTreeNode *node = g_tree_node_first(logbook->spells); node; node = g_tree_node_next(node)) {
+        Spell *spell = g_tree_node_value(node);
+        if (++spells <= MOST_UNFINISHED)
+            keep(logbook, logbook->spell_rows, spell->row, spell->entry);
+    }
+    return MAX(MAX(count, spells) - MOST_UNFINISHED, 0);
+}
+
+json_t *logbook_close(Logbook *logbook)
+{
+    json_t *sheets = logbook->sheets;
+    json_object_set_new(sheets, "omitted", json_integer(keep_unfinished(logbook)));
+    for (int i = 0; i < 2 * logbook->station->elements.count; i++)
+        json_decref(logbook->latest[i]);
+    g_tree_destroy(logbook->entries);
+    g_tree_destroy(logbook->spells);
+    g_free(logbook->latest);
+    g_free(logbook->serials);
+    g_free(logbook);
+    return sheets;
+}

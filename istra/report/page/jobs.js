@@ -1,0 +1,136 @@
+// The replication that is shown, job by job: what each was doing when, and why it waited.
+import {excerpt, inventory} from "./data.js";
+import {groupBy} from "./layout/network.js";
+import {clock, HOUR, lasting, listed, moment} from "./words.js";
+
+/** @type {Excerpt} */
+export const period = excerpt || {replication: 0, from: 0, to: 0, omitted: 0, jobs: [], steps: [], spells: [], readings: []};
+
+/** What is still under way when the window closes ends just after it. */
+const OPEN_END = period.to + 1e-9 * Math.max(period.to, 1);
+
+/** @param {Step} step @returns {Phase[]} */
+function phasesOf(step) {
+    const end = step.end === null ? OPEN_END : step.end;
+    const start = step.start === null ? end : step.start;
+    const working = step.move ? "move" : "work";
+    /** @type {[number, Phase["state"], Blame?][]} */
+    const changes = [[step.ready, "wait"]];
+    step.blames.filter(blame => blame[0] < start).forEach(blame => changes.push([blame[0], "wait", blame]));
+    changes.push([start, working]);
+    for (const blame of step.blames.filter(it => it[0] >= start))
+        changes.push(blame[1].length ? [blame[0], "wait", blame] : [blame[0], working]);
+    return changes.map(([from, state, blame], i) => ({from, to: (changes[i + 1] || [end])[0], state, step, blame}))
+        .filter(phase => phase.to > phase.from);
+}
+
+const jobs = new Map(period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: []})]));
+
+/** @param {number} id */
+export function jobOf(id) {
+    return /** @type {Job} */ (jobs.get(id));
+}
+
+for (const step of period.steps) {
+    jobOf(step.job).steps.push(step);
+    jobOf(step.job).phases.push(...phasesOf(step));
+}
+for (const spell of period.spells.sort((a, b) => a.from - b.from)) {
+    spell.to = spell.to === null ? OPEN_END : spell.to;
+    if (spell.job)
+        jobOf(spell.job).spells.push(spell);
+}
+
+/** @param {{from: number, to: number}} span */
+export function isShown({from, to}) {
+    return to > from && to > period.from && from < period.to;
+}
+
+export const occupations = period.spells.filter(spell => spell.job && isShown(spell));
+export const outages = period.spells.filter(spell => !spell.job && isShown(spell));
+export const phases = period.jobs.flatMap(job => job.phases).filter(isShown);
+
+const readings = groupBy(period.readings, reading => 2 * reading.element + reading.situation);
+
+/** @param {number} element @param {"value" | "truth" | "situation"} what @returns {Point[]} */
+export function seriesOf(element, what = "value") {
+    return (readings.get(2 * element + Number(what === "situation")) || [])
+        .map(reading => [reading.time, what === "truth" ? reading.truth : reading.value]);
+}
+
+/**
+ * How many of the spans cover each moment.
+ * @param {{from: number, to: number}[]} spans @returns {Point[]}
+ */
+export function profileOf(spans) {
+    const changes = spans.flatMap(({from, to}) => [[from, 1], [to, -1]]).sort((a, b) => a[0] - b[0]);
+    /** @type {Point[]} */
+    const profile = [];
+    let count = 0;
+    changes.forEach(([time, change], i) => {
+        count += change;
+        if (i + 1 === changes.length || changes[i + 1][0] > time)
+            profile.push([time, count]);
+    });
+    return profile;
+}
+
+/**
+ * The job itself, or the one whose branch it is.
+ * @param {Job} job @returns {Job}
+ */
+export function trainOf(job) {
+    return jobs.has(job.parent) ? trainOf(jobOf(job.parent)) : job;
+}
+
+const labelled = groupBy(period.jobs.filter(job => !job.parent), job => job.label);
+
+/**
+ * Its label, with its number in its flow if others share the label.
+ * @param {Job} job
+ */
+export function jobName(job) {
+    const {label, flow, serial} = trainOf(job);
+    if (label && (labelled.get(label) || []).length < 2)
+        return label;
+    return `${label || inventory.flows[flow] || "job"} ${serial || ""}`.trim();
+}
+
+/** @param {Step} step */
+export function operationName(step) {
+    return inventory.operations[step.operation].name;
+}
+
+/** @param {Blame} blame */
+export function blameWords([, elements, other]) {
+    const names = listed(elements.map(element => inventory.elements[element].name));
+    return jobs.has(other) ? `${names} (${jobName(jobOf(other))} is in the way)` : names;
+}
+
+/** @param {{from: number, to: number}} span */
+export function spanWords({from, to}) {
+    const brief = to - from < HOUR / 6;
+    if (to === OPEN_END)
+        return `from ${moment(from, brief)}, and still so at the end of the chart`;
+    return `${moment(from, brief)} to ${to - from < 20 * HOUR ? clock(to, brief) : moment(to)} (${lasting(to - from)})`;
+}
+
+/** @param {Phase} phase */
+export function phaseWords({state, step, blame, from}) {
+    if (state !== "wait")
+        return operationName(step);
+    const paused = step.start !== null && from >= step.start;
+    if (paused && blame)
+        return `“${operationName(step)}” is held up by ${blameWords(blame)}`;
+    return `Waits${blame ? ` for ${blameWords(blame)}` : ""} to start “${operationName(step)}”`;
+}
+
+const byEnd = d3.bisector((/** @type {Phase} */ phase) => phase.to);
+
+/** @param {Job} job @param {number} from @param {number} to */
+export function phasesBetween(job, from, to) {
+    const found = [];
+    for (let i = byEnd.right(job.phases, from); i < job.phases.length && job.phases[i].from < to; i++)
+        found.push(job.phases[i]);
+    return found;
+}

@@ -1,0 +1,50 @@
+// Puts the report together: the answer, the study, then the design that is shown.
+import {findings, shown} from "./data.js";
+import {html, refill} from "./dom.js";
+import {note} from "./exhibit.js";
+import {planSection} from "./plan/chart.js";
+import {answerSection, checkAnswer, runAnswer} from "./sections/answer.js";
+import {basisSection} from "./sections/basis.js";
+import {causesSection} from "./sections/causes.js";
+import {dispatcherSection} from "./sections/dispatcher.js";
+import {flowsSection} from "./sections/flows.js";
+import {stationSection} from "./sections/station.js";
+import {capacityStudy} from "./studies/capacity.js";
+import {compareStudy} from "./studies/compare.js";
+import {optimizeStudy} from "./studies/optimize.js";
+import {sweepStudy} from "./studies/sweep.js";
+import {counted, lasting, modelTitle} from "./words.js";
+
+/** @type {Record<string, {title: string, study: () => import("./studies/study.js").Study}>} */
+const KINDS = {
+    run: {title: "Simulation study", study: () => ({answer: runAnswer()})},
+    check: {title: "Model check", study: () => ({answer: checkAnswer()})},
+    compare: {title: "Comparison of two designs", study: compareStudy},
+    sweep: {title: "Sensitivity study", study: sweepStudy},
+    capacity: {title: "Capacity study", study: capacityStudy},
+    optimize: {title: "Design study", study: optimizeStudy},
+};
+
+/** @param {string} title */
+function masthead(title) {
+    const date = new Date(findings.created).toLocaleDateString("en-GB", {day: "numeric", month: "long", year: "numeric"});
+    const extent = shown.replications > 0 && ` · ${counted(shown.replications, "replication")} of ${lasting(shown.horizon)}`;
+    return html("header", {}, html("p", {class: "kicker"}, title), html("h1", {}, modelTitle()), html("p", {}, date, extent));
+}
+
+function build() {
+    const {title, study} = KINDS[findings.summary || findings.kind === "check" ? findings.kind : "run"] || KINDS.run;
+    const {answer, section, subject} = study();
+    const ofDesign = [causesSection(), planSection(), stationSection(), flowsSection(), dispatcherSection()].flatMap(it => it || []);
+    if (subject)
+        ofDesign[0].content = [note(`From here on the report describes ${subject}.`), ofDesign[0].content];
+    const sections = [answerSection(answer), ...section ? [section] : [], ...ofDesign, basisSection()];
+    document.title = `${modelTitle()}: ${title.toLowerCase()}`;
+    refill(document.getElementsByTagName("nav")[0], sections.map(it => html("a", {href: `#${it.id}`}, it.title)));
+    refill(document.getElementsByTagName("main")[0], masthead(title), sections.map((it, i) =>
+        html("section", {id: it.id, class: it.newPage && "new-page"}, html("h2", {}, html("span", {}, i + 1), it.title), it.content)));
+    // What is only on screen has no number, so that a printed copy has no gaps.
+    document.querySelectorAll("figure:not(.on-screen) > figcaption > span").forEach((span, i) => (span.textContent = `Exhibit ${i + 1}`));
+}
+
+build();

@@ -1,0 +1,213 @@
+// The plan-chart as a whole: its sheets, its key and its controls.
+import {deepFillColour, fillColour, MUTED, OUTAGE, PALE} from "../colours.js";
+import {inventory} from "../data.js";
+import {fitText, html, refill, svg, textWidth} from "../dom.js";
+import {button, choice, controls, exhibit, gap, note} from "../exhibit.js";
+import {jobName, jobOf, period, phases, trainOf} from "../jobs.js";
+import {BOLD, chart, FULL, label, pointerIn} from "../plot.js";
+import {withTooltip} from "../tooltip.js";
+import {DAY, HOUR, modelTitle, moment, number} from "../words.js";
+import {Zoom, ZOOM_HINT} from "../zoom.js";
+import {describePoint, journeyTable} from "./journey.js";
+import {planRows} from "./rows.js";
+import {saveSvg} from "./save.js";
+import {HATCHED, LEFT, paginate, RIGHT, Sheet} from "./sheet.js";
+
+const MOST_ROWS = 90;
+const MOST_KEYS = 24;
+
+/** @param {Job} job */
+export function flowIndex(job) {
+    return trainOf(job).flow;
+}
+
+/** @type {{names: string[], indexOf: (phase: Phase) => number}[]} */
+const COLOURINGS = [
+    {names: inventory.flows, indexOf: phase => flowIndex(jobOf(phase.step.job))},
+    {names: inventory.operations.map(operation => operation.name), indexOf: phase => phase.step.operation},
+];
+
+/**
+ * A day, unless its bars would be too fine to see or too few to tell anything.
+ * @param {Row[]} rows
+ */
+function firstSpan(rows) {
+    const whole = period.to - period.from;
+    const usual = d3.median(rows.flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
+    const span = usual > 1.5 * HOUR ? 7 * DAY : [DAY, DAY / 2, 3 * HOUR, HOUR].find(it => it < 900 * usual) || 200 * usual;
+    return whole < 1.25 * span ? whole : span;
+}
+
+/**
+ * The busiest rows, in their own order.
+ * @param {Row[]} rows
+ */
+function busiest(rows) {
+    const events = (/** @type {Row} */ row) => (row.profile || row.bars).length * (row.named ? 3 : 1);
+    const kept = new Set(rows.slice().sort((a, b) => events(b) - events(a)).slice(0, MOST_ROWS));
+    return rows.filter(row => kept.has(row));
+}
+
+/** @param {[string, string][]} entries each a fill and its meaning */
+function keyChart(entries) {
+    let [x, y] = [0, 14];
+    const marks = entries.map(([fill, name]) => {
+        const text = fitText(name, 240, 11);
+        const width = 36 + textWidth(text, 11);
+        [x, y] = x + width > FULL ? [width, y + 17] : [x + width, y];
+        return [svg("rect", {x: x - width, y: y - 9, width: 16, height: 10, fill}),
+            label(x - width + 21, y, text, {"font-size": 11, "fill": MUTED})];
+    });
+    return chart(FULL, y + 8, "Key", marks);
+}
+
+class PlanChart {
+    /** @param {Row[]} rows */
+    constructor(rows) {
+        this.rows = rows;
+        this.whole = d3.scaleLinear([period.from, period.to], [LEFT, RIGHT]);
+        this.x = this.whole.copy().domain([period.from, period.from + firstSpan(rows)]);
+        this.colouring = Number(new Set(phases.map(COLOURINGS[0].indexOf)).size < 2);
+        /** @type {Job | undefined} */
+        this.followed = undefined;
+        /** @type {Sheet[]} */
+        this.sheets = [];
+        /** @type {Zoom | undefined} */
+        this.zoom = undefined;
+        this.filter = "";
+        this.key = html("div");
+        this.paper = html("div", {id: "plan-chart"});
+        this.remark = note();
+        this.journey = html("div", {class: "journey"});
+        this.trains = html("select", {focus: () => this.listTrains(), change: () => this.follow(jobOf(Number(this.trains.value)))});
+        this.listTrains();
+        this.drawKey();
+        this.arrange();
+    }
+
+    /** Makes the sheets anew, and keeps the view. */
+    arrange() {
+        const matching = this.rows.filter(row => `${row.name}\n${row.group}`.toLowerCase().includes(this.filter));
+        this.sheets = paginate(busiest(matching)).map(rows => new Sheet(rows));
+        refill(this.remark, matching.length > MOST_ROWS &&
+            `The ${MOST_ROWS} busiest of ${number(matching.length)} rows are shown; “Rows” finds any other.`);
+        refill(this.paper, this.sheets.map(sheet => {
+            const find = (/** @type {MouseEvent} */ event) => sheet.find(pointerIn(sheet.element, event), this.x);
+            sheet.element.addEventListener("click", event => {
+                const {bar} = find(event) || {bar: undefined};
+                this.follow(bar && trainOf(bar.job) !== this.followed ? trainOf(bar.job) : undefined);
+            });
+            return withTooltip(sheet.element, event => describePoint(find(event)));
+        }));
+        const [from, to] = this.x.domain();
+        const most = (period.to - period.from) * inventory.unitSeconds / 20;
+        this.zoom = new Zoom(this.charts(), {box: [[LEFT, 0], [RIGHT, 0]], most, draw: view => {
+            this.x = /** @type {any} */ (view).rescaleX(this.whole);
+            this.draw();
+        }});
+        this.show(from, to - from);
+        this.draw();
+    }
+
+    charts() {
+        return this.sheets.map(sheet => sheet.element);
+    }
+
+    draw() {
+        const look = {x: this.x, colourIndex: COLOURINGS[this.colouring].indexOf, followed: this.followed};
+        this.sheets.forEach(sheet => sheet.draw(look));
+    }
+
+    drawKey() {
+        const {names, indexOf} = COLOURINGS[this.colouring];
+        const used = [...new Set(phases.map(indexOf))].filter(index => index >= 0).sort((a, b) => a - b).slice(0, MOST_KEYS);
+        /** @type {[string, string][]} */
+        const moving = phases.some(phase => phase.state === "move") ? [[deepFillColour(used[0]), "darker: moving"]] : [];
+        refill(this.key, keyChart([...used.map(index => /** @type {[string, string]} */ ([fillColour(index), names[index]])),
+            ...moving, [HATCHED, "waiting"], [PALE, "standing"], [OUTAGE, "out of service"]]));
+    }
+
+    /** @param {number} from @param {number} span */
+    show(from, span) {
+        if (this.zoom)
+            this.zoom.show((period.to - period.from) / span, [this.whole(from + span / 2), 0]);
+    }
+
+    /** @param {number} spans */
+    turn(spans) {
+        const [from, to] = this.x.domain();
+        this.show(from + spans * (to - from), to - from);
+    }
+
+    /** Offers those that are in view. */
+    listTrains() {
+        const [from, to] = this.x.domain();
+        const present = period.jobs.filter(job => !job.parent && job.arrive < to && (job.leave === null || job.leave > from));
+        const offered = new Set([...this.followed ? [this.followed] : [], ...present.sort((a, b) => a.id - b.id).slice(0, 500)]);
+        refill(this.trains, html("option", {value: 0}, "nobody"),
+            [...offered].map(job => html("option", {value: job.id, selected: job === this.followed}, jobName(job))));
+    }
+
+    /** @param {Job | undefined} train */
+    follow(train) {
+        this.followed = train;
+        if (this.trains.value !== String(train ? train.id : 0))
+            this.listTrains();
+        refill(this.journey, train && journeyTable(train));
+        this.draw();
+    }
+
+    save() {
+        const [from, to] = this.x.domain();
+        const title = `${modelTitle()}: plan-chart, ${moment(from)} to ${moment(to)}, replication ${period.replication}`;
+        const heading = chart(FULL, 26, title, label(0, 16, title, {...BOLD, "font-size": 15}));
+        saveSvg([heading, ...this.key.querySelectorAll("svg"), ...this.charts()], "plan-chart.svg");
+    }
+
+    timeControls() {
+        const spans = /** @type {[string, number][]} */ ([["1 h", HOUR], ["6 h", 6 * HOUR], ["Day", DAY], ["Week", 7 * DAY]]);
+        const scale = (/** @type {number} */ factor) => () => this.zoom && this.zoom.scale(factor);
+        return [button("‹", () => this.turn(-1), "Earlier"), button("›", () => this.turn(1), "Later"),
+            button("+", scale(2), "Zoom in"), button("−", scale(0.5), "Zoom out"),
+            spans.filter(([, span]) => span < period.to - period.from)
+                .map(([name, span]) => button(name, () => this.show(this.x.domain()[0], span))),
+            button("All", scale(0))];
+    }
+
+    rowControls() {
+        const search = html("input", {type: "search", size: 8, input: () => {
+            this.filter = search.value.trim().toLowerCase();
+            this.arrange();
+        }});
+        const switches = html("input", {type: "checkbox", change: () => {
+            this.rows = planRows(switches.checked);
+            this.arrange();
+        }});
+        return [
+            choice("Colour", ["by flow", "by operation"], index => {
+                this.colouring = index;
+                this.drawKey();
+                this.draw();
+            }, this.colouring),
+            html("label", {}, "Follow ", this.trains),
+            html("label", {}, "Rows ", search),
+            inventory.pieces.some(piece => piece.kind === "switch") && html("label", {}, switches, " Switches"),
+        ];
+    }
+}
+
+/** @returns {import("../exhibit.js").Section | undefined} */
+export function planSection() {
+    const rows = period.to > period.from ? planRows(false) : [];
+    if (!rows.length)
+        return undefined;
+    const plan = new PlanChart(rows);
+    const figure = exhibit(`Replication ${period.replication}, as it ran`,
+        controls(plan.timeControls(), gap(), plan.rowControls(), button("Save SVG", () => plan.save())),
+        plan.key, plan.paper, plan.journey, plan.remark,
+        note(`This report holds ${moment(period.from)} to ${moment(period.to)}. `,
+            period.omitted > 0 && `${number(period.omitted)} unfinished jobs or occupations are too many to draw. `,
+            html("span", {class: "on-screen"}, `Point at a bar to see why it waited; click to follow it. ${ZOOM_HINT}`)));
+    figure.classList.add("long");
+    return {id: "plan", title: "Plan-chart", content: figure, newPage: true};
+}

@@ -1,0 +1,153 @@
+// What stands down the side of the plan-chart, and the bars of each row.
+import {inventory, pieceName} from "../data.js";
+import {isShown, jobOf, occupations, operationName, outages, period, phasesBetween, profileOf, seriesOf} from "../jobs.js";
+import {groupBy} from "../layout/network.js";
+import {Parity} from "../layout/parity.js";
+
+const {elements, pieces, operations} = inventory;
+const LONG_LINK = 120;
+const FEW_MEMBERS = 6;
+const MOST_LANES = 24;
+const MOST_QUEUE_LANES = 6;
+
+const byName = new Intl.Collator("en", {numeric: true}).compare;
+const occupationsOf = groupBy(occupations, spell => spell.element);
+const outagesOf = groupBy(outages, spell => spell.element);
+
+/**
+ * An element taken `for` a time goes its own way; any other shows what its job is doing.
+ * @param {Spell} spell @returns {Bar}
+ */
+function barOf({element, operation, job: id, from, to}) {
+    const job = jobOf(id);
+    const {name, groups} = elements[element];
+    const timed = operation >= 0 && operations[operation].timed.some(need => need === element || groups.includes(need));
+    const step = {job: id, operation, ready: from, due: null, length: 0, start: from, end: to, duration: 0, blames: [], move: null};
+    return {from, to, job, lane: 0, where: name, phases: timed ? [{from, to, state: "work", step}] : phasesBetween(job, from, to)};
+}
+
+/**
+ * Puts each bar in the first lane that is free, and gives the number of lanes.
+ * @param {Bar[]} bars
+ */
+function assignLanes(bars) {
+    /** @type {number[]} */
+    const busyUntil = [];
+    for (const bar of bars.sort((a, b) => a.from - b.from)) {
+        const free = busyUntil.findIndex(time => time <= bar.from);
+        bar.lane = free < 0 ? Math.min(busyUntil.length, MOST_LANES) : free;
+        busyUntil[bar.lane] = bar.to;
+    }
+    return Math.max(busyUntil.length, 1);
+}
+
+/**
+ * Bars too many for lanes are drawn as their number.
+ * @param {Pick<Row, "group" | "name" | "bars" | "outages" | "named">} row @returns {Row}
+ */
+function withLanes(row, mostLanes = MOST_LANES, lanes = assignLanes(row.bars)) {
+    if (lanes > mostLanes) {
+        const profile = profileOf(row.bars);
+        return {...row, lanes: 1, laneHeight: 0, height: 34, profile, ceiling: d3.max(profile, (/** @type {Point} */ it) => it[1])};
+    }
+    const laneHeight = row.named && lanes < 5 ? 26 : lanes < 2 || row.named ? 16 : lanes < 4 ? 8 : 5;
+    return {...row, named: laneHeight > 20, lanes, laneHeight, height: lanes * laneHeight + 3};
+}
+
+/** @param {number} element */
+function isUsed(element) {
+    return occupationsOf.has(element) || outagesOf.has(element);
+}
+
+function trackRows() {
+    const tracks = pieces.filter(piece => piece.kind === "track" && piece.built);
+    const wanted = tracks.filter(({element}) => tracks.length <= 30 || isUsed(element));
+    const groups = groupBy(wanted, ({element}) => elements[element].area || elements[element].groups[0]);
+    return [...groups.values()].flatMap(group => group.map(piece => piece.element)
+        .sort((a, b) => byName(elements[a].name, elements[b].name))
+        .map(element => withLanes({group: "Tracks", name: elements[element].name, named: isUsed(element),
+            bars: (occupationsOf.get(element) || []).map(barOf), outages: outagesOf.get(element) || []})));
+}
+
+/** Switches that adjoin make one throat, unless the layout names areas. A long link is a line of its own. */
+function throats() {
+    const inThroat = pieces.map(({kind, length}) => kind === "switch" || kind === "crossing" || (kind === "link" && length < LONG_LINK));
+    const joined = new Parity();
+    pieces.forEach(({sides}, a) => sides.flat().forEach(b => inThroat[a] && inThroat[b] && joined.tie(a, b, 0)));
+    const used = [...pieces.keys()].filter(piece => pieces[piece].kind !== "track" && isUsed(pieces[piece].element));
+    const groups = groupBy(used, piece => (inThroat[piece] && elements[pieces[piece].element].area) || joined.find(piece)[0]);
+    return [...groups].map(([area, members]) => {
+        const switches = members.filter(piece => pieces[piece].kind !== "link");
+        const names = (switches.length ? switches : members).map(pieceName).sort(byName);
+        const range = names.length > 1 ? `${names[0]} – ${names[names.length - 1]}` : names[0];
+        return {name: typeof area === "string" ? area : range, members: members.map(piece => pieces[piece].element)};
+    });
+}
+
+/** @param {boolean} everySwitch */
+function throatRows(everySwitch) {
+    const single = (/** @type {number} */ element) => ({name: elements[element].name, members: [element]});
+    return (everySwitch ? throats().flatMap(throat => throat.members.map(single)) : throats()).map(({name, members}) => {
+        const routes = groupBy(members.flatMap(element => occupationsOf.get(element) || []), it => `${it.job} ${it.from}`);
+        const bars = [...routes.values()].map(route => ({...barOf(route.reduce((a, b) => b.to > a.to ? b : a)), where: name}));
+        return withLanes({group: "Throats and lines", name, bars, outages: members.flatMap(it => outagesOf.get(it) || [])});
+    });
+}
+
+/** @param {Item} pool @param {number} element */
+function poolRows({name, count, firstMember}, element) {
+    const group = "Locomotives, crews and equipment";
+    const spells = occupationsOf.get(element) || [];
+    const closed = outagesOf.get(element) || [];
+    if (count > FEW_MEMBERS) {
+        const bars = spells.map(spell => ({...barOf(spell), lane: spell.member - firstMember}));
+        const inLanes = closed.map(spell => ({...spell, lane: count > MOST_LANES ? undefined : spell.member - firstMember}));
+        return [withLanes({group, name: `${name} (${count})`, bars, outages: inLanes}, MOST_LANES, count)];
+    }
+    return Array.from({length: count}, (_, i) => {
+        const own = (/** @type {Spell} */ spell) => spell.member === firstMember + i;
+        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: spells.filter(own).map(barOf), outages: closed.filter(own)});
+    });
+}
+
+/**
+ * The phases of one kind that no other row would show, by operation.
+ * @param {string} group @param {(phase: Phase) => boolean} wanted @param {(spell: Spell) => boolean} shows
+ */
+function looseRows(group, wanted, shows) {
+    /** @type {Bar[]} */
+    const bars = [];
+    for (const job of period.jobs) {
+        const covered = new Set(job.spells.filter(shows).flatMap(spell => phasesBetween(job, spell.from, spell.to)));
+        for (const phase of job.phases.filter(it => wanted(it) && isShown(it) && !covered.has(it))) {
+            const last = bars[bars.length - 1];
+            if (last && last.phases[0].step === phase.step && last.to === phase.from)
+                Object.assign(last, {to: phase.to}).phases.push(phase);
+            else
+                bars.push({from: phase.from, to: phase.to, job, lane: 0, phases: [phase], where: ""});
+        }
+    }
+    return [...groupBy(bars, bar => bar.phases[0].step.operation)].sort((a, b) => a[0] - b[0]).map(([, own]) =>
+        withLanes({group, name: operationName(own[0].phases[0].step), bars: own, outages: []}, MOST_QUEUE_LANES));
+}
+
+/** @param {Item} bunker @param {number} element @returns {Row} */
+function bunkerRow({name, capacity, unit}, element) {
+    const profile = seriesOf(element);
+    const ceiling = capacity || d3.max(profile, (/** @type {Point} */ point) => point[1]) || 1;
+    const closed = outagesOf.get(element) || [];
+    return {group: "Stocks", name, bars: [], outages: closed, lanes: 1, laneHeight: 0, height: 28, profile, ceiling, unit};
+}
+
+/** @param {boolean} everySwitch @returns {Row[]} */
+export function planRows(everySwitch) {
+    const isTrack = (/** @type {Spell} */ {element}) => (pieces[elements[element].piece] || {}).kind === "track";
+    return [
+        ...trackRows(),
+        ...throatRows(everySwitch),
+        ...elements.flatMap((it, element) => it.kind === "boolean" && it.piece < 0 ? poolRows(it, element) : []),
+        ...looseRows("Other work", phase => phase.state !== "wait", () => true),
+        ...looseRows("Waiting to start", phase => phase.state === "wait", isTrack),
+        ...elements.flatMap((it, element) => it.kind === "bunker" ? [bunkerRow(it, element)] : []),
+    ];
+}

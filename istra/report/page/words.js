@@ -1,0 +1,127 @@
+// Numbers, times and figures as a reader would say them.
+import {inventory, shown} from "./data.js";
+
+/**
+ * Four digits or so, with long numbers in groups of three.
+ * @param {number | null | undefined} value
+ */
+export function number(value) {
+    if (value === null || value === undefined)
+        return "–";
+    const size = Math.abs(value);
+    const digits = size >= 10000 ? d3.format(",.0f")(value).replace(/,/g, "\u00a0") : String(Number(value.toPrecision(4)));
+    return digits.replace("-", "−");
+}
+
+/**
+ * A value that the user chose, in full.
+ * @param {number} value
+ */
+export function exact(value) {
+    return Number.isInteger(value) ? number(value) : String(value);
+}
+
+/** @param {number} share */
+export function percent(share) {
+    return share > 0 && share < 0.005 ? "<1%" : `${Math.round(100 * share)}%`;
+}
+
+/** @param {number} value @param {string} unit a figure's */
+export function amount(value, unit) {
+    return unit === "share" ? `${number(100 * value)}%` : number(value);
+}
+
+/** @param {string} unit a figure's */
+export function unitWords(unit) {
+    return unit === "money/day" ? "a day" : unit === "share" ? "" : unit;
+}
+
+/** @param {number} value @param {string} unit a figure's */
+export function quantity(value, unit) {
+    return `${amount(value, unit)} ${unitWords(unit)}`.trim();
+}
+
+/** @param {number} count @param {string} noun */
+export function counted(count, noun) {
+    return `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** @param {string[]} items */
+export function listed(items) {
+    return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items[items.length - 1]}` : items.join("");
+}
+
+/** @param {string} text */
+export function capitalised(text) {
+    return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export const DAY = 86400 / inventory.unitSeconds;
+export const HOUR = DAY / 24;
+
+/** @param {number} time */
+export function dayOf(time) {
+    return `Day ${Math.floor(time / DAY + 1e-9) + 1}`;
+}
+
+/** @param {number} time */
+export function clock(time, withSeconds = false) {
+    const seconds = Math.floor(time * inventory.unitSeconds + 1e-3) % 86400;
+    const parts = [seconds / 3600, seconds / 60 % 60, ...withSeconds ? [seconds % 60] : []];
+    return parts.map(part => String(Math.floor(part)).padStart(2, "0")).join(":");
+}
+
+/** @param {number} time */
+export function moment(time, withSeconds = false) {
+    return `${dayOf(time)}, ${clock(time, withSeconds)}`;
+}
+
+/** @param {number} time */
+export function lasting(time) {
+    const seconds = time * inventory.unitSeconds;
+    const minutes = Math.round(seconds / 60);
+    if (seconds < 90)
+        return `${Number(seconds.toPrecision(2))} s`;
+    if (minutes < 100)
+        return `${Number((seconds / 60).toFixed(minutes < 10 ? 1 : 0))} min`;
+    if (minutes < 48 * 60)
+        return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+    return `${Number((seconds / 86400).toFixed(1))} days`;
+}
+
+/** @type {Record<string, string>} */
+const METRICS = {
+    objective: "total cost", price: "price of the design", in_system_mean: "mean number present",
+    time_mean: "mean time in the model", time_max: "longest time in the model", wait_mean: "mean wait",
+    wait_p95: "wait, 95th percentile", wait_max: "longest wait", duration_mean: "mean duration",
+    cycle_mean: "mean cycle", queue_mean: "mean queue", waiting_longest: "longest wait open at the end",
+    late_mean: "mean lateness", late_share: "share late", delay_cost: "cost of delay", late_cost: "cost of lateness",
+    root_delay_cost: "cost of root delay", timeout_cost: "cost of timeouts", work_cost: "cost of work",
+    holding_cost: "cost of storage", level_mean: "mean level", level_max: "highest level", level_end: "final level",
+    delay_full: "delay when full", delay_empty: "delay when empty", error_mean: "mean error", share: "share of the time",
+    dwell_mean: "mean dwell", dwell_working: "dwell at work", dwell_waiting: "dwell waiting", dwell_stored: "dwell stored",
+};
+
+/** @param {string} metric */
+export function metricWords(metric) {
+    return METRICS[metric] || metric.replace(/_/g, " ");
+}
+
+/** @param {Figure} figure */
+export function figureWords({name, detail, metric}) {
+    return name ? `${name}${detail ? ` / ${detail}` : ""}: ${metricWords(metric)}` : capitalised(metricWords(metric));
+}
+
+/**
+ * With its unit, as an axis says it.
+ * @param {string} words @param {string} unit a figure's
+ */
+export function axisWords(words, unit) {
+    return unitWords(unit) ? `${words}${unit === "money/day" ? "" : ","} ${unitWords(unit)}` : words;
+}
+
+/** The last part of its folder's path, as a title. */
+export function modelTitle(design = shown) {
+    const folders = design.model.split("/").filter(part => part && part !== "." && part !== ".." && part !== "model");
+    return capitalised((folders.pop() || "Model").replace(/_/g, " "));
+}

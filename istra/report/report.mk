@@ -1,0 +1,28 @@
+# Builds the report's page into the library, with Debian's d3. `make test-report` tries it in a browser.
+PACKAGES += node-d3 esbuild
+GENERATED_OBJECTS += $(BUILD)/obj/istra/report/page_text.o
+LINT_TARGETS += lint-page
+
+PAGE := istra/report/page
+NODE_MODULES ?= /usr/share/nodejs
+D3_LICENCE ?= /usr/share/doc/node-d3/copyright
+
+$(BUILD)/generated/page.js: $(shell find $(PAGE) -name '*.js') | $(AFTER_SETUP)
+	@echo "  GEN $@"
+	@esbuild --log-level=warning --bundle --minify-whitespace --target=es2019 $(PAGE)/main.js --outfile=$@
+
+$(BUILD)/generated/page_text.c: istra/report/embed_page.py $(BUILD)/generated/page.js $(wildcard $(PAGE)/*.html $(PAGE)/*.css)
+	@echo "  GEN $@"
+	@PYTHONPATH=data python3 -B $< $(PAGE)/index.html style=$(PAGE)/report.css print=$(PAGE)/print.css \
+	    script=$(BUILD)/generated/page.js licence=$(D3_LICENCE) d3=$(NODE_MODULES)/d3/dist/d3.min.js \
+	    sankey=$(NODE_MODULES)/d3-sankey/dist/d3-sankey.min.js > $@
+
+$(BUILD)/obj/istra/report/page_text.o: $(BUILD)/generated/page_text.c istra/report/page.h
+	@mkdir -p $(@D)
+	@$(CC) $(PREPROCESS) $(COMPILE) -c $< -o $@
+
+.PHONY: lint-page test-report
+lint-page:
+	$(call install_packages,eslint node-typescript)
+	NODE_PATH=$(NODE_MODULES) eslint --format unix $(PAGE)
+	tsc --project $(PAGE)
