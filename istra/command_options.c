@@ -136,7 +136,7 @@ static IstraStatus read_typed(Session *session, const Typed *typed)
         return session_misused(session, "--out needs the name of a folder");
     session->report = typed->report;
     if (session->command->options & OPTIONS_SIMULATE) {
-        session->workers = istra_workers_new((int)threads);
+        session->workers = istra_cluster_workers((int)threads);
         istra_workers_self_check(session->workers, typed->self_check);
         interrupt_watch(session->workers);
     }

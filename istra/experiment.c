@@ -2,36 +2,6 @@
 
 #include <glib.h>
 
-IstraWorkers *istra_workers_new(int threads)
-{
-    IstraWorkers *handle = g_new(IstraWorkers, 1);
-    handle->workers = workers_new(MIN(threads, ISTRA_MOST_THREADS));
-    return handle;
-}
-
-void istra_workers_free(IstraWorkers *workers)
-{
-    if (!workers)
-        return;
-    workers_free(workers->workers);
-    g_free(workers);
-}
-
-void istra_workers_self_check(IstraWorkers *workers, bool on)
-{
-    workers_self_check(workers->workers, on);
-}
-
-void istra_workers_stop(IstraWorkers *workers)
-{
-    workers_stop(workers->workers);
-}
-
-bool istra_workers_stopped(const IstraWorkers *workers)
-{
-    return workers_stopped(workers->workers);
-}
-
 IstraExperiment *istra_experiment_new(const IstraModel *model, IstraWorkers *workers, const IstraPlan *plan,
                                       IstraMessages *messages)
 {

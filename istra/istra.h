@@ -85,6 +85,15 @@ ISTRA_API void istra_workers_self_check(IstraWorkers *workers, bool on);
 ISTRA_API void istra_workers_stop(IstraWorkers *workers);
 ISTRA_API bool istra_workers_stopped(const IstraWorkers *workers);
 
+/* Under `mpirun`, with a library built with MPI=1: every process joins, and gets its rank. Those other than 0
+ * serve, which returns once rank 0 has left, and then end. Rank 0 carries on, with workers that include the
+ * other ranks; it may have one such handle at a time, and 0 threads means one of its own.
+ * Otherwise the rank is 0 and the workers are those of istra_workers_new. */
+ISTRA_API int istra_cluster_join(void);
+ISTRA_API void istra_cluster_serve(void);
+ISTRA_API IstraWorkers *istra_cluster_workers(int threads);
+ISTRA_API void istra_cluster_leave(void);
+
 /* ---- Results: an experiment of any kind, just made or read from a store ---- */
 
 typedef struct IstraResult IstraResult;

@@ -78,6 +78,13 @@ int main(int argc, char **argv)
     /* Failed writes are to be errors, so that the experiment is still stored. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    if (istra_cluster_join() > 0) {
+        interrupt_watch(NULL); /* rank 0 is interrupted too, and calls the others off */
+        istra_cluster_serve();
+        return ISTRA_OK;
+    }
     const IstraStatus status = dispatch(argv + MIN(argc, 1));
-    return (int)(output_is_written() ? status : ISTRA_FAILED);
+    const bool written = output_is_written();
+    istra_cluster_leave();
+    return (int)(written ? status : ISTRA_FAILED);
 }

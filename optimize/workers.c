@@ -1,7 +1,8 @@
 #define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier): for sched_getaffinity */
 #include "optimize/workers.h"
 
-#include "optimize/batch.h"
+#include "optimize/cluster.h"
+#include "optimize/post.h"
 
 #include <glib.h>
 #include <math.h>
@@ -15,13 +16,14 @@ static const double STOP_POLL_SECONDS = 0.02;
 /* Aligned so that two threads write to no one cache line. */
 typedef struct {
     _Alignas(64) Hand hand;
+    Courier *courier; /* instead of its own hand */
     Batch *batch;
     pthread_t thread;
 } Worker;
 
 struct Workers {
     Batch batch;
-    int threads, started; /* both count the caller, which is the first of `crew` */
+    int threads, started; /* both count the caller, first of `crew`, and any courier, second */
     Worker *crew;
     Parcel *own;     /* that the caller is working on */
     Parcel *reading; /* the batch's first, once it is back */
@@ -45,6 +47,17 @@ Workers *workers_new(int threads)
     return workers;
 }
 
+Workers *workers_new_on_cluster(int threads)
+{
+    const int ranks = post_ranks();
+    if (ranks == 1)
+        return workers_new(threads);
+    Workers *workers = workers_new(MAX(threads, 1) + 1);
+    workers->crew[1].courier = courier_new(ranks);
+    workers->batch.hands += ranks - 2;
+    return workers;
+}
+
 void workers_free(Workers *workers)
 {
     if (!workers)
@@ -57,6 +70,8 @@ void workers_free(Workers *workers)
     pthread_mutex_unlock(&batch->lock);
     for (int i = 1; i < workers->started; i++)
         pthread_join(workers->crew[i].thread, NULL);
+    if (workers->threads > 1)
+        courier_free(workers->crew[1].courier);
     batch_clear(batch);
     g_aligned_free(workers->crew);
     g_free(workers);
@@ -72,7 +87,6 @@ void workers_self_check(Workers *workers, bool on)
 /* Entered and left with the lock held. */
 static void work_through_batch(Batch *batch, Hand *hand)
 {
-    batch->engaged++;
     while (batch_open(batch)) {
         Parcel *parcel = batch_claim(batch, hand_appetite(hand, PARCEL_SECONDS));
         if (!parcel) {
@@ -88,8 +102,6 @@ static void work_through_batch(Batch *batch, Hand *hand)
     pthread_mutex_unlock(&batch->lock);
     hand_release(hand);
     pthread_mutex_lock(&batch->lock);
-    batch->engaged--;
-    pthread_cond_signal(&batch->returned);
 }
 
 static void *serve(void *argument)
@@ -98,10 +110,17 @@ static void *serve(void *argument)
     Batch *batch = worker->batch;
     pthread_mutex_lock(&batch->lock);
     while (!batch->closing) {
-        if (batch_open(batch))
-            work_through_batch(batch, &worker->hand);
-        else
+        if (!batch_open(batch)) {
             pthread_cond_wait(&batch->offered, &batch->lock);
+            continue;
+        }
+        batch->engaged++;
+        if (worker->courier)
+            courier_work(worker->courier, batch);
+        else
+            work_through_batch(batch, &worker->hand);
+        batch->engaged--;
+        pthread_cond_signal(&batch->returned);
     }
     pthread_mutex_unlock(&batch->lock);
     return NULL;

@@ -25,6 +25,10 @@ typedef struct Workers Workers;
 /* `threads` includes the caller's; 0 means all cores. They start when first needed, and last until the end.
  */
 Workers *workers_new(int threads);
+
+/* The same, joined by the other ranks of the MPI job if there are any; 0 threads then means one. Only one
+ * such Workers may exist at a time. */
+Workers *workers_new_on_cluster(int threads);
 void workers_free(Workers *workers);
 
 /* See run_self_check. Call between batches. */
@@ -34,7 +38,7 @@ void workers_self_check(Workers *workers, bool on);
 void workers_begin(Workers *workers, const Task *tasks, size_t count);
 
 /* The outcome of the next task, valid until the next call of any of these. NULL after the last, or once
- * stopped. Lack of memory, or the loss of a rank, is an outcome with VERDICT_FAILED. */
+ * stopped. Lack of memory is an outcome with VERDICT_FAILED. */
 const Outcome *workers_next(Workers *workers);
 
 /* Works for about `seconds` at most. True if workers_next would now return at once. */
