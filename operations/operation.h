@@ -116,6 +116,8 @@ typedef struct Operation {
     bool queue_read;   /* some formula reads its queue */
     bool is_stand;     /* jobs wait here until another joins them */
     bool is_followed;  /* some `after` names it */
+    bool is_remembered; /* some situation asks whether it ended last */
+    bool has_terms; /* it has a due time, a timeout, a claim or a deal */
     bool interrupts;
     /* A job counts its visits to an operation on a loop in one of its own slots; otherwise this is -1. */
     int loop_slot;
@@ -145,5 +147,18 @@ typedef struct {
     int loop_slot_count;
     int transfer_limit; /* the most transfers of one variant */
 } Operations;
+
+/* Whether its priority can change while a job waits. A branch reads what its job carries at the time. */
+static inline bool operation_has_shifting_priority(const Operation *operation)
+{
+    return operation->priority.shape == SHAPE_TREE &&
+           operation->priority.reads & (READS_STATE | (operation->on_branch ? READS_ATTRIBUTE : 0));
+}
+
+/* A branch carries nothing of its own and is no train. */
+bool operation_suits_branch(const Operation *operation);
+#define BRANCH_MISFIT "a branch cannot take, put, deal, gain, drop, join or split, as \"%s\" does"
+
+Assignment *assignments_bind(const Assignment *written, int count, Binder *binder);
 
 #endif

@@ -71,6 +71,7 @@ typedef struct {
     int attribute_count;
     const Symbol **attributes; /* the units, then `length`, then the rest */
     int length;                /* the index of that attribute */
+    const bool *attribute_read, *attribute_is_text;
     int text_count;
     const char **texts; /* by number, from 1; texts[0] is "" */
 
@@ -84,7 +85,7 @@ typedef struct {
 
 /* The tables, kept between the two passes. */
 typedef struct {
-    Table elements, layout, operations, arrivals, outages, information;
+    Table elements, layout, operations, arrivals, information;
 } StationTables;
 
 StationTables station_declare(Station *station, Loader *loader);

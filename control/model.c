@@ -1,0 +1,91 @@
+#include "control/model.h"
+
+#include "control/design.h"
+#include "control/setting.h"
+
+#include <gsl/gsl_sort_double.h>
+
+static const TableFormat SAMPLES_FORMAT = {"samples", "", false, true};
+
+static void read_samples(Loader *loader)
+{
+    const Table table = assembly_table(loader->assembly, &SAMPLES_FORMAT);
+    for (const Row *row = table.rows; row < table.rows + table.count; row++) {
+        for (int i = 0; i < row->header->count; i++) {
+            const Cell cell = row_cell_at(row, i), name = cell_with(cell, row->header->headings[i]);
+            if (!cell_given(cell))
+                continue;
+            Symbol *series = names_find(loader, name, SYMBOL_SERIES);
+            if (!series)
+                series = names_declare(loader, name, SYMBOL_SERIES, names_count(loader->names, SPACE_SERIES));
+            if (series)
+                *ARENA_PUSH(loader->arena, double, series->samples, series->sample_count) =
+                    literal_read(loader, cell, 0);
+        }
+    }
+    /* In order of value, so that the order of the rows changes no draw. */
+    for (int i = 0; i < names_count(loader->names, SPACE_SERIES); i++) {
+        const Symbol *series = names_at(loader->names, SPACE_SERIES, i);
+        gsl_sort(series->samples, 1, (size_t)series->sample_count);
+    }
+}
+
+static void copy_overrides(Model *model, const Override *overrides, int count)
+{
+    Override *copies = ARENA_NEW(model->arena, Override, count);
+    for (int i = 0; i < count; i++)
+        copies[i] = (Override){arena_text(model->arena, overrides[i].name), arena_text(model->arena, overrides[i].value)};
+    model->overrides = copies;
+    model->override_count = count;
+}
+
+static void read_tables(Model *model, Diagnostics *diagnostics)
+{
+    Loader loader = {.arena = model->arena, .diagnostics = diagnostics, .names = model->names};
+    loader.assembly = assembly_new(model->arena, model->source, diagnostics);
+    Cell settings[SETTING_COUNT];
+    settings_find(model, &loader, settings);
+    parameters_read(model, &loader);
+    read_samples(&loader);
+    const StationTables tables = station_declare(&model->station, &loader);
+    settings_resolve(model, &loader, settings);
+    controls_read(&model->controls, &model->station, &loader);
+    station_resolve(&model->station, &loader, &tables);
+    assembly_finish(loader.assembly);
+    model->instance_count = assembly_instance_count(loader.assembly);
+    model->instances = ARENA_NEW(model->arena, const char *, model->instance_count);
+    for (int i = 0; i < model->instance_count; i++)
+        model->instances[i] = assembly_instance_name(loader.assembly, i);
+    if (!diagnostics_error_count(diagnostics) && !tables.arrivals.count)
+        diagnose_error(diagnostics, (Place){.file = "arrivals.csv"}, "has no rows, so no job would ever come");
+}
+
+Model *model_load(const Source *source, const Override *overrides, int override_count, Diagnostics *diagnostics)
+{
+    Arena *arena = arena_new();
+    Model *model = ARENA_NEW(arena, Model, 1);
+    *model = (Model){.arena = arena, .names = names_new(), .source = source_copy(source)};
+    copy_overrides(model, overrides, override_count);
+    Diagnostics *own = diagnostics_new();
+    read_tables(model, own);
+    const bool wrong = diagnostics_error_count(own) > 0;
+    /* Some errors show only with the parameters put in, and the user should see those in the same pass. */
+    if (wrong)
+        design_free(design_bind(model, NULL, own));
+    diagnostics_sort(own);
+    diagnostics_append(diagnostics, own);
+    diagnostics_free(own);
+    if (!wrong)
+        return model;
+    model_free(model);
+    return NULL;
+}
+
+void model_free(Model *model)
+{
+    if (!model)
+        return;
+    names_free(model->names);
+    source_free(model->source);
+    arena_free(model->arena);
+}

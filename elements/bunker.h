@@ -1,0 +1,41 @@
+/* Bunkers: a level, and room that can be reserved. */
+#ifndef ELEMENTS_BUNKER_H
+#define ELEMENTS_BUNKER_H
+
+#include "elements/state.h"
+
+/* A level counts towards the peak only once it has outlasted a tick. */
+static inline void bunker_note_peak(State *state, int bunker)
+{
+    ElementState *item = &state->items[bunker];
+    if (state->now > item->since && item->amount.level > item->peak)
+        item->peak = item->amount.level;
+    item->since = state->now;
+}
+
+static inline void bunker_shift(State *state, int bunker, double level, double room)
+{
+    bunker_note_peak(state, bunker);
+    integral_add(&state->items[bunker].amount, level, state->now);
+    state->values[value_slot(bunker)] += level;
+    state->values[free_slot(bunker)] += room;
+    state_signal(state, bunker);
+}
+
+static inline void bunker_take(State *state, int bunker, double amount)
+{
+    bunker_shift(state, bunker, -amount, amount);
+}
+
+static inline void bunker_reserve(State *state, int bunker, double amount)
+{
+    bunker_shift(state, bunker, 0, -amount);
+}
+
+/* Into room that was reserved. */
+static inline void bunker_put(State *state, int bunker, double amount)
+{
+    bunker_shift(state, bunker, amount, 0);
+}
+
+#endif

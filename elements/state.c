@@ -1,0 +1,64 @@
+#include "elements/state.h"
+
+#include <string.h>
+
+static size_t words_of(const State *state)
+{
+    return (size_t)state->member_count / 64 + 1;
+}
+
+static int value_count(const Element *element)
+{
+    return element->kind == ELEMENT_MULTI ? element->symbol->value_count : 0;
+}
+
+void state_init(State *state, Guard *guard, const Elements *elements, int signal_count)
+{
+    *state = (State){.elements = elements->items,
+                     .element_count = elements->count,
+                     .member_count = elements->member_count,
+                     .signal_count = signal_count};
+    state->values = GUARD_NEW(guard, double, 2 * signal_count);
+    state->items = GUARD_NEW(guard, ElementState, elements->count);
+    state->members = GUARD_NEW(guard, Member, elements->member_count);
+    state->free = GUARD_NEW(guard, uint64_t, words_of(state));
+    state->changed = GUARD_NEW(guard, int, signal_count);
+    state->listed = GUARD_NEW(guard, bool, signal_count);
+    for (int i = 0; i < elements->count; i++)
+        if (value_count(&elements->items[i]))
+            state->items[i].shares = GUARD_NEW(guard, double, value_count(&elements->items[i]));
+}
+
+void state_reset(State *state)
+{
+    state->now = 0;
+    state->changed_count = 0;
+    memset(state->values, 0, 2 * (size_t)state->signal_count * sizeof(double));
+    memset(state->listed, 0, (size_t)state->signal_count);
+    memset(state->members, 0, (size_t)state->member_count * sizeof(Member));
+    memset(state->free, 0xff, words_of(state) * sizeof(uint64_t));
+    for (int i = 0; i < state->element_count; i++) {
+        const Element *element = &state->elements[i];
+        const bool bunker = element->kind == ELEMENT_BUNKER;
+        state->items[i] = (ElementState){.amount.level = bunker ? element->initial : 0,
+                                         .lowest = element->first_member,
+                                         .shares = state->items[i].shares};
+        state->values[value_slot(i)] = element->initial;
+        state->values[free_slot(i)] = bunker ? element->capacity - element->initial : element->member_count;
+    }
+    state_restart_sums(state);
+}
+
+void state_restart_sums(State *state)
+{
+    for (int i = 0; i < state->element_count; i++) {
+        ElementState *item = &state->items[i];
+        integral_restart(&item->amount, state->now);
+        integral_restart(&item->absent, state->now);
+        integral_restart(&item->overdue, state->now);
+        item->since = state->now;
+        item->peak = item->changes = 0;
+        for (int value = 0; value < value_count(&state->elements[i]); value++)
+            item->shares[value] = 0;
+    }
+}

@@ -1,0 +1,52 @@
+/* Jobs appear: by the timetable, on a condition, or from outside. */
+#ifndef OPERATIONS_ARRIVAL_H
+#define OPERATIONS_ARRIVAL_H
+
+#include "operations/world.h"
+
+/* One row of arrivals.csv in a run. */
+typedef struct {
+    const Arrival *row;
+    uint64_t rounds;
+    double made;  /* jobs that have appeared, warm-up included */
+    bool calling; /* a `when` row whose last job has not yet started */
+    bool listed;  /* among those to look at */
+} Inlet;
+
+typedef struct Series Series;
+typedef struct Visitor Visitor;
+
+typedef struct {
+    Inlet *inlets;
+    Pool series, visitors;
+    STACK(int) listed; /* `when` rows that should look */
+} Arrivals;
+
+void arrivals_init(Arrivals *arrivals, World *world);
+void arrivals_reset(Arrivals *arrivals, World *world);
+
+/* For EVENT_ROUND, EVENT_PLANNED and EVENT_ARRIVAL. */
+void arrivals_begin_round(Arrivals *arrivals, World *world, Inlet *inlet);
+void arrivals_planned(Arrivals *arrivals, World *world, Series *series);
+void arrivals_admit(Arrivals *arrivals, World *world, Visitor *visitor);
+
+/* Something that the row's `when` reads has changed. */
+void arrivals_wake(Arrivals *arrivals, World *world, int row);
+
+/* The `when` rows that have been woken or freed look at the same state. Says whether any made a job. */
+bool arrivals_look(Arrivals *arrivals, World *world);
+
+/* A job that no table describes. `attributes` may be NULL. */
+typedef struct {
+    uint64_t key;
+    int flow, operation, piece, label;
+    Tick planned;
+    const double *attributes;
+} Stranger;
+
+void arrivals_invite(Arrivals *arrivals, World *world, Tick time, const Stranger *stranger);
+
+/* The key of a row's job: the `number`-th, from 0, of its `round`-th round. */
+uint64_t arrival_key(const World *world, uint64_t row_hash, uint64_t round, uint64_t number);
+
+#endif

@@ -1,0 +1,102 @@
+#include "operations/berth.h"
+
+#include "elements/boolean.h"
+#include "operations/hold.h"
+#include "operations/tell.h"
+
+static int piece_of(const World *world, const Hold *hold)
+{
+    return world->state.elements[hold->element].piece;
+}
+
+static double length_taken(const Piece *piece, double length)
+{
+    return length > 0 ? length : piece->length;
+}
+
+bool berth_has_room(const World *world, int piece, double length)
+{
+    const Piece *it = &world->station->layout.pieces[piece];
+    const Track *track = &world->tracks[piece];
+    return it->shared && track->end[SIDE_LEFT] &&
+           !world->state.members[world->state.elements[it->element].first_member].outages &&
+           (!it->has_length || track->taken + length_taken(it, length) <= it->length + FORMULA_EPSILON);
+}
+
+/* Puts `hold` on that side of `neighbour`, or alone on the track. */
+static void link_beside(World *world, Hold *hold, Hold *neighbour, Side side)
+{
+    Track *track = &world->tracks[piece_of(world, hold)];
+    hold->berth = true;
+    hold->beside[side_opposite(side)] = neighbour;
+    hold->beside[side] = neighbour ? neighbour->beside[side] : NULL;
+    for (int way = 0; way < 2; way++)
+        *(hold->beside[way] ? &hold->beside[way]->beside[1 - way] : &track->end[way]) = hold;
+    track->taken += hold->length;
+    if (neighbour)
+        integral_add(&track->crowd, 1, world->state.now);
+    state_advance(&world->state, berth_signal(world, piece_of(world, hold)));
+}
+
+/* One more hold on a track that is occupied already. */
+static Hold *add_berth(World *world, Job *job, const Hold *other)
+{
+    Hold *hold = pool_take(&world->holds);
+    *hold = (Hold){.next = job->held, .job = job, .element = other->element, .member = other->member, .need = -1};
+    job->held = hold;
+    return hold;
+}
+
+void berth_enter(World *world, Job *job, int piece, Side side)
+{
+    const Piece *it = &world->station->layout.pieces[piece];
+    const Pick pick = {it->element, world->state.elements[it->element].first_member};
+    Hold *outermost = world->tracks[piece].end[side];
+    Hold *hold = outermost ? add_berth(world, job, outermost) : hold_take(world, job, pick, &job->held);
+    hold->fresh = true;
+    hold->length = length_taken(it, job->attributes[world->station->length]);
+    link_beside(world, hold, outermost, side);
+    if (outermost && world->observed) {
+        STACK_PUSH(world->guard, world->occupied) = pick.member;
+        TELL(world, job, HAPPENING_OCCUPY, .element = pick.element, .member = pick.member);
+    }
+}
+
+void berth_leave(World *world, Hold *hold)
+{
+    Track *track = &world->tracks[piece_of(world, hold)];
+    for (int way = 0; way < 2; way++)
+        *(hold->beside[way] ? &hold->beside[way]->beside[1 - way] : &track->end[way]) = hold->beside[1 - way];
+    world->holders[hold->member] = track->end[SIDE_LEFT];
+    track->taken = track->end[SIDE_LEFT] ? track->taken - hold->length : 0;
+    if (track->end[SIDE_LEFT])
+        integral_add(&track->crowd, -1, world->state.now);
+    else
+        boolean_vacate(&world->state, hold->element, hold->member);
+    state_advance(&world->state, berth_signal(world, piece_of(world, hold)));
+    TELL(world, hold->job, HAPPENING_VACATE, .element = hold->element, .member = hold->member);
+}
+
+void berth_split(World *world, Job *job, Job *part, double length)
+{
+    Hold *hold = hold_of_position(world, job);
+    if (!hold)
+        return;
+    if (!hold->berth) {
+        hold->length = job->attributes[world->station->length];
+        link_beside(world, hold, NULL, SIDE_LEFT);
+    }
+    Hold *other = add_berth(world, part, hold);
+    other->length = fmin(length, hold->length);
+    hold->length -= other->length;
+    world->tracks[job->position].taken -= other->length;
+    link_beside(world, other, hold, side_opposite((Side)job->heading));
+    TELL(world, part, HAPPENING_OCCUPY, .element = other->element, .member = other->member);
+}
+
+void berth_merge(World *world, Hold *kept, Hold *absorbed)
+{
+    kept->length += absorbed->length;
+    absorbed->length = 0;
+    hold_free(world, absorbed);
+}

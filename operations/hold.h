@@ -1,0 +1,53 @@
+/* Who occupies which member: picking members, taking them and freeing them. */
+#ifndef OPERATIONS_HOLD_H
+#define OPERATIONS_HOLD_H
+
+#include "operations/world.h"
+
+typedef struct {
+    int element, member; /* member -1: there is none */
+} Pick;
+
+static inline bool marks_have(const Marks *marks, int item)
+{
+    return marks->marks[item] == marks->stamp;
+}
+
+static inline void marks_add(Marks *marks, int item)
+{
+    marks->marks[item] = marks->stamp;
+}
+
+/* Free and in service, and neither `taken` nor claimed. Its parallel elements are not looked at. */
+bool member_is_open(const World *world, int member);
+
+/* The first open member of a name whose parallel elements are open too. For a job that may interrupt, failing
+ * that, one that a running operation of lower priority uses. */
+Pick member_pick(const World *world, int name, const Job *job);
+
+/* The same where only the count of free members matters, and has been found enough. */
+Pick member_pick_plainly(World *world, int name);
+
+/* Marks a member, with its parallel elements, as `taken`. */
+void member_mark(World *world, Pick pick);
+
+/* Puts the hold at the head of `list`. */
+Hold *hold_take(World *world, Job *job, Pick pick, Hold **list);
+
+/* The caller has taken it off its list. */
+void hold_free(World *world, Hold *hold);
+void holds_free(World *world, Hold **list);
+
+/* Takes a hold off the list that it is on. */
+void hold_unlink(Hold **list, const Hold *hold);
+
+/* Adds a hold to its working job's, to be freed at that time. */
+void hold_until(Hold *hold, Tick until);
+
+/* Frees what the job held of a name before the operation under way. */
+void holds_release(World *world, Job *job, int name);
+
+/* The job's hold on the piece where it stands, or NULL. */
+Hold *hold_of_position(const World *world, const Job *job);
+
+#endif

@@ -1,0 +1,61 @@
+/* A job's life: it appears, goes from operation to operation, and leaves. */
+#ifndef OPERATIONS_JOB_H
+#define OPERATIONS_JOB_H
+
+#include "operations/world.h"
+
+/* With no attributes, no position and no row. The caller fills in the rest, then calls job_enter. */
+Job *job_new(World *world, uint64_t key, int flow, Tick planned);
+
+/* Counts the job in, with what it carries, and sends it to its first operation. */
+void job_enter(World *world, Job *job, int operation);
+
+/* A spawned job, a branch or a part: it copies the attributes and the position, and carries and holds nothing.
+ * `number` tells it from its job's other offspring of this visit. */
+Job *job_offspring(World *world, Job *job, int operation, int number, bool branch);
+
+/* Begins spawned jobs, or branches, at those operations. */
+void job_spawn(World *world, Job *job, Indices operations, bool branches);
+
+/* To the operation, or out of the model, as soon as its branches have ended. */
+void job_move_on(World *world, Job *job, int operation);
+
+/* The job ends: what it holds is freed, and what it carries leaves the model. */
+void job_leave(World *world, Job *job);
+
+Terms *job_add_terms(World *world, Job *job) __attribute__((returns_nonnull));
+
+static inline Terms *job_terms(World *world, Job *job)
+{
+    return job->terms ? job->terms : job_add_terms(world, job);
+}
+
+/* Takes the job out of (-1), or puts it into (1), the sums of what is carried and of its area. Every change
+ * to its load, its area or whether it works lies between the two. */
+void job_account_fully(World *world, const Job *job, double sign);
+
+HOT void job_account(World *world, const Job *job, double sign)
+{
+    if (UNLIKELY(world->accounts))
+        job_account_fully(world, job, sign);
+}
+
+/* Works out its area anew; between the two calls of job_account. */
+void job_relocate(World *world, Job *job);
+
+/* A quantity enters the model with the job (positive) or leaves it; likewise between the two. */
+void job_exchange(World *world, Job *job, int unit, double amount);
+
+/* Books the time since `since` as delay of the job's own flow, and of whatever it occupies. */
+void job_delayed(World *world, const Job *job, Stage *stage, Tick since);
+
+/* Books the lateness of a job at an operation with `due`, as it is now. */
+void job_late(World *world, const Job *job);
+
+/* `express "IC 7"`, or `freight`. */
+typedef struct {
+    char text[480];
+} JobText;
+JobText job_text(const World *world, const Job *job);
+
+#endif

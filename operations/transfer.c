@@ -1,0 +1,211 @@
+#include "operations/transfer.h"
+
+#include "data/distribution.h"
+#include "elements/bunker.h"
+#include "operations/hold.h"
+#include "operations/job.h"
+#include "operations/tell.h"
+
+/* More units than this are dealt by the binomial law, in a time that does not grow with their number. */
+enum { DEAL_SINGLY = 256, CUT_LIMIT = 1000000 };
+
+int reference_resolve(World *world, const Reference *reference, const Job *job, const char *noun)
+{
+    const int element = reference_element(world, reference, job);
+    if (LIKELY(element >= 0))
+        return element;
+    const double text = job->attributes[reference->attribute];
+    const bool given = text >= 1 && text < world->station->text_count;
+    world_fail(world, reference->cell.place, "%s has %s = \"%s\", which is no %s", job_text(world, job).text,
+               reference->cell.text, given ? world->station->texts[(int)text] : "", noun);
+}
+
+/* While units are dealt, `world->choice.parcels` holds the running totals of the weights. */
+static double total_weights(World *world, Job *job)
+{
+    const Operation *operation = job->operation;
+    double total = 0;
+    for (int i = 0; i < operation->deal_count; i++) {
+        const Formula *formula = &operation->deals[i].amount;
+        const double weight = formula_given(formula) ? job_value(world, job, formula) : 1;
+        if (weight < 0)
+            world_fail(world, formula->body->cell.place, "the weight \"%s\" is negative", formula->body->cell.text);
+        world->choice.parcels[i].amount = total += weight;
+        job->terms->parcels[i].amount = 0;
+    }
+    if (total <= 0)
+        world_fail(world, operation->deals->bunker.cell.place, "the weights are all 0");
+    return total;
+}
+
+static void deal_in_cuts(World *world, Job *job, double units, double total, uint64_t key)
+{
+    const Operation *operation = job->operation;
+    const Parcel *bounds = world->choice.parcels;
+    for (uint64_t cut = 0; units > 0; cut++) {
+        const uint64_t draw = stream_key(key, cut);
+        double size = 1;
+        if (formula_given(&operation->cut)) {
+            size = fmin(units, fmax(1, round_half_up(world_value(world, job, draw, &operation->cut))));
+            if (cut == CUT_LIMIT)
+                world_fail(world, operation->cut.body->cell.place, "one job makes more than %d cuts", CUT_LIMIT);
+        }
+        const double point = stream_uniform(draw) * total;
+        int item = 0;
+        for (int i = 0; i + 1 < operation->deal_count; i++)
+            item += point >= bounds[i].amount;
+        job->terms->parcels[item].amount += size;
+        units -= size;
+    }
+}
+
+void transfers_deal(World *world, Job *job)
+{
+    const Operation *operation = job->operation;
+    const int first = reference_resolve(world, &operation->deals->bunker, job, "bunker");
+    const double total = total_weights(world, job);
+    const uint64_t key = stream_key(job->draw, PURPOSE_DEAL);
+    double units = job->attributes[world->state.elements[first].unit], before = 0;
+    if (units <= DEAL_SINGLY || formula_given(&operation->cut)) {
+        deal_in_cuts(world, job, units, total, key);
+        return;
+    }
+    for (int i = 0; i < operation->deal_count && units > 0; i++) {
+        const double bound = world->choice.parcels[i].amount, share = (bound - before) / (total - before);
+        units -= job->terms->parcels[i].amount =
+            share >= 1 ? units : (double)distribution_binomial(stream_key(key, (uint64_t)i), (int64_t)units, share);
+        before = bound;
+    }
+}
+
+/* Whether the bunker has what `world->shifts` asks of it so far, and is open. */
+static bool bunker_allows(World *world, int bunker, bool put, Hindrance *hindrance)
+{
+    const double needed = put ? world->shifts[bunker] : -world->shifts[bunker];
+    if (hindrance && hindrance->favourable) {
+        const bool possible = needed <= world->state.elements[bunker].capacity;
+        if (!possible)
+            hindrance_blame(hindrance, bunker, put ? WHY_FULL : WHY_EMPTY);
+        return possible;
+    }
+    const int closure = bunker_closure(world, bunker, put), slot = put ? free_slot(bunker) : value_slot(bunker);
+    const bool enough = isinf(world->state.values[slot]) || hindrance_test(hindrance, world, slot, needed);
+    const bool open = !world->state.items[bunker].outages && !(world->claiming && marks_have(&world->claimed, closure));
+    hindrance_want(hindrance, closure);
+    if (hindrance && !(enough && open))
+        hindrance_blame(hindrance, bunker, enough ? WHY_BUSY : put ? WHY_FULL : WHY_EMPTY);
+    return enough && open;
+}
+
+static double amount_of(World *world, Job *job, const Transfer *transfer, double all, const Hindrance *hindrance)
+{
+    if (transfer->amount.shape == SHAPE_CONSTANT)
+        return transfer->amount.value;
+    if (hindrance && hindrance->favourable && transfer->amount.reads & READS_STATE)
+        return 0;
+    return formula_given(&transfer->amount) ? job_amount(world, job, &transfer->amount) : all;
+}
+
+static Parcel address(World *world, const Job *job, const Transfer *transfer)
+{
+    if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
+        return (Parcel){-1, transfer->unit, 0};
+    const int bunker = reference_resolve(world, &transfer->bunker, job, "bunker");
+    return (Parcel){bunker, world->state.elements[bunker].unit, 0};
+}
+
+static bool is_inward(const Transfer *transfer)
+{
+    return transfer->kind <= TRANSFER_GAIN;
+}
+
+static void check_load(World *world, const Job *job, const Variant *variant)
+{
+    for (int unit = 0; unit < world->station->elements.unit_count; unit++)
+        if (world->loads[unit] < 0)
+            world_fail(world, variant->place, "%s puts or drops %.0f %s more than it carries at \"%s\"",
+                       job_text(world, job).text, -world->loads[unit], world->station->elements.units[unit],
+                       job->operation->name);
+}
+
+/* Amounts of `take` read the job as it comes. Later ones read it with what it has taken and gained, which is
+ * lent to its attributes meanwhile. */
+bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, Hindrance *hindrance)
+{
+    Parcel *parcels = world->choice.parcels;
+    const Parcel *dealt = job->terms ? job->terms->parcels : NULL;
+    for (int unit = 0; unit < world->station->elements.unit_count; unit++)
+        world->loads[unit] = job->attributes[unit];
+    int count = 0, lent = 0;
+    for (; count < variant->transfer_count && (met || hindrance); count++) {
+        const Transfer *transfer = &variant->transfers[count];
+        for (; transfer->kind != TRANSFER_TAKE && lent < count && is_inward(&variant->transfers[lent]); lent++)
+            job->attributes[parcels[lent].unit] += parcels[lent].amount;
+        Parcel *parcel = &parcels[count];
+        *parcel = address(world, job, transfer);
+        const double all = transfer->kind == TRANSFER_TAKE ? world->state.values[value_slot(parcel->bunker)]
+                                                           : fmax(0, world->loads[parcel->unit]);
+        parcel->amount =
+            transfer->kind == TRANSFER_DEAL && dealt ? dealt++->amount : amount_of(world, job, transfer, all, hindrance);
+        const double gained = is_inward(transfer) ? parcel->amount : -parcel->amount;
+        world->loads[parcel->unit] += gained;
+        if (parcel->bunker < 0)
+            continue;
+        world->shifts[parcel->bunker] -= gained;
+        if (transfer->kind == TRANSFER_TAKE || parcel->amount > 0)
+            met = bunker_allows(world, parcel->bunker, !is_inward(transfer), hindrance) && met;
+    }
+    for (int i = 0; i < count; i++) {
+        job->attributes[parcels[i].unit] -= i < lent ? parcels[i].amount : 0;
+        if (parcels[i].bunker >= 0)
+            world->shifts[parcels[i].bunker] = 0;
+    }
+    return met;
+}
+
+static void note_change(World *world, const Job *job, const Parcel *parcel)
+{
+    if (parcel->bunker >= 0)
+        TELL(world, NULL, HAPPENING_LEVEL, .element = parcel->bunker,
+             .value = world->state.values[value_slot(parcel->bunker)]);
+    if (job->branches)
+        state_signal(&world->state, station_signal(world->station, SIGNAL_LOADS));
+}
+
+void transfers_start(World *world, Job *job, const Variant *variant)
+{
+    check_load(world, job, variant);
+    Parcel *parcels = job_terms(world, job)->parcels;
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Parcel *parcel = &world->choice.parcels[i];
+        parcels[i] = *parcel;
+        if (variant->transfers[i].kind == TRANSFER_TAKE) {
+            bunker_take(&world->state, parcel->bunker, parcel->amount);
+            job->attributes[parcel->unit] += parcel->amount;
+            world->accounts = true;
+        } else if (variant->transfers[i].kind == TRANSFER_GAIN) {
+            job_exchange(world, job, parcel->unit, parcel->amount);
+        } else {
+            if (parcel->bunker >= 0 && parcel->amount > 0)
+                bunker_reserve(&world->state, parcel->bunker, parcel->amount);
+            continue;
+        }
+        note_change(world, job, parcel);
+    }
+}
+
+void transfers_end(World *world, Job *job, const Variant *variant)
+{
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Parcel *parcel = &job->terms->parcels[i];
+        if (is_inward(&variant->transfers[i]) || parcel->amount == 0)
+            continue;
+        if (parcel->bunker >= 0) {
+            bunker_put(&world->state, parcel->bunker, parcel->amount);
+            job->attributes[parcel->unit] -= parcel->amount;
+        } else {
+            job_exchange(world, job, parcel->unit, -parcel->amount);
+        }
+        note_change(world, job, parcel);
+    }
+}

@@ -1,0 +1,187 @@
+#include "operations/work.h"
+
+#include "operations/hold.h"
+#include "operations/job.h"
+#include "operations/meeting.h"
+#include "operations/move.h"
+#include "operations/pause.h"
+#include "operations/tell.h"
+#include "operations/transfer.h"
+
+HOT void fill_need(World *world, Job *job, int index, bool by_member)
+{
+    const Need *need = &job->variant->needs[index];
+    for (int64_t left = (int64_t)world->choice.amounts[index]; left > 0; left--) {
+        const Pick pick = UNLIKELY(by_member)
+                              ? member_pick(world, need->element, job->operation->interrupts && !need->hold ? job : NULL)
+                              : member_pick_plainly(world, need->element);
+        hold_take(world, job, pick, need->hold ? &job->held : &job->used)->need = (int16_t)index;
+    }
+}
+
+/* `line for 8min`: those members leave the list of what is freed at the end. */
+static void time_need(World *world, Job *job, int index)
+{
+    const Tick until = world->now + world_span(world, job, job->draw, &job->variant->needs[index].span);
+    for (Hold **link = &job->used; *link;) {
+        Hold *hold = *link;
+        if (hold->need != index) {
+            link = &hold->next;
+            continue;
+        }
+        *link = hold->next;
+        hold_until(hold, until);
+    }
+}
+
+static SELDOM void start_before(World *world, Job *job, const Variant *variant)
+{
+    world->taken.stamp++;
+    if (variant->meeting && variant->meeting->join)
+        meeting_join(world, job);
+    if (variant->transfer_count)
+        transfers_start(world, job, variant);
+    if (variant->move)
+        move_measure(world, job, variant->move);
+}
+
+static SELDOM void start_after(World *world, Job *job, const Variant *variant)
+{
+    if (variant->move && !formula_given(&variant->duration))
+        job->ends = world->now + clock_span(&world->clock, world->scope.locals[LOCAL_RUNNING]);
+    world->scope.locals[LOCAL_DURATION] = clock_time(&world->clock, job->ends - world->now);
+    world->tally.operations[job->operation->index].work_cost += job_value(world, job, &variant->cost);
+    for (int i = 0; i < variant->need_count; i++)
+        if (formula_given(&variant->needs[i].span))
+            time_need(world, job, i);
+    if (variant->move)
+        move_lock(world, job, variant->move);
+}
+
+static SELDOM void tell_start(World *world, const Job *job)
+{
+    const Move *move = job->variant->move;
+    const Route *route = move ? world->choice.route : NULL;
+    TELL(world, job, HAPPENING_START, .value = clock_time(&world->clock, job->ends - world->now),
+         .count = world->occupied.count, .items = world->occupied.items, .route_count = route ? route->count : 0,
+         .route = route ? route->pieces : NULL, .origin = move ? world->choice.origin : -1,
+         .light = move && move->light);
+    world->occupied.count = 0;
+}
+
+static SELDOM void progress_at_once(World *world, Job *job)
+{
+    const bool lasts = job->ends > world->now;
+    work_progress(world, job);
+    if (lasts && world->pause_count)
+        pause_review(world, job);
+}
+
+void work_start(World *world, Job *job)
+{
+    const Variant *variant = world->choice.variant;
+    Stage *stage = work_stop_waiting(world, job);
+    job_account(world, job, -1);
+    job->state = JOB_WORKING;
+    job->variant = variant;
+    job->used = job->timed = NULL;
+    if (UNLIKELY(!variant->plain || world->claiming))
+        start_before(world, job, variant);
+    for (int i = 0; i < variant->need_count; i++)
+        fill_need(world, job, i, variant->entangled || world->claiming);
+    job->ends = world->now + world_span(world, job, job->draw, &variant->duration);
+    if (UNLIKELY(!variant->plain))
+        start_after(world, job, variant);
+    if (UNLIKELY(world->accounts)) {
+        job_relocate(world, job);
+        job_account_fully(world, job, 1);
+    }
+    work_note_start(world, job, stage, job->ends - world->now);
+    if (UNLIKELY(world->observed))
+        tell_start(world, job);
+    if (UNLIKELY(job->ends == world->now || (job->timed && job->timed->until == world->now))) {
+        progress_at_once(world, job);
+        return;
+    }
+    work_schedule(world, job);
+    if (UNLIKELY(world->pause_count))
+        pause_review(world, job);
+}
+
+void work_schedule(World *world, Job *job)
+{
+    const Tick time = UNLIKELY(job->timed) && job->timed->until < job->ends ? job->timed->until : job->ends;
+    agenda_add(&world->agenda, time, EVENT_WORK, job);
+}
+
+static int choose_next(World *world, Job *job, const Variant *variant)
+{
+    double point = variant->chance_count ? stream_uniform(stream_key(job->draw, PURPOSE_NEXT)) : 0;
+    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count; chance++)
+        if ((point -= job_value(world, job, &chance->amount)) < 0)
+            return chance->operation;
+    return variant->next;
+}
+
+/* Gives where the job goes next. */
+static SELDOM int end_fully(World *world, Job *job, const Variant *variant)
+{
+    const Operation *operation = job->operation;
+    for (Hold *hold = job->timed; hold; hold = hold->next) {
+        hold->job = NULL;
+        agenda_add(&world->agenda, hold->until, EVENT_VACATE, hold);
+    }
+    EACH_INDEX (name, variant->release)
+        holds_release(world, job, *name);
+    for (Hold *hold = job->held; hold; hold = hold->next)
+        hold->fresh = false;
+    if (variant->transfer_count)
+        transfers_end(world, job, variant);
+    if (operation->is_remembered)
+        STACK_PUSH(world->guard, world->endings) = (Ending){operation->index, job->terms->order};
+    if (operation->is_followed)
+        meeting_record(world, job);
+    if (variant->split_count)
+        meeting_split(world, job, variant);
+    if (variant->spawn.count)
+        job_spawn(world, job, variant->spawn, false);
+    return choose_next(world, job, variant);
+}
+
+HOT void end(World *world, Job *job)
+{
+    const Variant *variant = job->variant;
+    job_account(world, job, -1);
+    job->state = JOB_REACHING;
+    holds_free(world, &job->used);
+    const int next = LIKELY(variant->plain && job->operation->plain) ? variant->next : end_fully(world, job, variant);
+    if (UNLIKELY(world->accounts)) {
+        job_relocate(world, job);
+        job_account_fully(world, job, 1);
+    }
+    TELL(world, job, HAPPENING_END);
+    job_move_on(world, job, next);
+}
+
+static SELDOM bool free_timed(World *world, Job *job)
+{
+    if (job->timed->until > world->now)
+        return false;
+    while (job->timed && job->timed->until <= world->now) {
+        Hold *hold = job->timed;
+        job->timed = hold->next;
+        hold_free(world, hold);
+    }
+    return true;
+}
+
+void work_progress(World *world, Job *job)
+{
+    if (UNLIKELY(job->state != JOB_WORKING || job->paused))
+        return;
+    const bool freed = UNLIKELY(job->timed) && free_timed(world, job);
+    if (LIKELY(job->ends == world->now))
+        end(world, job);
+    else if (freed)
+        work_schedule(world, job);
+}

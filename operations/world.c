@@ -1,0 +1,153 @@
+#include "operations/world.h"
+
+#include <glib.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+static int most_needs(const Operations *operations)
+{
+    int most = 0;
+    for (const Operation *it = operations->items; it < operations->items + operations->count; it++)
+        for (int v = 0; v < it->variant_count; v++)
+            most = it->variants[v].need_count > most ? it->variants[v].need_count : most;
+    return most;
+}
+
+void world_init(World *world, Guard *guard, const Station *station)
+{
+    const Elements *elements = &station->elements;
+    const Operations *operations = &station->operations;
+    *world = (World){.guard = guard, .station = station, .operations = operations->items, .clock = station->clock};
+    state_init(&world->state, guard, elements, station->signal_count);
+    agenda_init(&world->agenda, guard);
+    tally_init(&world->tally, guard, station);
+    const int numbers = station->attribute_count + 2 * operations->loop_slot_count;
+    pool_init(&world->jobs, guard, sizeof(Job) + (size_t)numbers * sizeof(double));
+    pool_init(&world->holds, guard, sizeof(Hold));
+    pool_init(&world->terms, guard, sizeof(Terms) + (size_t)operations->transfer_limit * sizeof(Parcel));
+    pool_init(&world->pause_records, guard, sizeof(Pause));
+    map_init(&world->meetings, guard, sizeof(Tick));
+    world->scope.state = world->state.values;
+    world->holders = GUARD_NEW(guard, Hold *, elements->member_count);
+    world->pauses = GUARD_NEW(guard, Pause *, elements->member_count);
+    world->taken.marks = GUARD_NEW(guard, uint64_t, elements->member_count);
+    world->claimed.marks = GUARD_NEW(guard, uint64_t, elements->member_count + 2 * elements->count);
+    world->taken.stamp = world->claimed.stamp = 1;
+    world->choice.amounts = GUARD_NEW(guard, double, most_needs(operations));
+    world->choice.parcels = GUARD_NEW(guard, Parcel, operations->transfer_limit);
+    world->shifts = GUARD_NEW(guard, double, elements->count);
+    world->loads = GUARD_NEW(guard, double, elements->unit_count);
+    world->tracks = GUARD_NEW(guard, Track, station->layout.count);
+    world->cleared = GUARD_NEW(guard, double, station->layout.count);
+    world->stands = GUARD_NEW(guard, Stand, operations->count);
+    world->router = station->layout.count ? router_new(&station->layout) : NULL;
+}
+
+void world_free(World *world)
+{
+    if (world->router)
+        router_free(world->router);
+}
+
+void world_reset(World *world, uint64_t key, Tick end)
+{
+    const Station *station = world->station;
+    world->key = key;
+    world->job_count = world->start_count = 0;
+    world->pause_count = 0;
+    world->claiming = false;
+    world->accounts = station->elements.area_count > 0;
+    world->reaching.count = world->freed_rows.count = world->endings.count = 0;
+    world->meetings_kept = 0;
+    world_set_time(world, 0);
+    state_reset(&world->state);
+    agenda_reset(&world->agenda, end);
+    tally_reset(&world->tally);
+    pool_reset(&world->jobs);
+    pool_reset(&world->holds);
+    pool_reset(&world->terms);
+    pool_reset(&world->pause_records);
+    map_reset(&world->meetings);
+    memset((void *)world->pauses, 0, (size_t)station->elements.member_count * sizeof(Pause *));
+    memset(world->shifts, 0, (size_t)station->elements.count * sizeof(double));
+    memset(world->tracks, 0, (size_t)station->layout.count * sizeof(Track));
+    memset(world->stands, 0, (size_t)station->operations.count * sizeof(Stand));
+}
+
+TimeText world_time_text(const World *world, Tick time)
+{
+    TimeText result;
+    const int64_t seconds = (int64_t)(clock_time(&world->clock, time) * world->clock.unit_seconds + 1e-6);
+    const int days = seconds < 86400 ? 0 : snprintf(result.text, sizeof result.text, "day %" PRId64 " ", seconds / 86400);
+    const int second = (int)(seconds % 86400);
+    (void)snprintf(result.text + days, sizeof result.text - (size_t)days, "%d:%02d:%02d", second / 3600,
+                   second / 60 % 60, second % 60);
+    return result;
+}
+
+void world_fail(World *world, Place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    diagnose_error(world->guard->diagnostics, place, "%s (at %s)", text, world_time_text(world, world->now).text);
+    g_free(g_steal_pointer(&text));
+    longjmp(world->guard->exit, 1);
+}
+
+static void show_times(World *world, const Job *job, unsigned reads)
+{
+    double *locals = world->scope.locals;
+    if (reads & READS_CLOCK)
+        locals[LOCAL_CLOCK] = clock_time(&world->clock, world->now % world->clock.day);
+    if (reads & (READS_PLAN | READS_NOW)) {
+        const Tick day = job->planned / world->clock.day - job->days, midnight = day * world->clock.day;
+        locals[LOCAL_PLANNED] = clock_time(&world->clock, job->planned - midnight);
+        locals[LOCAL_NOW] = clock_time(&world->clock, world->now - midnight);
+        locals[LOCAL_DAY] = (double)day;
+    }
+}
+
+/* A branch reads what its job carries now, not what it carried when the branch began. */
+static SELDOM void show_load(const World *world, Job *branch)
+{
+    const Job *root = branch;
+    while (root->parent)
+        root = root->parent;
+    memcpy(branch->attributes, root->attributes, (size_t)world->station->elements.unit_count * sizeof(double));
+}
+
+double world_try(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    Scope *scope = &world->scope;
+    scope->key = key;
+    scope->fault = NULL;
+    if (formula->reads & (READS_PLAN | READS_NOW | READS_CLOCK))
+        show_times(world, job, formula->reads);
+    if (job) {
+        scope->attributes = job->attributes;
+        if (UNLIKELY(job->parent))
+            show_load(world, job);
+    }
+    return formula_eval(formula, scope);
+}
+
+SELDOM double world_interpret(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    const double value = world_try(world, job, key, formula);
+    if (UNLIKELY(world->scope.fault || !isfinite(value)))
+        world_fail(world, formula->body->cell.place, "\"%s\": %s", formula->body->cell.text,
+                   world->scope.fault ? world->scope.fault : "the value is not finite");
+    return value;
+}
+
+double job_amount(World *world, Job *job, const Formula *formula)
+{
+    const double amount = round_half_up(job_value(world, job, formula));
+    if (UNLIKELY(amount < 0 || amount > AMOUNT_LIMIT))
+        world_fail(world, formula->body->cell.place, "\"%s\" gives %.10g, but an amount lies between 0 and 1e15",
+                   formula->body->cell.text, amount);
+    return amount;
+}

@@ -1,0 +1,260 @@
+/* What operations act on: the clock, the elements, the jobs and the sums of one replication. */
+#ifndef OPERATIONS_WORLD_H
+#define OPERATIONS_WORLD_H
+
+#include "data/stream.h"
+#include "elements/route.h"
+#include "elements/state.h"
+#include "operations/agenda.h"
+#include "operations/happening.h"
+#include "operations/rank.h"
+#include "operations/tally.h"
+
+enum { JOB_LIMIT = 5000000, STEP_LIMIT = 100000 };
+
+/* What a draw is for where no formula makes it. The salts of formulas are hashes, and far from these. */
+enum { PURPOSE_DEAL = 1, PURPOSE_NEXT, PURPOSE_LOSS, PURPOSE_ERROR, PURPOSE_WRONG_VALUE };
+
+typedef struct Job Job;
+
+/* A job's claim to one member, or to a place on a track among other trains (a berth). */
+typedef struct Hold {
+    struct Hold *next; /* in one of its job's lists */
+    Job *job;          /* NULL once it has outlasted its operation */
+    int element, member;
+    struct {
+        int16_t need; /* which of the variant's it fills, or -1 */
+        bool fresh;   /* taken by the operation under way */
+        bool berth;
+        bool borrowed; /* from `displaced`, whose operation stands still meanwhile */
+        bool joint;    /* its element has parallel elements */
+        uint8_t leaving; /* a berth: 1 + the Side by which its train is pulling out, or 0 */
+    };
+    Tick until;
+    struct Hold *displaced;
+    struct Hold *beside[2]; /* a berth: its neighbours, by Side */
+    double length;          /* a berth: the metres that it takes */
+} Hold;
+
+/* The trains on one track, in order. */
+typedef struct {
+    Hold *end[2];
+    double taken;
+    Integral crowd; /* the trains beyond the first */
+} Track;
+
+/* A quantity on its way to or from a bunker; element -1 is the world outside. */
+typedef struct {
+    int bunker, unit;
+    double amount;
+} Parcel;
+
+/* What only some jobs need. Taken when first wanted, and kept until the job leaves. */
+typedef struct {
+    Tick due, expires, claims;
+    double late_cost, timeout_cost;
+    Tick started;    /* kept only for an observer */
+    uint64_t order;  /* of its start, among all starts */
+    Tick idle_since; /* it began to stand still, or to await its branches */
+    Blame pausers;
+    uint64_t told;   /* a hash of the blame that the observer last heard of */
+    Tick branch_delay; /* the longest that one of its branches was delayed, and where */
+    int branch_operation;
+    Parcel parcels[]; /* by transfer of the variant under way; before the start, by item of `deal` */
+} Terms;
+
+typedef enum {
+    JOB_GONE,
+    JOB_REACHING, /* on its way to an operation in this tick */
+    JOB_EARLY,    /* not yet ready */
+    JOB_READY,    /* and not yet tried */
+    JOB_IN_LINE,
+    JOB_STANDING, /* until another job joins it */
+    JOB_WORKING,
+    JOB_AWAITING, /* its branches */
+} JobState;
+
+struct Job {
+    Rank rank;
+    const Operation *operation;
+    uint64_t draw; /* the key of this visit's random draws */
+    double cost;   /* of its delay, per hour */
+    union {
+        struct { /* while it waits */
+            Job *child, *sibling, *previous;
+            struct Line *line;
+        };
+        struct { /* while it works */
+            Hold *used;  /* freed at the end */
+            Hold *timed; /* freed at their own times, in that order */
+            const Variant *variant;
+            Tick ends;
+        };
+    };
+    Hold *held;
+    struct {
+        uint8_t state;
+        uint8_t heading; /* the Side of its piece at which its head is */
+        bool paused, claiming, lost;
+        bool calling; /* it is the job that keeps its `when` row from making another */
+        uint16_t branches;
+    };
+    int flow;
+    uint32_t family; /* shared with its offspring, to notice a tick that never settles */
+    uint64_t key;
+    Tick born;
+    Terms *terms;
+    Job *parent; /* of a branch */
+    uint64_t serial;
+    Tick planned;
+    int days;    /* by which its row's `at` lies beyond 24 h */
+    int position; /* a piece, or -1 */
+    int label;
+    int row; /* of arrivals.csv, or -1 */
+    int area;
+    int onward; /* where it goes when its branches have ended */
+    /* Then, for each loop slot, its visits and one more than the time of its last start. */
+    double attributes[];
+};
+
+/* A set of members that is emptied by changing `stamp`. */
+typedef struct {
+    uint64_t *marks;
+    uint64_t stamp;
+} Marks;
+
+/* How the job that was last found able to start would do so. */
+typedef struct {
+    const Variant *variant;
+    double *amounts; /* by need */
+    Parcel *parcels; /* by transfer */
+    const Route *route; /* NULL if it stays where it is */
+    int origin;
+    Job *partner;
+} Choice;
+
+typedef struct Pause {
+    struct Pause *next;
+    int name; /* the element as outages.csv names it */
+} Pause;
+
+typedef struct {
+    Job *first, *last; /* by rank, through `sibling` and `previous` */
+} Stand;
+
+typedef struct {
+    int operation;
+    uint64_t order;
+} Ending;
+
+typedef struct {
+    Tick now;
+    State state;
+    Clock clock;
+    Agenda agenda;
+    const Station *station;
+    const Operation *operations;
+    uint64_t key;       /* of the seed and the replication */
+    unsigned observed;  /* bits of HappeningKind */
+    bool accounts;      /* jobs may carry something, or be in an area */
+    bool claiming;      /* `claimed` binds the job that is being judged */
+    int pause_count;    /* members that are paused or borrowed */
+    uint64_t job_count, start_count;
+    Pool jobs, holds, terms;
+    Hold **holders; /* by member; of a track with berths, any of them */
+    Choice choice;
+    Tally tally;
+    Scope scope;
+
+    /* Left here for the control operator to pick up. */
+    STACK(Job *) reaching;
+    STACK(int) freed_rows;
+    STACK(Ending) endings;
+
+    Marks taken;
+    Marks claimed; /* members; then, two for each element, bunkers closed to takes and to puts */
+    double *shifts; /* by element: scratch for judging transfers; all 0 between times */
+    double *loads;  /* by unit: likewise scratch */
+    Pause **pauses; /* by member */
+    Pool pause_records;
+    Track *tracks; /* by piece */
+    Stand *stands; /* by operation */
+    Map meetings;  /* Tick, by meeting and matched values: the latest `planned` to have ended there */
+    size_t meetings_kept;
+    Router *router;
+    double *cleared; /* scratch, by piece of a route */
+    struct Lookahead *lookahead;
+
+    Observer *observer;
+    void *observer_context;
+    STACK(int) told; /* scratch for happenings */
+    STACK(int) occupied; /* by the start under way, for the observer */
+    STACK(Blocker) pausers;
+    Guard *guard;
+} World;
+
+void world_init(World *world, Guard *guard, const Station *station);
+void world_free(World *world);
+void world_reset(World *world, uint64_t key, Tick end);
+
+static inline void world_set_time(World *world, Tick now)
+{
+    world->now = now;
+    world->state.now = (double)now;
+}
+
+/* Stops the replication; the message gains the time. */
+_Noreturn void world_fail(World *world, Place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4), cold));
+
+/* A time as people read it: `6:20:15`, or `day 2 6:20:15`. */
+typedef struct {
+    char text[48];
+} TimeText;
+TimeText world_time_text(const World *world, Tick time);
+
+/* As it stands, finite or not; `world->scope.fault` says if anything went wrong. `job` may be NULL. */
+double world_try(World *world, Job *job, uint64_t key, const Formula *formula);
+double world_interpret(World *world, Job *job, uint64_t key, const Formula *formula);
+
+/* The value of a bound formula, 0 if it is absent. One that is not finite stops the replication. */
+HOT double world_value(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    if (formula->shape == SHAPE_EXPONENTIAL)
+        return formula->value * stream_exponential(stream_key(key, formula->salt));
+    return formula->shape == SHAPE_TREE ? world_interpret(world, job, key, formula) : formula->value;
+}
+
+HOT Tick world_span(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    return clock_span(&world->clock, world_value(world, job, key, formula));
+}
+
+HOT double job_value(World *world, Job *job, const Formula *formula)
+{
+    return world_value(world, job, job->draw, formula);
+}
+
+/* Adds a number to a hash. */
+static inline uint64_t number_key(uint64_t key, double number)
+{
+    uint64_t bits;
+    const double unsigned_zero = number + 0.0;
+    __builtin_memcpy(&bits, &unsigned_zero, sizeof bits);
+    return stream_key(stream_key(key, 0) ^ bits, 0);
+}
+
+/* A whole number, at least 0. */
+double job_amount(World *world, Job *job, const Formula *formula);
+
+/* The midnight from which the job counts `planned` and `now`. */
+static inline Tick job_midnight(const World *world, const Job *job)
+{
+    return (job->planned / world->clock.day - job->days) * world->clock.day;
+}
+
+#define EACH_JOB(job, world)                                                                                 \
+    for (size_t job##_number = 0; job##_number < (world)->jobs.made; job##_number++)                         \
+        for (Job *job = pool_at(&(world)->jobs, job##_number); job && job->state != JOB_GONE; job = NULL)
+
+#endif
