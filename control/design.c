@@ -70,10 +70,12 @@ Design *design_bind(const Model *model, const double *parameters, Diagnostics *d
     const bool wrong = diagnostics_error_count(binder.diagnostics) > 0;
     diagnostics_append(diagnostics, binder.diagnostics);
     diagnostics_free(binder.diagnostics);
-    if (!wrong)
-        return design;
-    design_free(design);
-    return NULL;
+    if (wrong) {
+        design_free(design);
+        return NULL;
+    }
+    interests_find(&design->interests, arena, &design->station, &design->controls);
+    return design;
 }
 
 void design_free(Design *design)

@@ -2,6 +2,7 @@
 #ifndef CONTROL_DESIGN_H
 #define CONTROL_DESIGN_H
 
+#include "control/interest.h"
 #include "control/model.h"
 
 typedef struct Design {
@@ -9,6 +10,7 @@ typedef struct Design {
     Arena *arena;
     Station station;
     Controls controls;
+    Interests interests;
     const double *parameters;
     double price; /* money per day */
     int replications;

@@ -18,8 +18,8 @@ typedef enum {
     SCOPE_DECISION,  /* element; value */
     SCOPE_UNIT,      /* unit */
     SCOPE_STAGE,     /* flow; operation */
-    SCOPE_TRAIN,     /* label */
-    SCOPE_AREA,      /* area */
+    SCOPE_TRAIN,     /* label; 1 + operation, or 0 */
+    SCOPE_AREA,      /* area; 1 + unit, or 0 */
     SCOPE_COMPONENT, /* instance */
     /* The rest is evidence for warnings, and is neither printed nor stored. */
     SCOPE_COURSE, /* slice: in_system_mean and level_mean over one of COURSE_SLICES parts of the whole run */

@@ -3,7 +3,8 @@
 #include "control/design.h"
 #include "control/setting.h"
 
-#include <gsl/gsl_sort_double.h>
+#include <glib.h>
+#include <string.h>
 
 static const TableFormat SAMPLES_FORMAT = {"samples", "", false, true};
 
@@ -23,11 +24,6 @@ static void read_samples(Loader *loader)
                     literal_read(loader, cell, 0);
         }
     }
-    /* In order of value, so that the order of the rows changes no draw. */
-    for (int i = 0; i < names_count(loader->names, SPACE_SERIES); i++) {
-        const Symbol *series = names_at(loader->names, SPACE_SERIES, i);
-        gsl_sort(series->samples, 1, (size_t)series->sample_count);
-    }
 }
 
 static void copy_overrides(Model *model, const Override *overrides, int count)
@@ -37,6 +33,41 @@ static void copy_overrides(Model *model, const Override *overrides, int count)
         copies[i] = (Override){arena_text(model->arena, overrides[i].name), arena_text(model->arena, overrides[i].value)};
     model->overrides = copies;
     model->override_count = count;
+}
+
+static bool is_part_of(const char *name, const Component *component)
+{
+    const size_t length = strlen(component->name);
+    return strncmp(name, component->name, length) == 0 && name[length] == '.';
+}
+
+static void list_components(Model *model, const Assembly *assembly)
+{
+    const Station *station = &model->station;
+    model->component_count = assembly_instance_count(assembly);
+    model->components = ARENA_NEW(model->arena, Component, model->component_count);
+    for (int c = 0; c < model->component_count; c++) {
+        Component *component = &model->components[c];
+        component->name = assembly_instance_name(assembly, c);
+        for (int i = 0; i < station->operations.count; i++)
+            if (is_part_of(station->operations.items[i].name, component))
+                indices_add(model->arena, &component->operations, i);
+        for (int i = 0; i < station->elements.count; i++)
+            if (is_part_of(station->elements.items[i].name, component))
+                indices_add(model->arena, &component->elements, i);
+        for (int i = 0; i < model->parameter_count; i++)
+            if (is_part_of(model->parameters[i].name, component))
+                indices_add(model->arena, &component->parameters, i);
+    }
+}
+
+static void check_size(const Model *model, Diagnostics *diagnostics)
+{
+    const Station *station = &model->station;
+    if (MAX(MAX(station->elements.count, station->operations.count), MAX(station->text_count, station->arrival_count)) >
+        MODEL_SIZE_LIMIT)
+        diagnose_error(diagnostics, NOWHERE, "a model may have at most %d elements, operations, arrival rows and texts",
+                       MODEL_SIZE_LIMIT);
 }
 
 static void read_tables(Model *model, Diagnostics *diagnostics)
@@ -52,10 +83,8 @@ static void read_tables(Model *model, Diagnostics *diagnostics)
     controls_read(&model->controls, &model->station, &loader);
     station_resolve(&model->station, &loader, &tables);
     assembly_finish(loader.assembly);
-    model->instance_count = assembly_instance_count(loader.assembly);
-    model->instances = ARENA_NEW(model->arena, const char *, model->instance_count);
-    for (int i = 0; i < model->instance_count; i++)
-        model->instances[i] = assembly_instance_name(loader.assembly, i);
+    list_components(model, loader.assembly);
+    check_size(model, diagnostics);
     if (!diagnostics_error_count(diagnostics) && !tables.arrivals.count)
         diagnose_error(diagnostics, (Place){.file = "arrivals.csv"}, "has no rows, so no job would ever come");
 }

@@ -35,6 +35,12 @@ typedef enum {
     SETTING_COUNT
 } Setting;
 
+/* An instance of another model. What is its own, or its own components', begins with its name and a dot. */
+typedef struct {
+    const char *name;
+    Indices operations, elements, parameters;
+} Component;
+
 typedef struct Model {
     Arena *arena;
     Names *names;
@@ -48,8 +54,8 @@ typedef struct Model {
         settings[SETTING_COUNT]; /* with defaults and overrides; `warmup = auto` and time_unit are absent */
     Station station;
     Controls controls;
-    int instance_count;
-    const char **instances; /* the components' names; what is theirs begins with that name and a dot */
+    int component_count;
+    Component *components;
 } Model;
 
 /* NULL if there are errors; all of them, and any warnings, are added to `diagnostics`. */

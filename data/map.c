@@ -73,12 +73,17 @@ static int compare_keys(const void *first, const void *second)
     return (a->key > b->key) - (a->key < b->key);
 }
 
+void map_entries_sort(MapEntries *entries)
+{
+    if (entries->count > 1)
+        qsort(entries->items, (size_t)entries->count, sizeof(MapEntry), compare_keys);
+}
+
 void map_sorted(const Map *map, MapEntries *entries)
 {
     entries->count = 0;
     for (size_t i = 0; (size_t)entries->count < map->count; i++)
         if (map->entries[i].record)
             STACK_PUSH(map->records.guard, *entries) = map->entries[i];
-    if (entries->count > 1)
-        qsort(entries->items, (size_t)entries->count, sizeof(MapEntry), compare_keys);
+    map_entries_sort(entries);
 }

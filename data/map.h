@@ -47,6 +47,8 @@ void map_remove(Map *map, uint64_t key);
 
 typedef STACK(MapEntry) MapEntries;
 
+void map_entries_sort(MapEntries *entries);
+
 /* Fills `entries` with all of them, by rising key. */
 void map_sorted(const Map *map, MapEntries *entries);
 

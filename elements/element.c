@@ -28,6 +28,8 @@ int elements_add(Elements *elements, Loader *loader, Cell name, ElementKind kind
     element->symbol = symbol;
     if (kind == ELEMENT_BOOLEAN)
         indices_add(loader->arena, &element->parts, index);
+    if (kind == ELEMENT_BUNKER)
+        indices_add(loader->arena, &elements->bunkers, index);
     return index;
 }
 
@@ -196,6 +198,10 @@ int elements_value_named(const Element *element, Loader *loader, Cell cell)
 
 void elements_resolve(Elements *elements, Loader *loader, Table table)
 {
+    elements->area_parts = ARENA_NEW(loader->arena, Indices, elements->area_count);
+    for (int i = 0; i < elements->count; i++)
+        if (elements->items[i].area >= 0)
+            indices_add(loader->arena, &elements->area_parts[elements->items[i].area], i);
     for (int i = 0; i < table.count; i++) {
         Element *element = &elements->items[i];
         const Row *row = &table.rows[i];

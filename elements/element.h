@@ -30,6 +30,7 @@ typedef struct {
     Indices parts;    /* the Boolean elements that the name stands for, in order of preference */
     Indices places;   /* the tracks and boundaries that the name stands for, as pieces */
     int area;         /* or -1; a group has the area that all its parts share */
+    int image;        /* of an image: its place among them */
     int unit;         /* of a bunker */
     const char *name;
     Place place;
@@ -48,11 +49,13 @@ typedef struct {
 typedef struct {
     int count;
     Element *items;
+    Indices bunkers;
     int condition; /* the reason "(condition)" */
     int unit_count;
     const char **units; /* unit u is also attribute u; `wagons` is 0 */
     int area_count;
     const char **areas;
+    Indices *area_parts; /* the elements and groups of each */
     int member_count; /* in a design */
 } Elements;
 

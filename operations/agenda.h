@@ -8,6 +8,7 @@
 /* Within a tick, events come in this order. After each kind, its subject. An event is never withdrawn:
  * whoever receives one looks at its subject to see whether it still applies. */
 typedef enum {
+    EVENT_DAWN,         /* none: tick 0 is always played */
     EVENT_WORK,         /* Job: its operation ends, or frees something */
     EVENT_VACATE,       /* Hold that has outlasted its operation */
     EVENT_OUTAGE_END,   /* Episode */

@@ -25,6 +25,7 @@ struct Visitor {
 void arrivals_init(Arrivals *arrivals, World *world)
 {
     *arrivals = (Arrivals){.inlets = GUARD_NEW(world->guard, Inlet, world->station->arrival_count)};
+    map_init(&arrivals->strangers, world->guard, sizeof(uint64_t));
     pool_init(&arrivals->series, world->guard, sizeof(Series));
     pool_init(&arrivals->visitors, world->guard,
               sizeof(Visitor) + (size_t)world->station->attribute_count * sizeof(double));
@@ -32,6 +33,7 @@ void arrivals_init(Arrivals *arrivals, World *world)
 
 void arrivals_reset(Arrivals *arrivals, World *world)
 {
+    map_reset(&arrivals->strangers);
     pool_reset(&arrivals->series);
     pool_reset(&arrivals->visitors);
     arrivals->listed.count = 0;
@@ -50,9 +52,10 @@ static uint64_t round_key(const World *world, uint64_t row_hash, uint64_t round)
     return stream_key(world->key ^ row_hash, round);
 }
 
-uint64_t arrival_key(const World *world, uint64_t row_hash, uint64_t round, uint64_t number)
+uint64_t arrivals_stranger_key(Arrivals *arrivals, const World *world, uint64_t hash)
 {
-    return stream_key(round_key(world, row_hash, round), number);
+    uint64_t *count = map_obtain(&arrivals->strangers, hash);
+    return stream_key(round_key(world, stream_key(hash, 0), 0), (*count)++);
 }
 
 static SELDOM void give_attributes(World *world, Job *job, const Arrival *row)
@@ -209,7 +212,7 @@ SELDOM bool arrivals_look(Arrivals *arrivals, World *world)
         inlet->listed = false;
         if (inlet->made >= row->count || world_value(world, NULL, 0, &row->when) == 0)
             continue;
-        Job *job = appear(arrivals, world, inlet, arrival_key(world, row->hash, 0, (uint64_t)inlet->made), world->now, 0);
+        Job *job = appear(arrivals, world, inlet, stream_key(round_key(world, row->hash, 0), (uint64_t)inlet->made), world->now, 0);
         job->family = isinf(row->count) ? (uint32_t)row->hash : job->family;
         any = job->calling = inlet->calling = true;
     }

@@ -112,6 +112,11 @@ static Formula read_value(Reader *reader, int attribute, Cell cell)
                          text_hash(reader->station->attributes[attribute]->key));
 }
 
+static bool is_numeral(const char *text)
+{
+    return !text[strspn(text, "0123456789.:")];
+}
+
 /* Whether one attribute is text is known only once the formulas of the others are read, so they are tried
  * first, in silence, until no further column turns out to be read. */
 static void gather_readers(Reader *reader)
@@ -130,7 +135,7 @@ static void gather_readers(Reader *reader)
         for (const Row *row = reader->table.rows; more && row < reader->table.rows + reader->table.count; row++) {
             const int *attributes = columns_of(reader, row);
             for (int i = 0; i < row->header->count; i++)
-                if (attributes[i] >= 0 && fresh[attributes[i]] && row->cells[i][strspn(row->cells[i], "0123456789.:")])
+                if (attributes[i] >= 0 && fresh[attributes[i]] && !is_numeral(row_cell_at(row, i).text))
                     read_value(reader, attributes[i], row_cell_at(row, i));
         }
     }

@@ -35,10 +35,10 @@ static bool is_used_by(const Job *job, const Hold *wanted)
 }
 
 /* The least urgent is interrupted first. */
-static Pick pick_victim(const World *world, int name, const Job *job)
+static Pick pick_victim(const World *world, int name, uint64_t urgency)
 {
     Pick pick = {-1, -1};
-    uint64_t least = job->rank.urgency;
+    uint64_t least = urgency;
     EACH_INDEX (part, world->state.elements[name].parts) {
         const Element *element = &world->state.elements[*part];
         for (int member = element->first_member; member < element->first_member + element->member_count; member++) {
@@ -54,7 +54,7 @@ static Pick pick_victim(const World *world, int name, const Job *job)
     return pick;
 }
 
-Pick member_pick(const World *world, int name, const Job *job)
+Pick member_pick(const World *world, int name, uint64_t urgency)
 {
     const State *state = &world->state;
     EACH_INDEX (part, state->elements[name].parts) {
@@ -66,7 +66,7 @@ Pick member_pick(const World *world, int name, const Job *job)
             if (!is_marked(world, member))
                 return (Pick){*part, member};
     }
-    return job ? pick_victim(world, name, job) : (Pick){-1, -1};
+    return urgency != URGENCY_PATIENT ? pick_victim(world, name, urgency) : (Pick){-1, -1};
 }
 
 Pick member_pick_plainly(World *world, int name)

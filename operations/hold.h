@@ -21,9 +21,12 @@ static inline void marks_add(Marks *marks, int item)
 /* Free and in service, and neither `taken` nor claimed. Its parallel elements are not looked at. */
 bool member_is_open(const World *world, int member);
 
-/* The first open member of a name whose parallel elements are open too. For a job that may interrupt, failing
- * that, one that a running operation of lower priority uses. */
-Pick member_pick(const World *world, int name, const Job *job);
+/* The first open member of a name whose parallel elements are open too. Failing that, one that a running
+ * operation less urgent than `urgency` uses. */
+Pick member_pick(const World *world, int name, uint64_t urgency);
+
+/* For a need that interrupts nothing. */
+#define URGENCY_PATIENT UINT64_MAX
 
 /* The same where only the count of free members matters, and has been found enough. */
 Pick member_pick_plainly(World *world, int name);

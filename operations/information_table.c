@@ -94,6 +94,8 @@ void images_resolve(Station *station, Loader *loader, Table table)
             diagnose_error(loader->diagnostics, row_cell(&table.rows[i], "source").place,
                            "the images that this reads are images of one another, in a circle");
     qsort(images, (size_t)table.count, sizeof *images, compare_levels);
+    for (int i = 0; i < table.count; i++)
+        station->elements.items[images[i].element].image = i;
 }
 
 void chance_bind(Formula *chance, Binder *binder)

@@ -265,15 +265,15 @@ SELDOM void job_late(World *world, const Job *job)
     const int operation = job->operation->index;
     const double late = (double)MAX(0, world->now - job->terms->due);
     add_lateness(&tally_stage(tally, operation, job->flow)->lateness, late);
-    if (job->label)
-        add_lateness(map_obtain(&tally->trains, pair_key(job->label, operation)), late);
+    if (job_known_label(world, job))
+        add_lateness(map_obtain(&tally->trains, pair_key(job->label, operation + 1)), late);
     tally->operations[operation].late_cost += late * job->terms->late_cost;
 }
 
 JobText job_text(const World *world, const Job *job)
 {
     JobText result;
-    g_autofree char *whole = job->label ? g_strdup_printf("train \"%s\" of \"%s\"", world->station->texts[job->label],
+    g_autofree char *whole = job->label ? g_strdup_printf("train \"%s\" of \"%s\"", world_text(world, job->label),
                                                           world->station->flows[job->flow])
                                         : g_strdup_printf("a job of \"%s\"", world->station->flows[job->flow]);
     g_utf8_strncpy(result.text, whole, (sizeof result.text - 1) / 4);

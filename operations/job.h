@@ -23,6 +23,11 @@ void job_move_on(World *world, Job *job, int operation);
 /* The job ends: what it holds is freed, and what it carries leaves the model. */
 void job_leave(World *world, Job *job);
 
+static inline bool job_is_waiting(const Job *job)
+{
+    return job->state == JOB_EARLY || job->state == JOB_IN_LINE || job->state == JOB_STANDING;
+}
+
 Terms *job_add_terms(World *world, Job *job) __attribute__((returns_nonnull));
 
 static inline Terms *job_terms(World *world, Job *job)
@@ -52,7 +57,13 @@ void job_delayed(World *world, const Job *job, Stage *stage, Tick since);
 /* Books the lateness of a job at an operation with `due`, as it is now. */
 void job_late(World *world, const Job *job);
 
-/* `express "IC 7"`, or `freight`. */
+/* Its label if the model has it, which is what figures can name; otherwise 0. */
+static inline int job_known_label(const World *world, const Job *job)
+{
+    return job->label < world->station->text_count ? job->label : 0;
+}
+
+/* `train "IC 7" of "express"`, or `a job of "freight"`. */
 typedef struct {
     char text[480];
 } JobText;

@@ -175,6 +175,8 @@ static const Route *find_free_route(Search *search, Indices targets)
         for (const Route *route = routes.routes; route && route < routes.routes + routes.count; route++) {
             if (!route_is_free(search, route))
                 continue;
+            if (cautious && search->hindrance)
+                hindrance_await(search->hindrance, world, station_signal(world->station, SIGNAL_TRAINS));
             if (!cautious || head_on_allows(world, search->job, search->train, search->variant, *target))
                 return route;
             search->refused = true;
@@ -214,7 +216,7 @@ static void want_route(const Search *search)
 
 static void blame_train(const Search *search, const Hold *other)
 {
-    hindrance_blame(search->hindrance, other->element, WHY_BOXED + (other->job ? other->job->label : 0));
+    hindrance_blame(search->hindrance, other->element, WHY_BOXED + (other->job ? job_known_label(search->world, other->job) : 0));
     search->hindrance->other = other->job ? other->job->serial : 0;
 }
 

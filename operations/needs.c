@@ -6,9 +6,9 @@
 #include "operations/transfer.h"
 
 /* Member by member, since the counts do not tell. What a need finds stays taken even if it is not enough. */
-static SELDOM bool fill_by_member(World *world, Job *job, const Need *need, double amount, Hindrance *hindrance)
+static SELDOM bool fill_by_member(World *world, const Need *need, double amount, Hindrance *hindrance)
 {
-    const Job *urgent = job->operation->interrupts && !need->hold ? job : NULL;
+    const uint64_t urgent = need->hold ? URGENCY_PATIENT : world->choice.urgency;
     for (int64_t found = 0; found < (int64_t)amount; found++) {
         const Pick pick = member_pick(world, need->element, urgent);
         if (pick.member < 0)
@@ -33,7 +33,7 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, Hindrance *h
             amount = unknown ? 0 : job_amount(world, job, &need->amount);
         }
         world->choice.amounts[i] = amount;
-        if (UNLIKELY(by_member) ? fill_by_member(world, job, need, amount, hindrance)
+        if (UNLIKELY(by_member) ? fill_by_member(world, need, amount, hindrance)
                                 : hindrance_test(hindrance, world, free_slot(need->element), amount))
             continue;
         if (!hindrance)
@@ -49,7 +49,10 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, Hindrance *h
 /* With no hindrance to fill in, it stops at the first thing that is missing. */
 static SELDOM bool judge_fully(World *world, Job *job, const Variant *variant, Hindrance *hindrance)
 {
+    const Operation *operation = job->operation;
     world->taken.stamp++;
+    world->choice.urgency =
+        operation->interrupts ? rank_urgency(job_value(world, job, &operation->priority), false) : URGENCY_PATIENT;
     bool met = fill_needs(world, job, variant, hindrance);
     if (variant->transfer_count && (met || hindrance))
         met = transfers_judge(world, job, variant, met, hindrance);

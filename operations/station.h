@@ -5,6 +5,9 @@
 
 #include "operations/operation.h"
 
+/* The most elements, operations, rows of arrivals.csv and texts, each. */
+enum { MODEL_SIZE_LIMIT = 2000000 };
+
 /* A row of arrivals.csv. */
 typedef struct {
     Formula every, lateness;

@@ -30,9 +30,8 @@ void tally_reset(Tally *tally)
         tally->areas[i].jobs.level = 0;
         memset(tally->areas[i].carried, 0, unit_count * sizeof(Integral));
     }
-    for (int i = 0; i < station->elements.count; i++)
-        if (station->elements.items[i].kind == ELEMENT_BUNKER)
-            tally->units[station->elements.items[i].unit].balance += station->elements.items[i].initial;
+    EACH_INDEX (bunker, station->elements.bunkers)
+        tally->units[station->elements.items[*bunker].unit].balance += station->elements.items[*bunker].initial;
     map_reset(&tally->causes);
     pool_reset(&tally->shares);
     tally_restart(tally, 0);

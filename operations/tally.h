@@ -79,7 +79,7 @@ typedef struct {
     Map stages;  /* by operation and flow */
     Map causes;  /* by operation, element and why */
     Map holding; /* double, by element and operation: the time that its occupants were delayed there */
-    Map trains;  /* Lateness, by label and operation */
+    Map trains;  /* Lateness, by label and 1 + operation */
     Pool shares;
     const Station *station;
     Guard *guard;

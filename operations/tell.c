@@ -11,7 +11,7 @@ SELDOM void tell(World *world, const Job *job, Happening *happening)
         happening->parent = job->parent ? job->parent->serial : 0;
         happening->key = job->key;
         happening->flow = job->flow;
-        happening->label = world->station->texts[job->label];
+        happening->label = world_text(world, job->label);
         happening->piece = job->position;
         happening->planned = clock_time(clock, job->planned);
         happening->attributes = job->attributes;

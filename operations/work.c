@@ -13,7 +13,7 @@ HOT void fill_need(World *world, Job *job, int index, bool by_member)
     const Need *need = &job->variant->needs[index];
     for (int64_t left = (int64_t)world->choice.amounts[index]; left > 0; left--) {
         const Pick pick = UNLIKELY(by_member)
-                              ? member_pick(world, need->element, job->operation->interrupts && !need->hold ? job : NULL)
+                              ? member_pick(world, need->element, need->hold ? URGENCY_PATIENT : world->choice.urgency)
                               : member_pick_plainly(world, need->element);
         hold_take(world, job, pick, need->hold ? &job->held : &job->used)->need = (int16_t)index;
     }

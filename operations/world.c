@@ -60,6 +60,9 @@ void world_reset(World *world, uint64_t key, Tick end)
     world->accounts = station->elements.area_count > 0;
     world->reaching.count = world->freed_rows.count = world->endings.count = 0;
     world->meetings_kept = 0;
+    world->occupied.count = 0;
+    while (world->strange_labels.count)
+        guard_release(world->strange_labels.items[--world->strange_labels.count]);
     world_set_time(world, 0);
     state_reset(&world->state);
     agenda_reset(&world->agenda, end);
@@ -73,6 +76,19 @@ void world_reset(World *world, uint64_t key, Tick end)
     memset(world->shifts, 0, (size_t)station->elements.count * sizeof(double));
     memset(world->tracks, 0, (size_t)station->layout.count * sizeof(Track));
     memset(world->stands, 0, (size_t)station->operations.count * sizeof(Stand));
+}
+
+int world_add_text(World *world, const char *text)
+{
+    char *copy = memcpy(guard_alloc(world->guard, strlen(text) + 1), text, strlen(text) + 1);
+    STACK_PUSH(world->guard, world->strange_labels) = copy;
+    return world->station->text_count + world->strange_labels.count - 1;
+}
+
+const char *world_text(const World *world, int number)
+{
+    const int known = world->station->text_count;
+    return number < known ? world->station->texts[number] : world->strange_labels.items[number - known];
 }
 
 TimeText world_time_text(const World *world, Tick time)

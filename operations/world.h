@@ -131,6 +131,7 @@ typedef struct {
     const Route *route; /* NULL if it stays where it is */
     int origin;
     Job *partner;
+    uint64_t urgency; /* with which it may interrupt others */
 } Choice;
 
 typedef struct Pause {
@@ -190,6 +191,7 @@ typedef struct {
     STACK(int) told; /* scratch for happenings */
     STACK(int) occupied; /* by the start under way, for the observer */
     STACK(Blocker) pausers;
+    STACK(char *) strange_labels; /* of jobs from outside; numbered after the model's texts */
     Guard *guard;
 } World;
 
@@ -202,6 +204,10 @@ static inline void world_set_time(World *world, Tick now)
     world->now = now;
     world->state.now = (double)now;
 }
+
+/* The number for a label that the model lacks, until the next reset; and the label of any number. */
+int world_add_text(World *world, const char *text);
+const char *world_text(const World *world, int number);
 
 /* Stops the replication; the message gains the time. */
 _Noreturn void world_fail(World *world, Place place, const char *format, ...)

@@ -1,0 +1,166 @@
+/* Who is stuck for good when a replication ends? Everything that the waiting jobs do not hold is freed; then each
+ * job that could start is taken away, with what it holds, until none can. */
+#include "control/deadlock.h"
+
+#include "elements/boolean.h"
+#include "operations/hold.h"
+#include "operations/job.h"
+#include "operations/meeting.h"
+#include "operations/needs.h"
+
+/* The replication is over, so a job's state is free to say whether it is still among the stuck. */
+bool job_is_stuck(const Job *job)
+{
+    return job && (job_is_waiting(job) || job->state == JOB_AWAITING);
+}
+
+static void set_free(World *world, Job *job)
+{
+    job->state = JOB_REACHING;
+    holds_free(world, &job->held);
+}
+
+static void free_member(World *world, int element, int member)
+{
+    Member *it = &world->state.members[member];
+    while (it->outages)
+        boolean_outage(&world->state, element, member, -1);
+    const Hold *hold = it->occupied ? world->holders[member] : NULL;
+    if (hold && !hold->berth && !job_is_stuck(hold->job))
+        boolean_vacate(&world->state, element, member);
+    for (Hold *berth = hold && hold->berth ? world->tracks[world->state.elements[element].piece].end[SIDE_LEFT] : NULL, *next; berth; berth = next) {
+        next = berth->beside[SIDE_RIGHT];
+        if (!job_is_stuck(berth->job))
+            hold_free(world, berth);
+    }
+}
+
+static void gather_suspects(Inquiry *inquiry)
+{
+    World *world = inquiry->world;
+    inquiry->jobs.count = 0;
+    EACH_JOB (job, world) {
+        if (job_is_stuck(job) && (job->state == JOB_AWAITING || !formula_given(&job->operation->timeout)))
+            STACK_PUSH(world->guard, inquiry->jobs) = job;
+        else
+            set_free(world, job);
+    }
+    for (int i = 0; inquiry->jobs.count && i < world->station->elements.count; i++) {
+        const Element *element = &world->state.elements[i];
+        for (int m = 0; element->kind == ELEMENT_BOOLEAN && m < element->member_count; m++)
+            free_member(world, i, element->first_member + m);
+    }
+}
+
+static bool names_a_train(const Meeting *meeting)
+{
+    for (int i = 0; i < meeting->match_count; i++)
+        if (meeting->matches[i].theirs == MATCH_LABEL && meeting->matches[i].mine != MATCH_LABEL)
+            return true;
+    return false;
+}
+
+/* Other jobs are supposed to come as needed, unless one is awaited by its label and is stuck itself. */
+static Job *awaited_train(const Inquiry *inquiry, const Job *job, const Variant *variant)
+{
+    const Meeting *meeting = variant->meeting;
+    const Operation *operation = job->operation;
+    if (!meeting || !names_a_train(meeting) || variant != &operation->variants[operation->variant_count - 1] ||
+        (!meeting->join && meeting_is_made(inquiry->world, meeting, job)))
+        return NULL;
+    const uint64_t key = meeting_key(meeting, job, true);
+    for (int i = 0; i < inquiry->jobs.count; i++) {
+        Job *other = inquiry->jobs.items[i];
+        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING && meeting_key(meeting, other, false) == key &&
+            other->planned > job->planned - inquiry->world->clock.day / 2)
+            return other;
+    }
+    return NULL;
+}
+
+/* A standing job waits for whoever wants to join it; if no one does yet, someone may come. */
+static Job *stuck_joiner(const Inquiry *inquiry, const Job *standing)
+{
+    for (int i = 0; i < inquiry->joiners.count; i++) {
+        Job *job = inquiry->joiners.items[i];
+        const Operation *operation = job->operation;
+        for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+            if (job_is_stuck(job) && v->meeting && v->meeting->join && v->meeting->operation == standing->operation->index &&
+                meeting_key(v->meeting, job, true) == meeting_key(v->meeting, standing, false))
+                return job;
+    }
+    return NULL;
+}
+
+bool inquiry_judge(Inquiry *inquiry, Job *job, Job **awaited)
+{
+    Hindrance *hindrance = &inquiry->hindrance;
+    hindrance->obstacles.count = hindrance->blockers.count = 0;
+    *awaited = NULL;
+    if (job->state == JOB_AWAITING)
+        return job->branches > 0;
+    if (job->operation->is_stand)
+        *awaited = job->state == JOB_STANDING ? stuck_joiner(inquiry, job) : NULL;
+    else if (!needs_explain(inquiry->world, job, hindrance))
+        return true;
+    else
+        *awaited = awaited_train(inquiry, job, inquiry->world->choice.variant);
+    return *awaited;
+}
+
+static bool may_join(const Operation *operation)
+{
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+        if (v->meeting && v->meeting->join)
+            return true;
+    return false;
+}
+
+static void take_stock(Inquiry *inquiry)
+{
+    Job **jobs = inquiry->jobs.items;
+    int count = 0;
+    inquiry->joiners.count = 0;
+    for (int i = 0; i < inquiry->jobs.count; i++)
+        if (job_is_stuck(jobs[i]))
+            jobs[count++] = jobs[i];
+    inquiry->jobs.count = count;
+    for (int i = 0; i < count; i++) {
+        if (jobs[i]->state == JOB_AWAITING)
+            jobs[i]->branches = 0;
+        else if (may_join(jobs[i]->operation))
+            STACK_PUSH(inquiry->world->guard, inquiry->joiners) = jobs[i];
+    }
+    for (int i = 0; i < count; i++)
+        if (jobs[i]->parent && jobs[i]->parent->state == JOB_AWAITING)
+            jobs[i]->parent->branches++;
+}
+
+static void thin_out(Inquiry *inquiry)
+{
+    for (bool matters = true; matters;) {
+        matters = false;
+        take_stock(inquiry);
+        for (int i = 0; i < inquiry->jobs.count; i++) {
+            Job *job = inquiry->jobs.items[i], *awaited;
+            if (inquiry_judge(inquiry, job, &awaited))
+                continue;
+            matters |= job->held || job->parent || inquiry->world->station->operations.meeting_count;
+            set_free(inquiry->world, job);
+        }
+    }
+    take_stock(inquiry);
+}
+
+void deadlock_find(Run *run, Outcome *outcome)
+{
+    if (!run->inquiry) {
+        run->inquiry = GUARD_NEW(&run->guard, Inquiry, 1);
+        *run->inquiry = (Inquiry){.world = &run->world, .hindrance = {.favourable = true, .guard = &run->guard}};
+    }
+    Inquiry *inquiry = run->inquiry;
+    gather_suspects(inquiry);
+    thin_out(inquiry);
+    if (inquiry->jobs.count && inquiry_report(inquiry))
+        outcome->verdict = VERDICT_DEADLOCKED;
+}

@@ -1,0 +1,137 @@
+/* The self-check: a dispatcher that keeps nothing, and looks at every ready job after every change. The real one
+ * must choose the same jobs and charge the same delay. */
+#include "control/run_state.h"
+#include "operations/job.h"
+#include "operations/needs.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Rank rank;
+    Job *job;
+} Entry;
+
+typedef struct {
+    double jobs, rate; /* blamed on it now */
+    double delay, cost;
+} Account;
+
+typedef struct Rescan {
+    STACK(Entry) entries;
+    ClaimList claims;
+    Hindrance hindrance;
+    Map accounts; /* by operation and element */
+    double since;
+} Rescan;
+
+void rescan_reset(Run *run)
+{
+    if (!run->rescan) {
+        Rescan *rescan = GUARD_NEW(&run->guard, Rescan, 1);
+        rescan->hindrance = (Hindrance){.claims = true, .guard = &run->guard};
+        map_init(&rescan->accounts, &run->guard, sizeof(Account));
+        run->rescan = rescan;
+    }
+    map_reset(&run->rescan->accounts);
+    run->rescan->since = 0;
+}
+
+void rescan_book(Run *run, bool restart)
+{
+    Rescan *rescan = run->rescan;
+    const double time = run->world.state.now - rescan->since;
+    rescan->since = run->world.state.now;
+    for (size_t i = 0; i < rescan->accounts.count; i++) {
+        Account *account = pool_at(&rescan->accounts.records, i);
+        account->delay = restart ? 0 : account->delay + account->jobs * time;
+        account->cost = restart ? 0 : account->cost + account->rate * time;
+    }
+}
+
+static int compare_entries(const void *first, const void *second)
+{
+    const Entry *a = first, *b = second;
+    return rank_before(&b->rank, &a->rank) - rank_before(&a->rank, &b->rank);
+}
+
+static void list_ready_jobs(Rescan *rescan, World *world)
+{
+    rescan->entries.count = 0;
+    EACH_JOB (job, world) {
+        if (job->state != JOB_READY && job->state != JOB_IN_LINE)
+            continue;
+        Rank rank = job->rank;
+        rank.urgency = rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
+        STACK_PUSH(world->guard, rescan->entries) = (Entry){rank, job};
+    }
+    if (rescan->entries.count)
+        qsort(rescan->entries.items, (size_t)rescan->entries.count, sizeof(Entry), compare_entries);
+}
+
+static const Job *first_to_start(Rescan *rescan, World *world)
+{
+    const Hindrance *hindrance = &rescan->hindrance;
+    rescan->claims.claims.count = rescan->claims.items.count = 0;
+    for (size_t i = 0; i < rescan->accounts.count; i++) {
+        Account *account = pool_at(&rescan->accounts.records, i);
+        account->jobs = account->rate = 0;
+    }
+    for (int i = 0; i < rescan->entries.count; i++) {
+        Job *job = rescan->entries.items[i].job;
+        claims_bind(&rescan->claims, world, job);
+        if (needs_explain(world, job, &rescan->hindrance))
+            return job;
+        for (int b = 0; b < hindrance->blockers.count; b++) {
+            Account *account =
+                map_obtain(&rescan->accounts, pair_key(job->operation->index, hindrance->blockers.items[b].element));
+            account->jobs += 1.0 / hindrance->blockers.count;
+            account->rate += job->cost / hindrance->blockers.count;
+        }
+        if (formula_given(&job->operation->claim_after) && job->terms->claims <= world->now)
+            claims_add(&rescan->claims, world, hindrance);
+    }
+    return NULL;
+}
+
+SELDOM void rescan_check_choice(Run *run, const Job *chosen)
+{
+    World *world = &run->world;
+    const bool claiming = world->claiming;
+    const Choice choice = world->choice;
+    rescan_book(run, false);
+    list_ready_jobs(run->rescan, world);
+    const Job *first = first_to_start(run->rescan, world);
+    const Job *either = first ? first : chosen;
+    const bool moves = first && choice.variant->move;
+    if (either && (first != chosen || world->choice.variant != choice.variant || (moves && world->choice.route != choice.route)))
+        world_fail(world, either->operation->place, "self-check: the dispatcher starts %s, a rescan %s",
+                   chosen ? chosen->operation->name : "nothing", first ? first->operation->name : "nothing");
+    world->claiming = claiming;
+}
+
+void rescan_check_blame(Run *run)
+{
+    World *world = &run->world;
+    Map *accounts = &run->rescan->accounts;
+    rescan_book(run, false);
+    for (size_t i = 0; i < world->tally.causes.count; i++) {
+        const Cause *cause = pool_at(&world->tally.causes.records, i);
+        Account *account = map_obtain(accounts, pair_key(cause->operation, cause->blocker.element));
+        account->jobs = account->rate = 0;
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < world->tally.causes.count; i++) {
+            const Cause *cause = pool_at(&world->tally.causes.records, i);
+            Account *account = map_find(accounts, pair_key(cause->operation, cause->blocker.element));
+            if (pass == 0 && cause->blocker.why != WHY_PAUSED) {
+                account->jobs += cause->delay;
+                account->rate += cause->cost;
+            }
+            if (pass == 1 && (fabs(account->jobs - account->delay) > 1e-9 * account->delay + 1e-3 ||
+                              fabs(account->rate - account->cost) > 1e-9 * fabs(account->cost) + 1e-3))
+                world_fail(world, world->operations[cause->operation].place,
+                           "self-check: \"%s\" is charged %.10g ticks, by a rescan %.10g",
+                           world->state.elements[cause->blocker.element].name, account->jobs, account->delay);
+        }
+    }
+}

@@ -1,0 +1,251 @@
+#include "control/run_state.h"
+
+#include "data/text.h"
+#include "operations/tell.h"
+
+#include <stdlib.h>
+
+static bool set_up(Run *run)
+{
+    if (setjmp(run->guard.exit))
+        return false;
+    World *world = &run->world;
+    world_init(world, &run->guard, &run->design->station);
+    dispatcher_init(&run->dispatcher, world, &run->design->interests);
+    arrivals_init(&run->arrivals, world);
+    outages_init(&run->outages, world);
+    information_init(&run->information, world);
+    classifier_init(&run->classifier, world, &run->design->controls);
+    return true;
+}
+
+Run *run_new(const Design *design)
+{
+    Run *run = calloc(1, sizeof *run);
+    if (!run)
+        return NULL;
+    run->design = design;
+    run->deliberates = design->interests.deliberates;
+    run->failed = true; /* until it begins */
+    run->guard.diagnostics = diagnostics_new();
+    if (set_up(run))
+        return run;
+    run_free(run);
+    return NULL;
+}
+
+void run_free(Run *run)
+{
+    if (!run)
+        return;
+    world_free(&run->world);
+    guard_release_all(&run->guard);
+    diagnostics_free(run->guard.diagnostics);
+    free(run);
+}
+
+void run_observe(Run *run, unsigned kinds, Observer *observer, void *context)
+{
+    run->wanted.kinds = observer ? kinds : 0;
+    run->wanted.observer = observer;
+    run->wanted.context = context;
+}
+
+void run_self_check(Run *run, bool on)
+{
+    run->wanted.self_check = on;
+}
+
+static void tell_outset(World *world)
+{
+    for (int i = 0; i < world->station->elements.count; i++) {
+        const Element *element = &world->state.elements[i];
+        if (element->kind == ELEMENT_BUNKER)
+            TELL(world, NULL, HAPPENING_LEVEL, .element = i, .value = element->initial);
+        if (element->kind == ELEMENT_MULTI)
+            TELL(world, NULL, HAPPENING_DECISION, .element = i, .value = element->initial);
+    }
+}
+
+static void reset(Run *run, Trial trial)
+{
+    World *world = &run->world;
+    const Tick horizon = clock_span(&world->clock, trial.horizon);
+    run->begin = clock_span(&world->clock, trial.warmup);
+    run->end = run->begin + (horizon > 0 ? horizon : 1);
+    run->position = 0;
+    if (run->end > TICK_LIMIT)
+        guard_fail(&run->guard, NOWHERE, "the warm-up and the horizon together exceed 1e15 ticks");
+    run->self_check = run->wanted.self_check;
+    world->observed = run->wanted.kinds;
+    world->observer = run->wanted.observer;
+    world->observer_context = run->wanted.context;
+    world_reset(world, stream_key(stream_key(0, trial.seed), (uint64_t)trial.replication), run->end);
+    agenda_add(&world->agenda, 0, EVENT_DAWN, NULL);
+    if (world->observed)
+        tell_outset(world);
+    dispatcher_reset(&run->dispatcher);
+    information_reset(&run->information, world);
+    classifier_reset(&run->classifier, world);
+    outages_reset(&run->outages, world);
+    arrivals_reset(&run->arrivals, world);
+    course_reset(run);
+    if (run->self_check)
+        rescan_reset(run);
+}
+
+/* Opens each function that a failure may jump back to. */
+#define UNLESS_FAILED(run)                                                                                   \
+    if ((run)->failed)                                                                                       \
+        return false;                                                                                        \
+    if (setjmp((run)->guard.exit)) {                                                                         \
+        (run)->failed = true;                                                                                \
+        return false;                                                                                        \
+    }
+
+static bool begin(Run *run, const Trial *trial)
+{
+    UNLESS_FAILED(run)
+    reset(run, *trial);
+    return true;
+}
+
+void run_begin(Run *run, Trial trial)
+{
+    if (diagnostics_count(run->guard.diagnostics)) {
+        diagnostics_free(run->guard.diagnostics);
+        run->guard.diagnostics = diagnostics_new();
+    }
+    run->failed = false;
+    begin(run, &trial);
+}
+
+static bool play(Run *run, Tick until, bool only_one)
+{
+    UNLESS_FAILED(run)
+    ticks_play(run, until < run->end ? until : run->end, only_one);
+    return true;
+}
+
+bool run_advance(Run *run, double time)
+{
+    return play(run, clock_span(&run->world.clock, time), false);
+}
+
+bool run_step(Run *run)
+{
+    const bool any = !run->failed && agenda_next(&run->world.agenda) < run->end;
+    return play(run, run->end, true) && any;
+}
+
+double run_time(const Run *run)
+{
+    return clock_time(&run->world.clock, run->position);
+}
+
+double run_next_time(const Run *run)
+{
+    const Tick next = agenda_next(&run->world.agenda);
+    return clock_time(&run->world.clock, next < run->end ? next : run->end);
+}
+
+static bool conclude(Run *run, Outcome *outcome)
+{
+    UNLESS_FAILED(run)
+    while (run->course.next <= run->end)
+        course_mark(run);
+    run->world.observed = 0;
+    figures_make(run, outcome);
+    if (run->self_check)
+        rescan_check_blame(run);
+    deadlock_find(run, outcome);
+    return true;
+}
+
+void run_finish(Run *run, Outcome *outcome)
+{
+    diagnostics_free(outcome->findings);
+    outcome->findings = NULL;
+    outcome->verdict = VERDICT_SOUND;
+    outcome->count = 0;
+    if (!play(run, run->end, false) || !conclude(run, outcome)) {
+        outcome->verdict = VERDICT_FAILED;
+        outcome->count = 0;
+    }
+    run->failed = true; /* nothing more can be played */
+    if (diagnostics_count(run->guard.diagnostics)) {
+        outcome->findings = diagnostics_new();
+        diagnostics_append(outcome->findings, run->guard.diagnostics);
+    }
+}
+
+double run_element(const Run *run, int element)
+{
+    return run->world.state.values[value_slot(element)];
+}
+
+double run_element_free(const Run *run, int element)
+{
+    return run->world.state.values[free_slot(element)];
+}
+
+int run_queue(const Run *run, int operation)
+{
+    double count = run->world.tally.operations[operation].standing.level;
+    EACH_LINE (line, &run->dispatcher.queues[operation])
+        count += line->count;
+    return (int)count;
+}
+
+/* The tick of an injection, or -1 if it is past. */
+static Tick tick_ahead(const Run *run, double time)
+{
+    const Tick tick = clock_ticks(&run->world.clock, time);
+    return !isnan(time) && tick >= run->position ? tick : -1;
+}
+
+static Stranger stranger_of(Run *run, const Injection *job)
+{
+    const Names *names = run->design->model->names;
+    const Symbol *label = job->label && *job->label ? names_lookup(names, SPACE_TEXT, job->label) : NULL;
+    Stranger stranger = {job->key, job->flow, job->operation, job->piece, label ? label->index : 0,
+                         clock_span(&run->world.clock, job->planned), job->attributes};
+    if (!label && job->label && *job->label)
+        stranger.label = world_add_text(&run->world, job->label);
+    if (!job->key) {
+        Arena *arena = arena_new();
+        const uint64_t hash = stream_key(text_hash(names_at(names, SPACE_FLOW, job->flow)->key),
+                                         text_hash(text_key(arena, job->label ? job->label : "")));
+        arena_free(arena);
+        stranger.key = arrivals_stranger_key(&run->arrivals, &run->world, hash);
+    }
+    return stranger;
+}
+
+bool run_inject_job(Run *run, double time, const Injection *job)
+{
+    UNLESS_FAILED(run)
+    if (tick_ahead(run, time) < 0)
+        return false;
+    const Stranger stranger = stranger_of(run, job);
+    arrivals_invite(&run->arrivals, &run->world, tick_ahead(run, time), &stranger);
+    return true;
+}
+
+bool run_inject_outage(Run *run, double time, int element, double duration, bool pause)
+{
+    UNLESS_FAILED(run)
+    if (tick_ahead(run, time) < 0)
+        return false;
+    outages_inject(&run->outages, &run->world, tick_ahead(run, time), (Closure){element, pause}, duration);
+    return true;
+}
+
+bool run_inject_decision(Run *run, double time, int element, int value)
+{
+    UNLESS_FAILED(run)
+    if (tick_ahead(run, time) < 0)
+        return false;
+    order_inject(&run->classifier.orders, &run->world, tick_ahead(run, time), element, value);
+    return true;
+}

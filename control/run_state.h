@@ -1,0 +1,70 @@
+/* The inside of a Run, shared by the files of this folder. */
+#ifndef CONTROL_RUN_STATE_H
+#define CONTROL_RUN_STATE_H
+
+#include "control/classify.h"
+#include "control/dispatcher.h"
+#include "control/roll.h"
+#include "control/run.h"
+#include "operations/arrival.h"
+#include "operations/information.h"
+#include "operations/outage.h"
+
+/* Sums as they stood at set times of the run, for the evidence of start-up bias and of overload. */
+typedef struct {
+    int slices, quarters; /* passed so far; the first quarter mark is the end of the warm-up */
+    Tick next;            /* the next such time */
+    double jobs[COURSE_SLICES], stock[COURSE_SLICES];
+    double jobs_before, stock_before; /* what the sums read at the last slice */
+    double *queues, *levels;          /* by operation or element, and quarter: the sums at its end */
+} Course;
+
+struct Run {
+    World world;
+    Dispatcher dispatcher;
+    int steps; /* that jobs have taken in this tick */
+    bool deliberates;
+    bool self_check;
+    Arrivals arrivals;
+    Outages outages;
+    Information information;
+    Classifier classifier;
+
+    const Design *design;
+    Tick begin, end; /* of the measured period */
+    Tick position;   /* all ticks before it have been played */
+    bool failed;
+    Course course;
+    uint32_t *spins; /* steps by family, once a tick has taken very many */
+    Roll spinning;
+    struct Rescan *rescan;
+    struct Reckoning *reckoning;
+    struct Inquiry *inquiry;
+    struct {
+        unsigned kinds;
+        Observer *observer;
+        void *context;
+        bool self_check;
+    } wanted; /* from the next run_begin on */
+    Guard guard;
+};
+
+/* Plays the ticks before `until`, or only the first of them. */
+void ticks_play(Run *run, Tick until, bool only_one);
+
+void course_reset(Run *run);
+
+/* Takes the sums at `run->course.next`, which no tick yet played lies beyond; there the warm-up may end. */
+void course_mark(Run *run);
+
+/* The self-check. `chosen` is about to start, or is NULL when no job can. */
+void rescan_reset(Run *run);
+void rescan_check_choice(Run *run, const Job *chosen);
+void rescan_book(Run *run, bool restart);
+void rescan_check_blame(Run *run);
+
+/* These end the replication: the second leaves the world unfit for anything else. */
+void figures_make(Run *run, Outcome *outcome);
+void deadlock_find(Run *run, Outcome *outcome);
+
+#endif

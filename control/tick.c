@@ -1,0 +1,215 @@
+/* One tick, as the rules of the clock give it. */
+#include "control/run_state.h"
+#include "operations/hold.h"
+#include "operations/work.h"
+
+#include <string.h>
+
+/* Steps are counted by family only in a tick that has already taken this many, in this many counters. */
+enum { STEPS_UNCOUNTED = 1000, FAMILIES = 1 << 16 };
+
+static SELDOM void count_step(Run *run, const Job *job)
+{
+    World *world = &run->world;
+    if (!run->spins)
+        run->spins = GUARD_NEW(&run->guard, uint32_t, FAMILIES);
+    if (run->steps == STEPS_UNCOUNTED + 1) {
+        memset(run->spins, 0, FAMILIES * sizeof(uint32_t));
+        run->spinning = (Roll){0};
+    }
+    run->steps = STEPS_UNCOUNTED + 1;
+    const uint32_t steps = ++run->spins[job->family % FAMILIES];
+    if (steps > STEP_LIMIT - 500)
+        roll_add(&run->spinning, job->operation->name);
+    if (steps >= STEP_LIMIT)
+        world_fail(world, job->operation->place,
+                   "the tick never settles: jobs of \"%s\" keep reaching %s while no time passes; give one of these a "
+                   "duration or a need that runs out",
+                   world->station->flows[job->flow], run->spinning.text);
+}
+
+/* Jobs that reach operations together all see the same state, and then join the queues together. */
+HOT void join_queues(Run *run)
+{
+    World *world = &run->world;
+    for (int i = 0; i < world->reaching.count; i++) {
+        if (UNLIKELY(++run->steps > STEPS_UNCOUNTED))
+            count_step(run, world->reaching.items[i]);
+        work_prepare(world, world->reaching.items[i]);
+    }
+    for (int i = 0; i < world->reaching.count; i++) {
+        Job *job = world->reaching.items[i];
+        if (LIKELY(job->rank.ready == world->now)) {
+            dispatcher_admit(&run->dispatcher, job);
+        } else {
+            job->state = JOB_EARLY;
+            agenda_add(&world->agenda, job->rank.ready, EVENT_READY, job);
+        }
+    }
+    world->reaching.count = 0;
+}
+
+static SELDOM void tell_readers(Run *run, Readers readers)
+{
+    for (const Reader *reader = readers.items; reader < readers.items + readers.count; reader++) {
+        const Queue *queue;
+        switch (reader->kind) {
+        case READER_OPERATION:
+            queue = &run->dispatcher.queues[reader->index];
+            if (queue->own.head || queue->lines)
+                dispatcher_wake(&run->dispatcher, reader->index);
+            break;
+        case READER_IMAGE:
+            information_wake(&run->information, reader->index);
+            break;
+        case READER_CONTROL:
+            classifier_wake(&run->classifier, &run->world, reader->index);
+            break;
+        case READER_ROW:
+            arrivals_wake(&run->arrivals, &run->world, reader->index);
+            break;
+        case READER_WEAR:
+            outages_review_wear(&run->outages, &run->world, reader->index);
+            break;
+        case READER_CLAIMS:
+            run->dispatcher.claims.stale = true;
+            break;
+        }
+    }
+}
+
+HOT void spread_changes(Run *run)
+{
+    State *state = &run->world.state;
+    while (state->changed_count) {
+        const int signal = state->changed[--state->changed_count];
+        state->listed[signal] = false;
+        dispatcher_notice(&run->dispatcher, signal);
+        if (UNLIKELY(run->dispatcher.listeners[signal].readers.count))
+            tell_readers(run, run->dispatcher.listeners[signal].readers);
+    }
+}
+
+/* Images, level by level; then controls; then `when` rows. Says whether the model must settle again. */
+static SELDOM bool deliberate(Run *run)
+{
+    World *world = &run->world;
+    if (world->station->avoid_head_on) {
+        state_advance(&world->state, station_signal(world->station, SIGNAL_TRAINS));
+        spread_changes(run);
+    }
+    for (int next = 0; next >= 0 && run->information.woken_count;) {
+        next = information_settle(&run->information, world, next);
+        spread_changes(run);
+    }
+    const bool ordered = (run->classifier.listed.count || world->endings.count) && situation_classify(&run->classifier, world);
+    if (ordered)
+        spread_changes(run);
+    const bool arrived = (run->arrivals.listed.count || world->freed_rows.count) && arrivals_look(&run->arrivals, world);
+    return ordered || arrived || run->information.woken_count;
+}
+
+HOT void settle(Run *run)
+{
+    do {
+        if (run->world.reaching.count)
+            join_queues(run);
+        spread_changes(run);
+    } while (UNLIKELY(run->deliberates) && deliberate(run));
+}
+
+static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
+{
+    World *world = &run->world;
+    switch (kind) {
+    case EVENT_VACATE:
+        hold_free(world, subject);
+        break;
+    case EVENT_OUTAGE_END:
+        outage_end(world, subject);
+        break;
+    case EVENT_OUTAGE_BEGIN:
+        outage_begin(world, subject);
+        break;
+    case EVENT_WEAR:
+        outage_wear_out(world, subject);
+        break;
+    case EVENT_SHIFT:
+        shift_change(world, subject);
+        break;
+    case EVENT_MESSAGE:
+        information_deliver(&run->information, world, subject);
+        break;
+    case EVENT_REPORT:
+        information_report_due(&run->information, world, subject);
+        break;
+    case EVENT_ORDER:
+        orders_deliver(&run->classifier.orders, world, subject);
+        break;
+    case EVENT_READY:
+        dispatcher_admit(&run->dispatcher, subject);
+        break;
+    case EVENT_CLAIM:
+        dispatcher_claim_due(&run->dispatcher, subject);
+        break;
+    case EVENT_TIMEOUT:
+        dispatcher_timeout_due(&run->dispatcher, subject);
+        break;
+    case EVENT_ROUND:
+        arrivals_begin_round(&run->arrivals, world, subject);
+        break;
+    case EVENT_ARRIVAL:
+        arrivals_admit(&run->arrivals, world, subject);
+        break;
+    default:
+        break;
+    }
+}
+
+HOT void play_tick(Run *run, Tick now)
+{
+    World *world = &run->world;
+    Dispatcher *dispatcher = &run->dispatcher;
+    world_set_time(world, now);
+    run->steps = 0;
+    do {
+        const Event event = agenda_take(&world->agenda);
+        const EventKind kind = event_kind(event.key);
+        if (kind == EVENT_WORK)
+            work_progress(world, event.subject);
+        else if (LIKELY(kind == EVENT_PLANNED))
+            arrivals_planned(&run->arrivals, world, event.subject);
+        else
+            handle_other(run, kind, event.subject);
+    } while (UNLIKELY(agenda_next(&world->agenda) == now));
+    for (;;) {
+        settle(run);
+        Job *job = dispatcher_choose(dispatcher);
+        if (UNLIKELY(run->self_check))
+            rescan_check_choice(run, job);
+        if (job)
+            dispatcher_start(dispatcher, job);
+        else if (LIKELY(!dispatcher->expiring.count) || !dispatcher_expire(dispatcher))
+            break;
+    }
+    if (UNLIKELY(dispatcher->touched.count))
+        dispatcher_review(dispatcher);
+}
+
+/* Flattened: everything that an ordinary event passes through becomes one function. */
+static __attribute__((noinline, flatten)) void play_before(Run *run, Tick until)
+{
+    for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)
+        play_tick(run, now);
+}
+
+void ticks_play(Run *run, Tick until, bool only_one)
+{
+    for (Tick next; (next = agenda_next(&run->world.agenda)) < until;) {
+        while (run->course.next <= next)
+            course_mark(run);
+        until = only_one ? next + 1 : until;
+        play_before(run, until < run->course.next ? until : run->course.next);
+    }
+    run->position = until > run->position ? until : run->position;
+}
