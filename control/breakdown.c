@@ -8,10 +8,12 @@ static void write_stages(Writer *writer)
     MapEntries *stages = &writer->reckoning->sorted;
     map_sorted(&tally->stages, stages);
     for (int i = 0; i < stages->count; i++)
-        stages->items[i].key = pair_key((int)(uint32_t)stages->items[i].key, (int)(stages->items[i].key >> 32));
+        stages->items[i].key =
+            pair_key((int)(uint32_t)stages->items[i].key, (int)(stages->items[i].key >> 32));
     for (int i = 0; i < writer->station->operations.count; i++)
         if (tally->operations[i].first.flow >= 0)
-            STACK_PUSH(tally->guard, *stages) = (MapEntry){pair_key(tally->operations[i].first.flow, i), &tally->operations[i].first};
+            STACK_PUSH(tally->guard, *stages) =
+                (MapEntry){pair_key(tally->operations[i].first.flow, i), &tally->operations[i].first};
     map_entries_sort(stages);
     for (int i = 0; i < stages->count; i++) {
         const Stage *stage = stages->items[i].record;
@@ -33,7 +35,8 @@ static void write_trains(Writer *writer)
     for (int i = 0; i < reckoning->causes.count; i++) {
         const Cause *cause = reckoning->causes.items[i];
         if (cause->blocker.why > WHY_BOXED)
-            ((Lateness *)map_obtain(trains, pair_key(cause->blocker.why - WHY_BOXED, 0)))->sum += cause->delay;
+            ((Lateness *)map_obtain(trains, pair_key(cause->blocker.why - WHY_BOXED, 0)))->sum +=
+                cause->delay;
     }
     map_sorted(trains, &reckoning->sorted);
     for (int i = 0; i < reckoning->sorted.count; i++) {
@@ -56,7 +59,8 @@ static void write_area(Writer *writer, int area)
     EACH_INDEX (element, writer->station->elements.area_parts[area]) {
         loss_add(&caused, writer->reckoning->elements[*element].caused, 1);
         loss_add(&root, writer->reckoning->elements[*element].root, 1);
-        const Usage usage = world->state.elements[*element].kind == ELEMENT_BOOLEAN ? usage_of(world, *element) : (Usage){0};
+        const Usage usage =
+            world->state.elements[*element].kind == ELEMENT_BOOLEAN ? usage_of(world, *element) : (Usage){0};
         working += usage.working;
         in_service += usage.in_service;
     }
@@ -71,7 +75,8 @@ static void write_area(Writer *writer, int area)
     for (int unit = 0; unit < writer->station->elements.unit_count; unit++) {
         writer_turn(writer, SCOPE_AREA, area, unit + 1);
         writer_put_mean(writer, METRIC_DWELL_MEAN,
-                        integral_until(&sums->carried[unit], world->state.now) + stored_sum(world, unit, area),
+                        integral_until(&sums->carried[unit], world->state.now) +
+                            stored_sum(world, unit, area),
                         world->tally.units[unit].left);
     }
 }
@@ -96,7 +101,8 @@ static void write_component(Writer *writer, int index)
         price += design->parameters[*parameter] * design->model->parameters[*parameter].price;
     writer_turn(writer, SCOPE_COMPONENT, index, 0);
     writer_put(writer, METRIC_OBJECTIVE,
-               price + suffered.cost * writer->money + costs.late + costs.timeout + costs.work + costs.holding);
+               price + suffered.cost * writer->money + costs.late + costs.timeout + costs.work +
+                   costs.holding);
     writer_put(writer, METRIC_PRICE, price);
     writer_put_loss(writer, METRIC_DELAY, suffered);
     writer_put_loss(writer, METRIC_ROOT_DELAY, root);
@@ -130,7 +136,8 @@ static void write_evidence(Writer *writer)
     for (int i = 0; i < writer->station->operations.count; i++)
         write_trend(writer, SCOPE_QUEUE_TREND, i, METRIC_QUEUE_MEAN, &run->course.queues[i * TREND_QUARTERS]);
     EACH_INDEX (bunker, writer->station->elements.bunkers)
-        write_trend(writer, SCOPE_LEVEL_TREND, *bunker, METRIC_LEVEL_MEAN, &run->course.levels[*bunker * TREND_QUARTERS]);
+        write_trend(writer, SCOPE_LEVEL_TREND, *bunker, METRIC_LEVEL_MEAN,
+                    &run->course.levels[*bunker * TREND_QUARTERS]);
     for (int i = 0; i < writer->station->arrival_count; i++)
         put_evidence(writer, SCOPE_ROW, i, 0, METRIC_ARRIVED, run->arrivals.inlets[i].made);
     for (int i = 0; i < run->design->controls.situation_count; i++)

@@ -46,7 +46,8 @@ bool claims_add(ClaimList *list, World *world, const Hindrance *hindrance)
     for (int i = 0; i < hindrance->wanted.count; i++)
         STACK_PUSH(world->guard, list->items) = hindrance->wanted.items[i];
     STACK_PUSH(world->guard, list->claims) = claim;
-    for (const Claim *other = list->claims.items; other < list->claims.items + list->claims.count - 1; other++) {
+    for (const Claim *other = list->claims.items; other < list->claims.items + list->claims.count - 1;
+         other++) {
         if (other->lacking == claim.lacking && other->aside == claim.aside &&
             !memcmp(&list->items.items[other->first], &list->items.items[claim.first],
                     (size_t)(claim.lacking + claim.aside) * sizeof(int))) {
@@ -151,12 +152,14 @@ static void charge_the_rest(Claims *claims, World *world)
         Charge *charge = &claims->charges.items[front->charge];
         charge->jobs += front->jobs;
         charge->rate += front->rate;
-        for (Job *job = OBSERVED(world, HAPPENING_BLAME) ? front->line->head : NULL; job; job = line_after(job))
+        for (Job *job = OBSERVED(world, HAPPENING_BLAME) ? front->line->head : NULL; job;
+             job = line_after(job))
             tell_blame(world, job, &charge->blame, front->other);
     }
 }
 
-/* Goes from one decisive job to the next. The jobs between are only counted, and those behind the last not even that. */
+/* Goes from one decisive job to the next. The jobs between are only counted, and those behind the last not
+ * even that. */
 static Job *walk(Claims *claims, World *world)
 {
     for (bool changed = true;;) {
@@ -172,7 +175,8 @@ static Job *walk(Claims *claims, World *world)
         if (first->starts)
             return first->line->head;
         changed = first->line->head->claiming;
-        for (Front *front = claims->fronts.items; changed && front < claims->fronts.items + claims->fronts.count; front++)
+        for (Front *front = claims->fronts.items;
+             changed && front < claims->fronts.items + claims->fronts.count; front++)
             while (front->line->head && is_before(front->line, &rank))
                 pass_head(claims, world, front);
         if (changed) {

@@ -1,5 +1,6 @@
-/* Claims: a job that has waited long enough sets aside what it finds free, against the jobs behind it. Whether
- * a job can start then depends on the jobs ahead of it, so the contested lines are surveyed in order. */
+/* Claims: a job that has waited long enough sets aside what it finds free, against the jobs behind it.
+ * Whether a job can start then depends on the jobs ahead of it, so the contested lines are surveyed in order.
+ */
 #ifndef CONTROL_CLAIM_H
 #define CONTROL_CLAIM_H
 
@@ -56,8 +57,8 @@ struct Dispatcher;
 void claims_init(Claims *claims, World *world);
 void claims_reset(Claims *claims);
 
-/* The first contested job that can start, with `list` as it binds that job. If there is none, all of them have
- * their blame. */
+/* The first contested job that can start, with `list` as it binds that job. If there is none, all of them
+ * have their blame. */
 Job *claims_survey(struct Dispatcher *dispatcher);
 
 /* Charges the surveyed lines' delay up to now; and forgets their blame if `last`. */

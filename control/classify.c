@@ -51,7 +51,8 @@ static int find_situation(const Classifier *classifier, World *world, int contro
     EACH_INDEX (index, classifier->controls->items[control].situations) {
         const Situation *situation = &classifier->controls->situations[*index];
         if ((!formula_given(&situation->when) || world_value(world, NULL, 0, &situation->when) != 0) &&
-            (!situation->after.count || indices_contain(situation->after, classifier->outlooks[control].last.operation)))
+            (!situation->after.count ||
+             indices_contain(situation->after, classifier->outlooks[control].last.operation)))
             return *index;
     }
     return -1;
@@ -62,7 +63,8 @@ static _Noreturn void fail_unsettled(const Classifier *classifier, World *world,
     const Controls *controls = classifier->controls;
     Roll names = {0};
     for (int i = 0; i < controls->count; i++)
-        if (classifier->outlooks[i].changed_at == world->now && classifier->outlooks[i].steps > STEP_LIMIT / 100)
+        if (classifier->outlooks[i].changed_at == world->now &&
+            classifier->outlooks[i].steps > STEP_LIMIT / 100)
             roll_add(&names, world->state.elements[controls->items[i].element].name);
     world_fail(world, controls->situations[controls->items[control].situations.items[0]].place,
                "the tick never settles: the orders of %s go round with no delay", names.text);
@@ -90,7 +92,8 @@ bool situation_classify(Classifier *classifier, World *world)
 {
     note_endings(classifier, world);
     for (int i = 0; i < classifier->listed.count; i++)
-        classifier->outlooks[classifier->listed.items[i]].found = find_situation(classifier, world, classifier->listed.items[i]);
+        classifier->outlooks[classifier->listed.items[i]].found =
+            find_situation(classifier, world, classifier->listed.items[i]);
     bool changed = false;
     for (int i = 0; i < classifier->listed.count; i++) {
         Outlook *outlook = &classifier->outlooks[classifier->listed.items[i]];

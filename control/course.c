@@ -1,5 +1,5 @@
-/* The set times of a run: the end of the warm-up, and the marks at which evidence is taken. They are no events,
- * so they show neither to an observer nor to whoever steps the run. */
+/* The set times of a run: the end of the warm-up, and the marks at which evidence is taken. They are no
+ * events, so they show neither to an observer nor to whoever steps the run. */
 #include "control/run_state.h"
 #include "operations/pause.h"
 
@@ -10,7 +10,8 @@ static Tick slice_end(const Run *run, int slice)
 
 static Tick quarter_mark(const Run *run, int quarter)
 {
-    return quarter <= TREND_QUARTERS ? run->begin + (run->end - run->begin) * quarter / TREND_QUARTERS : TICK_NEVER;
+    return quarter <= TREND_QUARTERS ? run->begin + (run->end - run->begin) * quarter / TREND_QUARTERS
+                                     : TICK_NEVER;
 }
 
 static void find_next(Run *run)
@@ -75,7 +76,8 @@ static void end_warmup(Run *run)
         integral_restart(&world->tracks[i].crowd, world->state.now);
     for (int i = 0; i < run->outages.shift_count; i++)
         run->outages.shifts[i].mark = run->outages.shifts[i].overtime = 0;
-    for (Channel *it = run->information.channels; it < run->information.channels + world->station->image_count; it++) {
+    for (Channel *it = run->information.channels;
+         it < run->information.channels + world->station->image_count; it++) {
         it->since = world->state.now;
         it->error = it->reconciliations = 0;
     }
@@ -94,7 +96,8 @@ static void mark_quarter(Run *run)
     }
     for (int i = 0; i < world->station->operations.count; i++)
         run->course.queues[i * TREND_QUARTERS + quarter] =
-            world->tally.operations[i].queued + integral_until(&world->tally.operations[i].standing, world->state.now);
+            world->tally.operations[i].queued +
+            integral_until(&world->tally.operations[i].standing, world->state.now);
     EACH_INDEX (bunker, world->station->elements.bunkers)
         run->course.levels[*bunker * TREND_QUARTERS + quarter] =
             integral_until(&world->state.items[*bunker].amount, world->state.now);

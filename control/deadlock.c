@@ -1,5 +1,5 @@
-/* Who is stuck for good when a replication ends? Everything that the waiting jobs do not hold is freed; then each
- * job that could start is taken away, with what it holds, until none can. */
+/* Who is stuck for good when a replication ends? Everything that the waiting jobs do not hold is freed; then
+ * each job that could start is taken away, with what it holds, until none can. */
 #include "control/deadlock.h"
 
 #include "elements/boolean.h"
@@ -28,7 +28,11 @@ static void free_member(World *world, int element, int member)
     const Hold *hold = it->occupied ? world->holders[member] : NULL;
     if (hold && !hold->berth && !job_is_stuck(hold->job))
         boolean_vacate(&world->state, element, member);
-    for (Hold *berth = hold && hold->berth ? world->tracks[world->state.elements[element].piece].end[SIDE_LEFT] : NULL, *next; berth; berth = next) {
+    for (Hold *berth = hold && hold->berth
+                           ? world->tracks[world->state.elements[element].piece].end[SIDE_LEFT]
+                           : NULL,
+              *next;
+         berth; berth = next) {
         next = berth->beside[SIDE_RIGHT];
         if (!job_is_stuck(berth->job))
             hold_free(world, berth);
@@ -65,13 +69,15 @@ static Job *awaited_train(const Inquiry *inquiry, const Job *job, const Variant 
 {
     const Meeting *meeting = variant->meeting;
     const Operation *operation = job->operation;
-    if (!meeting || !names_a_train(meeting) || variant != &operation->variants[operation->variant_count - 1] ||
+    if (!meeting || !names_a_train(meeting) ||
+        variant != &operation->variants[operation->variant_count - 1] ||
         (!meeting->join && meeting_is_made(inquiry->world, meeting, job)))
         return NULL;
     const uint64_t key = meeting_key(meeting, job, true);
     for (int i = 0; i < inquiry->jobs.count; i++) {
         Job *other = inquiry->jobs.items[i];
-        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING && meeting_key(meeting, other, false) == key &&
+        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING &&
+            meeting_key(meeting, other, false) == key &&
             other->planned > job->planned - inquiry->world->clock.day / 2)
             return other;
     }
@@ -85,7 +91,8 @@ static Job *stuck_joiner(const Inquiry *inquiry, const Job *standing)
         Job *job = inquiry->joiners.items[i];
         const Operation *operation = job->operation;
         for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
-            if (job_is_stuck(job) && v->meeting && v->meeting->join && v->meeting->operation == standing->operation->index &&
+            if (job_is_stuck(job) && v->meeting && v->meeting->join &&
+                v->meeting->operation == standing->operation->index &&
                 meeting_key(v->meeting, job, true) == meeting_key(v->meeting, standing, false))
                 return job;
     }
@@ -156,7 +163,8 @@ void deadlock_find(Run *run, Outcome *outcome)
 {
     if (!run->inquiry) {
         run->inquiry = GUARD_NEW(&run->guard, Inquiry, 1);
-        *run->inquiry = (Inquiry){.world = &run->world, .hindrance = {.favourable = true, .guard = &run->guard}};
+        *run->inquiry =
+            (Inquiry){.world = &run->world, .hindrance = {.favourable = true, .guard = &run->guard}};
     }
     Inquiry *inquiry = run->inquiry;
     gather_suspects(inquiry);

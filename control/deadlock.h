@@ -22,7 +22,8 @@ typedef struct Inquiry {
 
 bool job_is_stuck(const Job *job);
 
-/* Whether the job cannot go on. If so it waits for the hindrance's obstacles, for `*awaited` or for its branches. */
+/* Whether the job cannot go on. If so it waits for the hindrance's obstacles, for `*awaited` or for its
+ * branches. */
 bool inquiry_judge(Inquiry *inquiry, Job *job, Job **awaited);
 
 /* Adds the findings to the guard's diagnostics. Says whether there is a deadlock. */

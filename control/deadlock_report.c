@@ -67,7 +67,8 @@ static char *move_lack(World *world, const Job *job, const Element *target)
         return g_strdup_printf("it is %.10g m long, and fits no track of \"%s\"", length, target->name);
     if (job->position < 0)
         return g_strdup_printf("no route leads to \"%s\"", target->name);
-    return g_strdup_printf("standing on \"%s\", it has no route to \"%s\"", pieces[job->position].name, target->name);
+    return g_strdup_printf("standing on \"%s\", it has no route to \"%s\"", pieces[job->position].name,
+                           target->name);
 }
 
 static char *lack_of(Inquiry *inquiry, const Job *job)
@@ -78,13 +79,15 @@ static char *lack_of(Inquiry *inquiry, const Job *job)
     if (element->kind == ELEMENT_REASON)
         return g_strdup("no variant's when can hold for it");
     if (element->kind == ELEMENT_BUNKER)
-        return g_strdup_printf("its amount is more than \"%s\" can hold (%.0f)", element->name, element->capacity);
+        return g_strdup_printf("its amount is more than \"%s\" can hold (%.0f)", element->name,
+                               element->capacity);
     const Operation *operation = job->operation;
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
         for (int i = 0; i < v->need_count; i++)
             if (v->needs[i].element == index)
-                return g_strdup_printf("it needs more of \"%s\" than there can be free at once (there %s %d)", element->name,
-                                       element->member_count == 1 ? "is" : "are", element->member_count);
+                return g_strdup_printf("it needs more of \"%s\" than there can be free at once (there %s %d)",
+                                       element->name, element->member_count == 1 ? "is" : "are",
+                                       element->member_count);
     return move_lack(world, job, element);
 }
 
@@ -109,8 +112,8 @@ static void add_job(Inquiry *inquiry, Job *job, bool *warned)
         return;
     warned[job->operation->index] = true;
     g_autofree char *lack = lack_of(inquiry, job);
-    diagnose_warning(world->guard->diagnostics, job->operation->place, "%s can never start \"%s\": %s", job_text(world, job).text,
-                     job->operation->name, lack);
+    diagnose_warning(world->guard->diagnostics, job->operation->place, "%s can never start \"%s\": %s",
+                     job_text(world, job).text, job->operation->name, lack);
 }
 
 /* Depth first. Leaves the cycle at the end of `path`, and gives where it begins there; or -1. */
@@ -130,14 +133,16 @@ static int find_cycle(Inquiry *inquiry, int start)
             vertices[next].on_path = true;
             STACK_PUSH(inquiry->world->guard, inquiry->path) = next;
         }
-        Vertex *top = NULL;
-        while (inquiry->path.count && (top = &vertices[inquiry->path.items[inquiry->path.count - 1]])->at == top->count) {
-            top->on_path = false;
-            inquiry->path.count--;
+        for (;; inquiry->path.count--) {
+            if (!inquiry->path.count)
+                return -1;
+            Vertex *top = &vertices[inquiry->path.items[inquiry->path.count - 1]];
+            top->on_path = top->at < top->count;
+            if (top->on_path) {
+                next = inquiry->edges.items[top->first + top->at++];
+                break;
+            }
         }
-        if (!inquiry->path.count || !top)
-            return -1;
-        next = inquiry->edges.items[top->first + top->at++];
     }
 }
 
@@ -156,7 +161,8 @@ static void describe(GString *text, const Inquiry *inquiry, const Job *job, int 
     g_string_append_printf(text, "\n  %s%s ", job->parent ? "a branch of " : "", job_text(world, job).text);
     if (job->held)
         g_string_append_printf(text, "holds %s and ", held.text);
-    g_string_append_printf(text, "has waited at \"%s\" since %s for ", job->operation->name, world_time_text(world, stuck_since(job)).text);
+    g_string_append_printf(text, "has waited at \"%s\" since %s for ", job->operation->name,
+                           world_time_text(world, stuck_since(job)).text);
     const Job *other = wanted < elements ? NULL : inquiry->jobs.items[wanted - elements];
     if (!other)
         g_string_append_printf(text, "\"%s\"", world->state.elements[wanted].name);

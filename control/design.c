@@ -9,8 +9,8 @@ static double setting_within(const Model *model, Setting setting, Binder *binder
     const double value = formula_constant(formula, binder, low);
     if (value >= low && value <= high)
         return value;
-    diagnose_error(binder->diagnostics, formula->body->cell.place, "\"%s\" must be %s", formula->body->cell.text,
-                   range);
+    diagnose_error(binder->diagnostics, formula->body->cell.place, "\"%s\" must be %s",
+                   formula->body->cell.text, range);
     return low;
 }
 
@@ -29,7 +29,8 @@ static void bind_times(Design *design, Binder *binder)
     clock->tick = setting_within(model, SETTING_TICK, binder, finest, day, "between 1e-9 s and 1 d");
     clock->per_unit = 1 / clock->tick;
     clock->day = clock_span(clock, day);
-    if (diagnostics_error_count(binder->diagnostics) > errors || !formula_given(&model->settings[SETTING_TICK]))
+    if (diagnostics_error_count(binder->diagnostics) > errors ||
+        !formula_given(&model->settings[SETTING_TICK]))
         return;
     const double longest = clock_time(clock, TICK_LIMIT / 2);
     design->warmup_auto = !formula_given(&model->settings[SETTING_WARMUP]);
@@ -59,8 +60,11 @@ Design *design_bind(const Model *model, const double *parameters, Diagnostics *d
     Arena *arena = arena_new();
     Design *design = ARENA_NEW(arena, Design, 1);
     double *values = ARENA_NEW(arena, double, model->parameter_count);
-    *design = (Design){
-        .model = model, .arena = arena, .station = model->station, .controls = model->controls, .parameters = values};
+    *design = (Design){.model = model,
+                       .arena = arena,
+                       .station = model->station,
+                       .controls = model->controls,
+                       .parameters = values};
     for (int i = 0; i < model->parameter_count; i++) {
         values[i] = parameters ? parameters[i] : model->parameters[i].value;
         design->price += values[i] * model->parameters[i].price;

@@ -49,7 +49,8 @@ void dispatcher_reset(Dispatcher *dispatcher)
     for (int i = 0; i < station->signal_count; i++)
         dispatcher->listeners[i] = (Listeners){.readers = dispatcher->interests->readers[i]};
     memset(dispatcher->is_touched, 0, (size_t)station->signal_count);
-    dispatcher->contenders.count = dispatcher->gates.count = dispatcher->touched.count = dispatcher->expiring.count = 0;
+    dispatcher->contenders.count = dispatcher->gates.count = dispatcher->touched.count =
+        dispatcher->expiring.count = 0;
     pool_reset(&dispatcher->watches);
     map_reset(&dispatcher->lines);
     claims_reset(&dispatcher->claims);
@@ -143,8 +144,11 @@ static SELDOM Line *sparse_line(Dispatcher *dispatcher, Queue *queue, Job *job)
     Line *line = map_obtain(&dispatcher->lines, key);
     if (line->head)
         return line;
-    *line = (Line){.operation = job->operation->index, .shifting = queue->likeness->shifting, .sparse = true,
-                   .key = key, .next = queue->lines};
+    *line = (Line){.operation = job->operation->index,
+                   .shifting = queue->likeness->shifting,
+                   .sparse = true,
+                   .key = key,
+                   .next = queue->lines};
     if (queue->lines)
         queue->lines->previous = line;
     return queue->lines = line;
@@ -313,8 +317,8 @@ SELDOM bool dispatcher_expire(Dispatcher *dispatcher)
     int count = 0;
     for (int i = 0; i < dispatcher->expiring.count; i++) {
         Job *job = jobs[i];
-        if ((job->state != JOB_IN_LINE && job->state != JOB_STANDING) || !formula_given(&job->operation->timeout) ||
-            job->terms->expires > world->now)
+        if ((job->state != JOB_IN_LINE && job->state != JOB_STANDING) ||
+            !formula_given(&job->operation->timeout) || job->terms->expires > world->now)
             continue;
         if (job->state == JOB_IN_LINE)
             leave_line(dispatcher, job, true);

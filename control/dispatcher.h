@@ -1,10 +1,10 @@
 /* The dispatcher: which waiting job starts next, and whom the others blame.
  *
- * A ready job is tried once by itself. If it cannot start it joins a line, which is parked: it watches the slots
- * of the state that stopped it, and is tried again only when one of them allows, in its turn among the others
- * there. Its blame is worked out when it is parked, and again only if a slot that it depends on has crossed its
- * threshold when the tick is over. While any job claims, the lines that a claim could touch are surveyed in order
- * instead (claim.h). */
+ * A ready job is tried once by itself. If it cannot start it joins a line, which is parked: it watches the
+ * slots of the state that stopped it, and is tried again only when one of them allows, in its turn among the
+ * others there. Its blame is worked out when it is parked, and again only if a slot that it depends on has
+ * crossed its threshold when the tick is over. While any job claims, the lines that a claim could touch are
+ * surveyed in order instead (claim.h). */
 #ifndef CONTROL_DISPATCHER_H
 #define CONTROL_DISPATCHER_H
 

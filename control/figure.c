@@ -13,7 +13,19 @@ static const struct {
 } METRIC_ROWS[] = {METRICS(METRIC_ROW)};
 
 /* What a name or a detail numbers. Those that may be absent count from 1. */
-typedef enum { OF_NONE, OF_FLOW, OF_OPERATION, OF_ELEMENT, OF_VALUE, OF_UNIT, OF_LABEL, OF_AREA, OF_COMPONENT, OF_ANY_OPERATION, OF_ANY_UNIT } Listing;
+typedef enum {
+    OF_NONE,
+    OF_FLOW,
+    OF_OPERATION,
+    OF_ELEMENT,
+    OF_VALUE,
+    OF_UNIT,
+    OF_LABEL,
+    OF_AREA,
+    OF_COMPONENT,
+    OF_ANY_OPERATION,
+    OF_ANY_UNIT
+} Listing;
 
 #define M(constant) ((uint64_t)1 << METRIC_##constant)
 #define DELAYS (M(DELAY) | M(DELAY_COST))
@@ -29,19 +41,22 @@ static const struct {
     uint64_t metrics; /* an element has more, by its kind */
 } SCOPES[SCOPE_COUNT] = {
     [SCOPE_MODEL] = {"model", OF_NONE, OF_NONE, TOTALS},
-    [SCOPE_FLOW] = {"flow", OF_FLOW, OF_NONE, M(ARRIVED) | M(FINISHED) | M(LOST) | M(IN_SYSTEM_MEAN) | M(TIME_MEAN) | M(TIME_MAX)},
+    [SCOPE_FLOW] = {"flow", OF_FLOW, OF_NONE,
+                    M(ARRIVED) | M(FINISHED) | M(LOST) | M(IN_SYSTEM_MEAN) | M(TIME_MEAN) | M(TIME_MAX)},
     [SCOPE_OPERATION] = {"operation", OF_OPERATION, OF_NONE,
-                         STARTS | M(TIMED_OUT) | M(WAIT_P95) | M(CYCLE_MEAN) | M(QUEUE_MEAN) | M(WAITING_AT_END) |
-                             M(WAITING_LONGEST) | DELAYS | COSTS},
+                         STARTS | M(TIMED_OUT) | M(WAIT_P95) | M(CYCLE_MEAN) | M(QUEUE_MEAN) |
+                             M(WAITING_AT_END) | M(WAITING_LONGEST) | DELAYS | COSTS},
     [SCOPE_ELEMENT] = {"element", OF_ELEMENT, OF_NONE, DELAYS | ROOTS},
     [SCOPE_CAUSE] = {"cause", OF_OPERATION, OF_ELEMENT, DELAYS},
     [SCOPE_PASSED] = {"passed", OF_ELEMENT, OF_ELEMENT, DELAYS},
     [SCOPE_DECISION] = {"decision", OF_ELEMENT, OF_VALUE, M(SHARE)},
     [SCOPE_UNIT] = {"unit", OF_UNIT, OF_NONE,
-                    M(ENTERED) | M(LEFT) | M(DWELL_MEAN) | M(DWELL_WORKING) | M(DWELL_WAITING) | M(DWELL_STORED)},
+                    M(ENTERED) | M(LEFT) | M(DWELL_MEAN) | M(DWELL_WORKING) | M(DWELL_WAITING) |
+                        M(DWELL_STORED)},
     [SCOPE_STAGE] = {"stage", OF_FLOW, OF_OPERATION, STARTS | M(DELAY)},
     [SCOPE_TRAIN] = {"train", OF_LABEL, OF_ANY_OPERATION, LATENESS | M(DELAY_CAUSED)},
-    [SCOPE_AREA] = {"area", OF_AREA, OF_ANY_UNIT, M(IN_SYSTEM_MEAN) | M(TIME_MEAN) | DELAYS | ROOTS | M(UTILISATION) | M(DWELL_MEAN)},
+    [SCOPE_AREA] = {"area", OF_AREA, OF_ANY_UNIT,
+                    M(IN_SYSTEM_MEAN) | M(TIME_MEAN) | DELAYS | ROOTS | M(UTILISATION) | M(DWELL_MEAN)},
     [SCOPE_COMPONENT] = {"component", OF_COMPONENT, OF_NONE, TOTALS | ROOTS | M(DELAY_CAUSED)},
     [SCOPE_COURSE] = {.word = "course"},
     [SCOPE_QUEUE_TREND] = {.word = "queue_trend", .name = OF_OPERATION},
@@ -53,8 +68,9 @@ static const struct {
 FigureParts figure_parts(Figure figure)
 {
     const Figure index = ((Figure)1 << FIGURE_INDEX_BITS) - 1, subject = figure >> FIGURE_METRIC_BITS;
-    return (FigureParts){(FigureScope)(subject >> 2 * FIGURE_INDEX_BITS), (int)(subject >> FIGURE_INDEX_BITS & index),
-                         (int)(subject & index), (Metric)(figure & ((1 << FIGURE_METRIC_BITS) - 1))};
+    return (FigureParts){(FigureScope)(subject >> 2 * FIGURE_INDEX_BITS),
+                         (int)(subject >> FIGURE_INDEX_BITS & index), (int)(subject & index),
+                         (Metric)(figure & ((1 << FIGURE_METRIC_BITS) - 1))};
 }
 
 /* NULL past the last. `owner` is the name whose detail this is. */
@@ -70,7 +86,8 @@ static const char *word_of(const Model *model, Listing listing, int index, int o
     case OF_ELEMENT:
         return index < elements->count ? elements->items[index].name : NULL;
     case OF_VALUE:
-        return elements->items[owner].kind == ELEMENT_MULTI && index < elements->items[owner].symbol->value_count
+        return elements->items[owner].kind == ELEMENT_MULTI &&
+                       index < elements->items[owner].symbol->value_count
                    ? elements->items[owner].value_names[index]
                    : NULL;
     case OF_UNIT:
@@ -94,7 +111,8 @@ FigureWords figure_words(const Model *model, Figure figure)
     const FigureParts parts = figure_parts(figure);
     const char *name = word_of(model, SCOPES[parts.scope].name, parts.name, 0);
     const char *detail = word_of(model, SCOPES[parts.scope].detail, parts.detail, parts.name);
-    return (FigureWords){SCOPES[parts.scope].word, name ? name : "", detail ? detail : "", METRIC_ROWS[parts.metric].name};
+    return (FigureWords){SCOPES[parts.scope].word, name ? name : "", detail ? detail : "",
+                         METRIC_ROWS[parts.metric].name};
 }
 
 Quantity figure_quantity(Figure figure)
@@ -136,9 +154,11 @@ static uint64_t metrics_of(const Model *model, FigureScope scope, int name, int 
     case SCOPE_ELEMENT:
         return all | metrics_of_element(&model->station.elements.items[name]);
     case SCOPE_OPERATION:
-        return all & ~(formula_given(&operations[name].due) ? 0 : LATENESS) & ~(operations[name].times_cycles ? 0 : M(CYCLE_MEAN));
+        return all & ~(formula_given(&operations[name].due) ? 0 : LATENESS) &
+               ~(operations[name].times_cycles ? 0 : M(CYCLE_MEAN));
     case SCOPE_STAGE:
-        return model->station.flow_count > 1 ? all & ~(formula_given(&operations[detail].due) ? 0 : LATENESS) : 0;
+        return model->station.flow_count > 1 ? all & ~(formula_given(&operations[detail].due) ? 0 : LATENESS)
+                                             : 0;
     case SCOPE_TRAIN:
         return !detail ? M(DELAY_CAUSED) : formula_given(&operations[detail - 1].due) ? LATENESS : 0;
     case SCOPE_AREA:
@@ -167,7 +187,8 @@ static const char *after_word(Finder *finder, const char *key, const char *word)
 }
 
 /* `rest` is what the text holds after the subject, or NULL if it does not begin so. */
-static void try_subject(Finder *finder, FigureScope scope, int name, int detail, const char *rest, bool scoped)
+static void try_subject(Finder *finder, FigureScope scope, int name, int detail, const char *rest,
+                        bool scoped)
 {
     const uint64_t metrics = metrics_of(finder->model, scope, name, detail);
     for (int metric = 0; metric < METRIC_COUNT; metric++) {
@@ -181,8 +202,9 @@ static void try_subject(Finder *finder, FigureScope scope, int name, int detail,
         }
         const FigureWords words = figure_words(finder->model, figure);
         suggestion_offer(&finder->suggestion,
-                         arena_printf(finder->arena, "%s%s%s%s%s%s%s", scoped ? words.scope : "", scoped ? "." : "", words.name,
-                                      *words.name ? "." : "", words.detail, *words.detail ? "." : "", words.metric));
+                         arena_printf(finder->arena, "%s%s%s%s%s%s%s", scoped ? words.scope : "",
+                                      scoped ? "." : "", words.name, *words.name ? "." : "", words.detail,
+                                      *words.detail ? "." : "", words.metric));
     }
 }
 
@@ -214,7 +236,8 @@ bool figure_parse(const Model *model, const char *text, Figure *figure, Diagnost
                        suggestion_text(finder.arena, &finder.suggestion));
     if (finder.found > 1)
         diagnose_error(diagnostics, NOWHERE, "\"%s\" names two figures: write %s.%s or %s.%s", text,
-                       figure_words(model, finder.figures[0]).scope, text, figure_words(model, finder.figures[1]).scope, text);
+                       figure_words(model, finder.figures[0]).scope, text,
+                       figure_words(model, finder.figures[1]).scope, text);
     arena_free(finder.arena);
     return finder.found == 1;
 }
@@ -235,6 +258,8 @@ static int compare_readings(const void *first, const void *second)
 double outcome_value(const Outcome *outcome, Figure figure)
 {
     const Reading wanted = {.figure = figure};
-    const Reading *found = outcome->count ? bsearch(&wanted, outcome->readings, outcome->count, sizeof wanted, compare_readings) : NULL;
+    const Reading *found =
+        outcome->count ? bsearch(&wanted, outcome->readings, outcome->count, sizeof wanted, compare_readings)
+                       : NULL;
     return found ? found->value : figure_defaults_to_zero(figure) ? 0 : NAN;
 }

@@ -1,4 +1,5 @@
-/* The figures of a replication: of the model, its flows, operations, elements, causes, decisions and units. */
+/* The figures of a replication: of the model, its flows, operations, elements, causes, decisions and units.
+ */
 #include "control/readings.h"
 
 #include "elements/bunker.h"
@@ -14,7 +15,8 @@ static void write_model(Writer *writer)
         costs_add_element(&costs, writer, *bunker);
     const double price = writer->run->design->price, delay = writer->reckoning->total.cost * writer->money;
     writer_turn(writer, SCOPE_MODEL, 0, 0);
-    writer_put(writer, METRIC_OBJECTIVE, price + delay + costs.late + costs.timeout + costs.work + costs.holding);
+    writer_put(writer, METRIC_OBJECTIVE,
+               price + delay + costs.late + costs.timeout + costs.work + costs.holding);
     writer_put(writer, METRIC_PRICE, price);
     writer_put_loss(writer, METRIC_DELAY, writer->reckoning->total);
     writer_put_costs(writer, costs);
@@ -29,7 +31,8 @@ static void write_flows(Writer *writer)
         writer_put(writer, METRIC_ARRIVED, flow->arrived);
         writer_put(writer, METRIC_FINISHED, flow->finished);
         writer_put(writer, METRIC_LOST, flow->lost);
-        writer_put(writer, METRIC_IN_SYSTEM_MEAN, integral_until(&flow->present, writer->world->state.now) / writer->period);
+        writer_put(writer, METRIC_IN_SYSTEM_MEAN,
+                   integral_until(&flow->present, writer->world->state.now) / writer->period);
         writer_put_mean(writer, METRIC_TIME_MEAN, flow->time, flow->finished);
         writer_put_mean(writer, METRIC_TIME_MAX, flow->time_max, flow->finished > 0);
     }
@@ -100,7 +103,8 @@ static void write_bunker(Writer *writer, int bunker)
     costs_add_element(&costs, writer, bunker);
     bunker_note_peak(state, bunker);
     writer_put(writer, METRIC_HOLDING_COST, costs.holding);
-    writer_put(writer, METRIC_LEVEL_MEAN, integral_until(&state->items[bunker].amount, state->now) / writer->period);
+    writer_put(writer, METRIC_LEVEL_MEAN,
+               integral_until(&state->items[bunker].amount, state->now) / writer->period);
     writer_put(writer, METRIC_LEVEL_MAX, state->items[bunker].peak);
     writer_put(writer, METRIC_LEVEL_END, state->values[value_slot(bunker)]);
     writer_put(writer, METRIC_DELAY_FULL, writer->reckoning->elements[bunker].full * writer->tick);
@@ -193,7 +197,8 @@ static void write_units(Writer *writer)
     for (int unit = 0; unit < writer->station->elements.unit_count; unit++) {
         const UnitTally *sums = &world->tally.units[unit];
         const double waiting = integral_until(&sums->carried[0], world->state.now);
-        const double working = integral_until(&sums->carried[1], world->state.now), stored = stored_sum(world, unit, -1);
+        const double working = integral_until(&sums->carried[1], world->state.now),
+                     stored = stored_sum(world, unit, -1);
         if (waiting + working + stored <= 0 && sums->entered <= 0)
             continue;
         writer_turn(writer, SCOPE_UNIT, unit, 0);

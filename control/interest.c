@@ -11,7 +11,8 @@ typedef struct {
 static void follow(const Subscription *subscription, int signal)
 {
     Readers *readers = &subscription->interests->readers[signal];
-    const Reader reader = subscription->reader, *last = readers->count ? &readers->items[readers->count - 1] : NULL;
+    const Reader reader = subscription->reader,
+                 *last = readers->count ? &readers->items[readers->count - 1] : NULL;
     if (!last || last->kind != reader.kind || last->index != reader.index)
         *ARENA_PUSH(subscription->arena, Reader, readers->items, readers->count) = reader;
 }
@@ -94,7 +95,8 @@ static void follow_deliberations(Subscription *subscription, const Controls *con
         follow_formula(subscription, &station->arrivals[i].when);
         *deliberates |= formula_given(&station->arrivals[i].when);
     }
-    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count; outage++) {
+    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count;
+         outage++) {
         for (int i = 0; formula_given(&outage->runtime) && i < outage->closure_count; i++) {
             EACH_INDEX (part, station->elements.items[outage->closures[i].element].parts) {
                 subscription->reader = (Reader){READER_WEAR, *part};

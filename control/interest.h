@@ -1,4 +1,5 @@
-/* What the dispatcher works out once for a design: who must hear of each change, and which waiting jobs are alike. */
+/* What the dispatcher works out once for a design: who must hear of each change, and which waiting jobs are
+ * alike. */
 #ifndef CONTROL_INTEREST_H
 #define CONTROL_INTEREST_H
 

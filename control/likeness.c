@@ -68,7 +68,8 @@ static void study_variant(Study *study, const Variant *variant)
 
 Likeness likeness_of(Arena *arena, const Station *station, const Operation *operation)
 {
-    Likeness likeness = {.unique = operation->deal_count > 0, .shifting = operation_has_shifting_priority(operation)};
+    Likeness likeness = {.unique = operation->deal_count > 0,
+                         .shifting = operation_has_shifting_priority(operation)};
     g_autofree bool *marks = g_new0(bool, 2 * (size_t)station->attribute_count);
     Study study = {arena, station, operation, &likeness, marks, marks + station->attribute_count};
     if (likeness.shifting || operation->interrupts)
@@ -80,6 +81,7 @@ Likeness likeness_of(Arena *arena, const Station *station, const Operation *oper
             indices_add(arena, &likeness.attributes, i);
         likeness.unique_branch |= operation->on_branch && i < station->elements.unit_count && study.read[i];
     }
-    likeness.uniform = !likeness.trait_count && !likeness.attributes.count && !likeness.travels && !likeness.unique;
+    likeness.uniform =
+        !likeness.trait_count && !likeness.attributes.count && !likeness.travels && !likeness.unique;
     return likeness;
 }

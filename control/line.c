@@ -45,7 +45,8 @@ static uint64_t travel_key(const World *world, const Job *job, uint64_t key)
 SELDOM uint64_t line_key(World *world, Job *job, const Likeness *likeness)
 {
     uint64_t key = job->operation->hash;
-    if (likeness->unique || (likeness->unique_branch && job->parent) || (likeness->travels && holds_piece(world, job)))
+    if (likeness->unique || (likeness->unique_branch && job->parent) ||
+        (likeness->travels && holds_piece(world, job)))
         return stream_key(~key, job->serial);
     for (const Trait *trait = likeness->traits; trait < likeness->traits + likeness->trait_count; trait++) {
         const double value = world_try(world, job, 0, &trait->formula);

@@ -1,5 +1,5 @@
-/* A line: the jobs that wait for one operation and look alike to it. Only its head is ever tried, and its delay
- * is booked for all of them at once. */
+/* A line: the jobs that wait for one operation and look alike to it. Only its head is ever tried, and its
+ * delay is booked for all of them at once. */
 #ifndef CONTROL_LINE_H
 #define CONTROL_LINE_H
 
@@ -9,7 +9,8 @@
 
 typedef struct Line {
     Rank rank; /* of its head */
-    /* A pairing heap. A job that ranks behind `last` hangs below it, so first come, first served is a list. */
+    /* A pairing heap. A job that ranks behind `last` hangs below it, so first come, first served is a list.
+     */
     Job *head, *last;
     Watch *watches;
     bool parked;  /* its watches and its blame are up to date */
@@ -17,7 +18,7 @@ typedef struct Line {
     bool shifting;
     bool sparse; /* it exists only while it has jobs */
     int claimers;
-    double count, rate; /* its jobs, and their cost per hour */
+    double count, rate;        /* its jobs, and their cost per hour */
     double since, delay, cost; /* booked, and not yet charged */
     Blame blame;
     uint64_t urgency; /* with a shifting priority, of all its jobs */

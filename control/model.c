@@ -30,7 +30,8 @@ static void copy_overrides(Model *model, const Override *overrides, int count)
 {
     Override *copies = ARENA_NEW(model->arena, Override, count);
     for (int i = 0; i < count; i++)
-        copies[i] = (Override){arena_text(model->arena, overrides[i].name), arena_text(model->arena, overrides[i].value)};
+        copies[i] = (Override){arena_text(model->arena, overrides[i].name),
+                               arena_text(model->arena, overrides[i].value)};
     model->overrides = copies;
     model->override_count = count;
 }
@@ -64,9 +65,10 @@ static void list_components(Model *model, const Assembly *assembly)
 static void check_size(const Model *model, Diagnostics *diagnostics)
 {
     const Station *station = &model->station;
-    if (MAX(MAX(station->elements.count, station->operations.count), MAX(station->text_count, station->arrival_count)) >
-        MODEL_SIZE_LIMIT)
-        diagnose_error(diagnostics, NOWHERE, "a model may have at most %d elements, operations, arrival rows and texts",
+    if (MAX(MAX(station->elements.count, station->operations.count),
+            MAX(station->text_count, station->arrival_count)) > MODEL_SIZE_LIMIT)
+        diagnose_error(diagnostics, NOWHERE,
+                       "a model may have at most %d elements, operations, arrival rows and texts",
                        MODEL_SIZE_LIMIT);
 }
 
@@ -86,10 +88,12 @@ static void read_tables(Model *model, Diagnostics *diagnostics)
     list_components(model, loader.assembly);
     check_size(model, diagnostics);
     if (!diagnostics_error_count(diagnostics) && !tables.arrivals.count)
-        diagnose_error(diagnostics, (Place){.file = "arrivals.csv"}, "has no rows, so no job would ever come");
+        diagnose_error(diagnostics, (Place){.file = "arrivals.csv"},
+                       "has no rows, so no job would ever come");
 }
 
-Model *model_load(const Source *source, const Override *overrides, int override_count, Diagnostics *diagnostics)
+Model *model_load(const Source *source, const Override *overrides, int override_count,
+                  Diagnostics *diagnostics)
 {
     Arena *arena = arena_new();
     Model *model = ARENA_NEW(arena, Model, 1);

@@ -67,7 +67,8 @@ static bool is_same_blame(const Blame *blame, const Hindrance *hindrance)
 static SELDOM void change_blame(World *world, Line *line, const Hindrance *hindrance)
 {
     line_charge(world, line);
-    blame_set(&world->tally, &line->blame, line->operation, hindrance->blockers.items, hindrance->blockers.count);
+    blame_set(&world->tally, &line->blame, line->operation, hindrance->blockers.items,
+              hindrance->blockers.count);
 }
 
 static SELDOM void tell_line(World *world, const Line *line, bool all)
@@ -82,7 +83,8 @@ SELDOM __attribute__((flatten)) void line_park(Dispatcher *dispatcher, Line *lin
     Hindrance *hindrance = &dispatcher->hindrance;
     line_unpark(dispatcher, line, true);
     if (UNLIKELY(needs_explain(world, line->head, hindrance)))
-        world_fail(world, line->head->operation->place, "internal error: a job that can start was passed over");
+        world_fail(world, line->head->operation->place,
+                   "internal error: a job that can start was passed over");
     const bool news = !is_same_blame(&line->blame, hindrance);
     if (news)
         change_blame(world, line, hindrance);

@@ -66,8 +66,8 @@ void costs_add_operation(Costs *costs, const Writer *writer, int operation)
 void costs_add_element(Costs *costs, const Writer *writer, int element)
 {
     const State *state = &writer->world->state;
-    costs->holding +=
-        integral_until(&state->items[element].amount, state->now) * state->elements[element].holding_cost * writer->money;
+    costs->holding += integral_until(&state->items[element].amount, state->now) *
+                      state->elements[element].holding_cost * writer->money;
 }
 
 void writer_put_costs(Writer *writer, Costs costs)

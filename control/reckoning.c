@@ -14,7 +14,8 @@ Usage usage_of(const World *world, int name)
         const double occupied = integral_until(&item->amount, now);
         usage.occupied += occupied;
         usage.working += occupied - integral_until(&item->overdue, now);
-        usage.in_service += period * world->state.elements[*part].member_count - integral_until(&item->absent, now);
+        usage.in_service +=
+            period * world->state.elements[*part].member_count - integral_until(&item->absent, now);
     }
     return usage;
 }
@@ -42,7 +43,8 @@ static void close_open_waits(World *world)
         if (job->paused)
             pause_book(world, job);
         if (job->state == JOB_IN_LINE)
-            job_delayed(world, job, tally_stage(&world->tally, job->operation->index, job->flow), job->rank.ready);
+            job_delayed(world, job, tally_stage(&world->tally, job->operation->index, job->flow),
+                        job->rank.ready);
         if (job_is_waiting(job) && formula_given(&job->operation->due) && world->now > job->terms->due)
             job_late(world, job);
     }
@@ -71,7 +73,8 @@ static void audit_delay(const Reckoning *reckoning, World *world)
     for (size_t i = 0; i < tally->stages.count; i++)
         by_jobs += ((const Stage *)pool_at(&tally->stages.records, i))->delay;
     if (fabs(by_jobs - reckoning->total.delay) > 1e-7 * by_jobs + 1e-3)
-        world_fail(world, NOWHERE, "internal error: jobs were delayed %.10g ticks, but elements are blamed for %.10g",
+        world_fail(world, NOWHERE,
+                   "internal error: jobs were delayed %.10g ticks, but elements are blamed for %.10g",
                    by_jobs, reckoning->total.delay);
 }
 
@@ -85,8 +88,8 @@ static void audit_units(World *world)
         EACH_JOB (job, world)
             present += job->parent ? 0 : job->attributes[unit];
         if (fabs(present - world->tally.units[unit].balance) > 1e-12 * present)
-            world_fail(world, NOWHERE, "internal error: %.0f %s are in the model, but the books say %.0f", present,
-                       elements->units[unit], world->tally.units[unit].balance);
+            world_fail(world, NOWHERE, "internal error: %.0f %s are in the model, but the books say %.0f",
+                       present, elements->units[unit], world->tally.units[unit].balance);
     }
 }
 

@@ -1,5 +1,5 @@
-/* The self-check: a dispatcher that keeps nothing, and looks at every ready job after every change. The real one
- * must choose the same jobs and charge the same delay. */
+/* The self-check: a dispatcher that keeps nothing, and looks at every ready job after every change. The real
+ * one must choose the same jobs and charge the same delay. */
 #include "control/run_state.h"
 #include "operations/job.h"
 #include "operations/needs.h"
@@ -61,7 +61,8 @@ static void list_ready_jobs(Rescan *rescan, World *world)
         if (job->state != JOB_READY && job->state != JOB_IN_LINE)
             continue;
         Rank rank = job->rank;
-        rank.urgency = rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
+        rank.urgency =
+            rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
         STACK_PUSH(world->guard, rescan->entries) = (Entry){rank, job};
     }
     if (rescan->entries.count)
@@ -82,8 +83,8 @@ static const Job *first_to_start(Rescan *rescan, World *world)
         if (needs_explain(world, job, &rescan->hindrance))
             return job;
         for (int b = 0; b < hindrance->blockers.count; b++) {
-            Account *account =
-                map_obtain(&rescan->accounts, pair_key(job->operation->index, hindrance->blockers.items[b].element));
+            Account *account = map_obtain(
+                &rescan->accounts, pair_key(job->operation->index, hindrance->blockers.items[b].element));
             account->jobs += 1.0 / hindrance->blockers.count;
             account->rate += job->cost / hindrance->blockers.count;
         }
@@ -103,7 +104,8 @@ SELDOM void rescan_check_choice(Run *run, const Job *chosen)
     const Job *first = first_to_start(run->rescan, world);
     const Job *either = first ? first : chosen;
     const bool moves = first && choice.variant->move;
-    if (either && (first != chosen || world->choice.variant != choice.variant || (moves && world->choice.route != choice.route)))
+    if (either && (first != chosen || world->choice.variant != choice.variant ||
+                   (moves && world->choice.route != choice.route)))
         world_fail(world, either->operation->place, "self-check: the dispatcher starts %s, a rescan %s",
                    chosen ? chosen->operation->name : "nothing", first ? first->operation->name : "nothing");
     world->claiming = claiming;

@@ -1,5 +1,5 @@
-/* Root delay. An element that was kept by a job that was itself delayed passes that share of its blame on, to the
- * causes of that delay; and so on. */
+/* Root delay. An element that was kept by a job that was itself delayed passes that share of its blame on, to
+ * the causes of that delay; and so on. */
 #include "control/reckoning.h"
 
 #include <stdlib.h>
@@ -28,7 +28,8 @@ static double unavailable(const World *world, int name)
 {
     const Element *element = &world->state.elements[name];
     const Usage usage = usage_of(world, name);
-    double time = (world->state.now - (double)world->tally.from) * element->member_count - usage.in_service + usage.working;
+    double time = (world->state.now - (double)world->tally.from) * element->member_count - usage.in_service +
+                  usage.working;
     EACH_INDEX (part, element->parts) {
         const int piece = world->state.elements[*part].piece;
         time += piece < 0 ? 0 : integral_until(&world->tracks[piece].crowd, world->state.now);
@@ -91,7 +92,8 @@ static void find_bunker_passages(Reckoning *reckoning, World *world)
         reckoning->durations[i] = tally->operations[i].first.duration;
     map_sorted(&tally->stages, &reckoning->sorted);
     for (int i = 0; i < reckoning->sorted.count; i++)
-        reckoning->durations[reckoning->sorted.items[i].key >> 32] += ((const Stage *)reckoning->sorted.items[i].record)->duration;
+        reckoning->durations[reckoning->sorted.items[i].key >> 32] +=
+            ((const Stage *)reckoning->sorted.items[i].record)->duration;
     for (int i = 0; i < world->station->operations.count; i++) {
         const Operation *operation = &world->operations[i];
         for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
@@ -136,12 +138,14 @@ static bool pass_on(Reckoning *reckoning, const World *world)
 
 static void list_passed(Reckoning *reckoning)
 {
-    for (const Passage *it = reckoning->passages.items; it < reckoning->passages.items + reckoning->passages.count; it++) {
+    for (const Passage *it = reckoning->passages.items;
+         it < reckoning->passages.items + reckoning->passages.count; it++) {
         const OperationLoss *loss = &reckoning->operations[it->operation];
         for (int c = loss->first; it->share >= NEGLIGIBLE && c < loss->first + loss->count; c++) {
             const Cause *cause = reckoning->causes.items[c];
             const double share = it->share * cause->delay / loss->suffered.delay;
-            if (share >= NEGLIGIBLE && cause->blocker.element != it->node / 2 && reckoning->handled[it->node].delay > 0)
+            if (share >= NEGLIGIBLE && cause->blocker.element != it->node / 2 &&
+                reckoning->handled[it->node].delay > 0)
                 loss_add(map_obtain(&reckoning->passed, pair_key(it->node / 2, cause->blocker.element)),
                          reckoning->handled[it->node], share);
         }
@@ -153,17 +157,20 @@ static int compare_passages(const void *first, const void *second)
     const Passage *a = first, *b = second;
     if (a->node != b->node)
         return a->node - b->node;
-    return a->operation != b->operation ? a->operation - b->operation : (a->share > b->share) - (a->share < b->share);
+    return a->operation != b->operation ? a->operation - b->operation
+                                        : (a->share > b->share) - (a->share < b->share);
 }
 
-/* The parts of a group each bring their own passage to an operation: makes them one, and times into shares. */
+/* The parts of a group each bring their own passage to an operation: makes them one, and times into shares.
+ */
 static void merge_passages(Reckoning *reckoning)
 {
     Passage *passages = reckoning->passages.items;
     qsort(passages, (size_t)reckoning->passages.count, sizeof *passages, compare_passages);
     int count = 0;
     for (int i = 0; i < reckoning->passages.count; i++) {
-        if (count && passages[count - 1].node == passages[i].node && passages[count - 1].operation == passages[i].operation)
+        if (count && passages[count - 1].node == passages[i].node &&
+            passages[count - 1].operation == passages[i].operation)
             passages[count - 1].share += passages[i].share;
         else
             passages[count++] = passages[i];

@@ -208,8 +208,13 @@ static Stranger stranger_of(Run *run, const Injection *job)
 {
     const Names *names = run->design->model->names;
     const Symbol *label = job->label && *job->label ? names_lookup(names, SPACE_TEXT, job->label) : NULL;
-    Stranger stranger = {job->key, job->flow, job->operation, job->piece, label ? label->index : 0,
-                         clock_span(&run->world.clock, job->planned), job->attributes};
+    Stranger stranger = {job->key,
+                         job->flow,
+                         job->operation,
+                         job->piece,
+                         label ? label->index : 0,
+                         clock_span(&run->world.clock, job->planned),
+                         job->attributes};
     if (!label && job->label && *job->label)
         stranger.label = world_add_text(&run->world, job->label);
     if (!job->key) {

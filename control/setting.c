@@ -7,7 +7,8 @@
 #include <string.h>
 
 static const TableFormat SETTINGS_FORMAT = {"settings", "setting value", false, false};
-static const TableFormat PARAMETERS_FORMAT = {"parameters", "parameter value min max step price", false, false};
+static const TableFormat PARAMETERS_FORMAT = {"parameters", "parameter value min max step price", false,
+                                              false};
 
 static const struct {
     const char *name, *otherwise;
@@ -74,9 +75,11 @@ void settings_find(Model *model, Loader *loader, Cell cells[SETTING_COUNT])
     static const char *const UNITS[] = {"min", "s", "h", "d"};
     static const double SECONDS[] = {60, 1, 3600, 86400};
     for (int setting = 0; setting < SETTING_COUNT; setting++)
-        cells[setting] = (Cell){.text = SETTINGS[setting].otherwise, .place = {"settings.csv", 0, SETTINGS[setting].name}};
+        cells[setting] =
+            (Cell){.text = SETTINGS[setting].otherwise, .place = {"settings.csv", 0, SETTINGS[setting].name}};
     read_settings(loader, cells);
-    for (const Override *override = model->overrides; override < model->overrides + model->override_count; override++) {
+    for (const Override *override = model->overrides; override < model->overrides + model->override_count;
+         override++) {
         const int setting = setting_named(loader, override->name);
         if (setting < SETTING_COUNT)
             cells[setting] = override_cell(override);
@@ -96,8 +99,8 @@ static void check_override(const Model *model, Loader *loader, const Override *o
     Suggestion suggestion = nearest_setting(override->name);
     for (int i = 0; i < model->parameter_count; i++)
         suggestion_offer(&suggestion, model->parameters[i].name);
-    diagnose_error(loader->diagnostics, (Place){.file = "--set"}, "no parameter or setting \"%s\"%s", override->name,
-                   suggestion_text(loader->arena, &suggestion));
+    diagnose_error(loader->diagnostics, (Place){.file = "--set"}, "no parameter or setting \"%s\"%s",
+                   override->name, suggestion_text(loader->arena, &suggestion));
 }
 
 void settings_resolve(Model *model, Loader *loader, const Cell cells[SETTING_COUNT])
@@ -119,7 +122,8 @@ double literal_read(Loader *loader, Cell cell, double otherwise)
 static void read_value(Model *model, Loader *loader, Parameter *parameter, const Row *row)
 {
     Cell value = row_cell(row, "value");
-    for (const Override *override = model->overrides; override < model->overrides + model->override_count; override++) {
+    for (const Override *override = model->overrides; override < model->overrides + model->override_count;
+         override++) {
         const Symbol *symbol = names_find(loader, (Cell){.text = override->name}, SYMBOL_PARAMETER);
         if (symbol && &model->parameters[symbol->index] == parameter)
             value = override_cell(override);
@@ -129,7 +133,8 @@ static void read_value(Model *model, Loader *loader, Parameter *parameter, const
     parameter->value = literal_read(loader, value, 0);
 }
 
-static double read_constant(Loader *loader, const Row *row, const char *column, Binder *binder, double otherwise)
+static double read_constant(Loader *loader, const Row *row, const char *column, Binder *binder,
+                            double otherwise)
 {
     const Formula formula = formula_parse(loader, row_cell(row, column), 0, 0);
     return formula_constant(&formula, binder, otherwise);

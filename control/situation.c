@@ -5,8 +5,8 @@
 #include "operations/information_table.h"
 #include "operations/operation_table.h"
 
-static const TableFormat FORMAT = {"situations", "control situation when after decision delay loss error", false,
-                                   false};
+static const TableFormat FORMAT = {"situations", "control situation when after decision delay loss error",
+                                   false, false};
 
 static void read_situation(Situation *situation, Loader *loader, const Row *row)
 {
@@ -29,7 +29,8 @@ void controls_read(Controls *controls, Station *station, Loader *loader)
     for (const Row *row = table.rows; row < table.rows + table.count; row++) {
         Situation *situation = &controls->situations[controls->situation_count];
         read_situation(situation, loader, row);
-        const Symbol *symbol = names_resolve(loader, row_cell(row, "control"), SYMBOL_MULTI, "multi-valued element");
+        const Symbol *symbol =
+            names_resolve(loader, row_cell(row, "control"), SYMBOL_MULTI, "multi-valued element");
         if (!symbol)
             continue;
         if (!numbers[symbol->index]) {
@@ -40,7 +41,8 @@ void controls_read(Controls *controls, Station *station, Loader *loader)
         situation->control = numbers[symbol->index] - 1;
         situation->decision =
             elements_value_named(&station->elements.items[symbol->index], loader, row_cell(row, "decision"));
-        indices_add(loader->arena, &controls->items[situation->control].situations, controls->situation_count++);
+        indices_add(loader->arena, &controls->items[situation->control].situations,
+                    controls->situation_count++);
         EACH_INDEX (operation, situation->after) {
             station->operations.items[*operation].is_remembered = true;
             indices_add_once(loader->arena, &controls->following[*operation], situation->control);
@@ -50,7 +52,8 @@ void controls_read(Controls *controls, Station *station, Loader *loader)
 
 void controls_bind(Controls *controls, Binder *binder)
 {
-    controls->situations = ARENA_COPY(binder->arena, Situation, controls->situations, controls->situation_count);
+    controls->situations =
+        ARENA_COPY(binder->arena, Situation, controls->situations, controls->situation_count);
     for (int i = 0; i < controls->situation_count; i++) {
         Situation *situation = &controls->situations[i];
         formula_bind(&situation->when, binder);

@@ -23,7 +23,8 @@ static SELDOM void count_step(Run *run, const Job *job)
         roll_add(&run->spinning, job->operation->name);
     if (steps >= STEP_LIMIT)
         world_fail(world, job->operation->place,
-                   "the tick never settles: jobs of \"%s\" keep reaching %s while no time passes; give one of these a "
+                   "the tick never settles: jobs of \"%s\" keep reaching %s while no time passes; give one "
+                   "of these a "
                    "duration or a need that runs out",
                    world->station->flows[job->flow], run->spinning.text);
 }
@@ -102,10 +103,12 @@ static SELDOM bool deliberate(Run *run)
         next = information_settle(&run->information, world, next);
         spread_changes(run);
     }
-    const bool ordered = (run->classifier.listed.count || world->endings.count) && situation_classify(&run->classifier, world);
+    const bool ordered =
+        (run->classifier.listed.count || world->endings.count) && situation_classify(&run->classifier, world);
     if (ordered)
         spread_changes(run);
-    const bool arrived = (run->arrivals.listed.count || world->freed_rows.count) && arrivals_look(&run->arrivals, world);
+    const bool arrived =
+        (run->arrivals.listed.count || world->freed_rows.count) && arrivals_look(&run->arrivals, world);
     return ordered || arrived || run->information.woken_count;
 }
 

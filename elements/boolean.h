@@ -29,7 +29,8 @@ HOT int boolean_first_free(State *state, int element)
 void boolean_occupy(State *state, int element, int member);
 void boolean_vacate(State *state, int element, int member);
 
-/* One more outage of the member begins (1) or ends (-1). Says whether that takes it out of, or into, service. */
+/* One more outage of the member begins (1) or ends (-1). Says whether that takes it out of, or into, service.
+ */
 bool boolean_outage(State *state, int element, int member, int change);
 
 #endif

@@ -56,7 +56,7 @@ typedef struct {
     int area_count;
     const char **areas;
     Indices *area_parts; /* the elements and groups of each */
-    int member_count; /* in a design */
+    int member_count;    /* in a design */
 } Elements;
 
 /* Reading takes two passes, so that any table may use the names that any other declares. */

@@ -6,9 +6,9 @@
 #include "elements/element.h"
 
 typedef struct {
-    Integral amount; /* members occupied, or a bunker's level */
-    int lowest;      /* no member below this one is free */
-    int outages;     /* of a bunker, under way */
+    Integral amount;  /* members occupied, or a bunker's level */
+    int lowest;       /* no member below this one is free */
+    int outages;      /* of a bunker, under way */
     Integral absent;  /* members out of service */
     Integral overdue; /* members occupied while out of service */
     double since;     /* of a bunker's level, or of a decision */

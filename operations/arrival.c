@@ -86,7 +86,8 @@ HOT Job *appear(Arrivals *arrivals, World *world, Inlet *inlet, uint64_t key, Ti
 static SELDOM void send_late(Arrivals *arrivals, World *world, const Series *series)
 {
     const Formula *lateness = &series->inlet->row->lateness;
-    const Tick time = series->planned + clock_ticks(&world->clock, world_value(world, NULL, series->next_key, lateness));
+    const Tick time =
+        series->planned + clock_ticks(&world->clock, world_value(world, NULL, series->next_key, lateness));
     if (time >= world->agenda.end)
         return;
     Visitor *visitor = pool_take(&arrivals->visitors);
@@ -173,7 +174,8 @@ static void admit_stranger(World *world, const Visitor *visitor)
 SELDOM void arrivals_admit(Arrivals *arrivals, World *world, Visitor *visitor)
 {
     if (visitor->inlet)
-        appear(arrivals, world, visitor->inlet, visitor->stranger.key, visitor->stranger.planned, visitor->days);
+        appear(arrivals, world, visitor->inlet, visitor->stranger.key, visitor->stranger.planned,
+               visitor->days);
     else
         admit_stranger(world, visitor);
     pool_give(&arrivals->visitors, visitor);
@@ -212,7 +214,8 @@ SELDOM bool arrivals_look(Arrivals *arrivals, World *world)
         inlet->listed = false;
         if (inlet->made >= row->count || world_value(world, NULL, 0, &row->when) == 0)
             continue;
-        Job *job = appear(arrivals, world, inlet, stream_key(round_key(world, row->hash, 0), (uint64_t)inlet->made), world->now, 0);
+        Job *job = appear(arrivals, world, inlet,
+                          stream_key(round_key(world, row->hash, 0), (uint64_t)inlet->made), world->now, 0);
         job->family = isinf(row->count) ? (uint32_t)row->hash : job->family;
         any = job->calling = inlet->calling = true;
     }

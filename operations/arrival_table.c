@@ -8,8 +8,8 @@
 
 #include <glib.h>
 
-static const TableFormat FORMAT = {"arrivals", "flow operation at every count repeat when lateness hours from label",
-                                   true, true};
+static const TableFormat FORMAT = {
+    "arrivals", "flow operation at every count repeat when lateness hours from label", true, true};
 
 Table arrivals_declare(Station *station, Loader *loader)
 {
@@ -36,10 +36,12 @@ static void forbid_timing(Loader *loader, const Row *row)
 static void read_row(Arrival *arrival, Station *station, Loader *loader, const Row *row)
 {
     const unsigned timing = READS_RANDOM | READS_CLOCK;
-    const Cell operation = row_cell(row, "operation"), from = row_cell(row, "from"), label = row_cell(row, "label");
+    const Cell operation = row_cell(row, "operation"), from = row_cell(row, "from"),
+               label = row_cell(row, "label");
     arrival->place = (Place){row->header->file, row->line, NULL};
     if (!cell_given(operation))
-        diagnose_error(loader->diagnostics, operation.place, "is empty: name the operation that these jobs go to");
+        diagnose_error(loader->diagnostics, operation.place,
+                       "is empty: name the operation that these jobs go to");
     arrival->operation = operation_named(loader, operation);
     arrival->origin = cell_given(from) ? layout_piece_named(&station->elements, loader, from) : -1;
     arrival->label = cell_given(label) ? names_intern_text(loader, label.text) : 0;
@@ -61,7 +63,8 @@ void arrivals_resolve(Station *station, Loader *loader, Table table)
         Arrival *arrival = &station->arrivals[i];
         read_row(arrival, station, loader, &table.rows[i]);
         const char *flow = arrival->flow < 0 ? "" : names_at(loader->names, SPACE_FLOW, arrival->flow)->key;
-        const char *label = arrival->label ? names_at(loader->names, SPACE_TEXT, arrival->label - 1)->key : "";
+        const char *label =
+            arrival->label ? names_at(loader->names, SPACE_TEXT, arrival->label - 1)->key : "";
         hashes[i] = stream_key(text_hash(flow), text_hash(label));
     }
     attributes_resolve(station, loader, table);
@@ -78,7 +81,8 @@ void arrivals_bind(Station *station, Binder *binder)
         row->count = amount_constant(&row->given.count, binder, endless ? INFINITY : 1, AMOUNT_LIMIT);
         row->repeat = clock_span(&station->clock, formula_constant(&row->given.repeat, binder, 0));
         if (formula_given(&row->given.repeat) && !row->repeat)
-            diagnose_error(binder->diagnostics, row->given.repeat.body->cell.place, "must be at least one tick");
+            diagnose_error(binder->diagnostics, row->given.repeat.body->cell.place,
+                           "must be at least one tick");
         formula_bind(&row->at, binder);
         formula_bind(&row->every, binder);
         formula_bind(&row->lateness, binder);

@@ -17,7 +17,8 @@ void attributes_declare(Station *station, Loader *loader, const Header *header)
         if (header->known[i])
             continue;
         /* `Due Time` answers to due_time too. */
-        const Cell joined = heading_of(header, i, header->keys[i]), written = heading_of(header, i, header->headings[i]);
+        const Cell joined = heading_of(header, i, header->keys[i]),
+                   written = heading_of(header, i, header->headings[i]);
         const Symbol *known = names_find(loader, joined, SYMBOL_ATTRIBUTE);
         const int attribute = known ? known->index : attribute_declare(station, loader, written);
         if (attribute >= 0 && !names_lookup(loader->names, SPACE_THING, joined.text))
@@ -44,7 +45,8 @@ static const int *columns_of(Reader *reader, const Row *row)
     const Header *header = reader->header = row->header;
     reader->attributes = ARENA_NEW(reader->loader->arena, int, header->count);
     for (int i = 0; i < header->count; i++) {
-        const Symbol *symbol = names_find(reader->loader, heading_of(header, i, header->headings[i]), SYMBOL_ATTRIBUTE);
+        const Symbol *symbol =
+            names_find(reader->loader, heading_of(header, i, header->headings[i]), SYMBOL_ATTRIBUTE);
         reader->attributes[i] = symbol && !header->known[i] ? symbol->index : -1;
     }
     return reader->attributes;
@@ -75,12 +77,15 @@ static void gather_matches(Reader *reader)
     for (int pass = 0; pass < 2; pass++) {
         for (int m = 0; m < operations->meeting_count; m++) {
             const Meeting *meeting = operations->meetings[m];
-            for (const Match *match = meeting->matches; match < meeting->matches + meeting->match_count; match++) {
+            for (const Match *match = meeting->matches; match < meeting->matches + meeting->match_count;
+                 match++) {
                 const int sides[] = {match->mine, match->theirs};
-                const bool numbers = (sides[0] >= 0 && number[sides[0]]) || (sides[1] >= 0 && number[sides[1]]);
+                const bool numbers =
+                    (sides[0] >= 0 && number[sides[0]]) || (sides[1] >= 0 && number[sides[1]]);
                 for (int i = 0; i < 2; i++) {
                     if (numbers && (sides[i] == MATCH_LABEL || reader->text[sides[i]]))
-                        diagnose_error(reader->loader->diagnostics, meeting->place, "compares a text with a number");
+                        diagnose_error(reader->loader->diagnostics, meeting->place,
+                                       "compares a text with a number");
                     if (sides[i] == MATCH_LABEL)
                         continue;
                     number[sides[i]] = numbers;
@@ -108,7 +113,8 @@ static Formula read_value(Reader *reader, int attribute, Cell cell)
 {
     if (reader->text[attribute])
         return formula_of_text(reader->loader, cell);
-    return formula_parse(reader->loader, cell, READS_ANY | (reader->time_of_day[attribute] ? FORMULA_TIME_OF_DAY : 0),
+    return formula_parse(reader->loader, cell,
+                         READS_ANY | (reader->time_of_day[attribute] ? FORMULA_TIME_OF_DAY : 0),
                          text_hash(reader->station->attributes[attribute]->key));
 }
 
@@ -132,7 +138,8 @@ static void gather_readers(Reader *reader)
             reader->parsed[a] |= fresh[a];
             more |= fresh[a];
         }
-        for (const Row *row = reader->table.rows; more && row < reader->table.rows + reader->table.count; row++) {
+        for (const Row *row = reader->table.rows; more && row < reader->table.rows + reader->table.count;
+             row++) {
             const int *attributes = columns_of(reader, row);
             for (int i = 0; i < row->header->count; i++)
                 if (attributes[i] >= 0 && fresh[attributes[i]] && !is_numeral(row_cell_at(row, i).text))
@@ -143,7 +150,8 @@ static void gather_readers(Reader *reader)
     reader->loader = loader;
 }
 
-static bool reads_any(const Formula *formula, const Assignment *others, int count, bool *marks, int attribute_count)
+static bool reads_any(const Formula *formula, const Assignment *others, int count, bool *marks,
+                      int attribute_count)
 {
     if (!(formula->reads & READS_ATTRIBUTE))
         return false;
@@ -177,7 +185,8 @@ void attributes_resolve(Station *station, Loader *loader, Table table)
 {
     const int count = station->attribute_count;
     bool *flags = ARENA_NEW(loader->arena, bool, 5 * count);
-    Reader reader = {station, loader, table, flags, flags + count, flags + 2 * count, flags + 3 * count, NULL, NULL};
+    Reader reader = {station,           loader, table, flags, flags + count, flags + 2 * count,
+                     flags + 3 * count, NULL,   NULL};
     gather_uses(&reader);
     gather_readers(&reader);
     gather_matches(&reader);

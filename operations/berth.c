@@ -42,7 +42,8 @@ static void link_beside(World *world, Hold *hold, Hold *neighbour, Side side)
 static Hold *add_berth(World *world, Job *job, const Hold *other)
 {
     Hold *hold = pool_take(&world->holds);
-    *hold = (Hold){.next = job->held, .job = job, .element = other->element, .member = other->member, .need = -1};
+    *hold =
+        (Hold){.next = job->held, .job = job, .element = other->element, .member = other->member, .need = -1};
     job->held = hold;
     return hold;
 }

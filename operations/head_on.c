@@ -5,8 +5,8 @@
 #include "operations/needs.h"
 #include "operations/transfer.h"
 
-/* A train is followed through this many operations; beyond them it is taken to get through. A search that looks
- * at this many positions without finding a way is taken to have none. */
+/* A train is followed through this many operations; beyond them it is taken to get through. A search that
+ * looks at this many positions without finding a way is taken to have none. */
 enum { OPERATIONS_AHEAD = 256, POSITION_LIMIT = 20000 };
 
 typedef struct {
@@ -56,13 +56,16 @@ static void add_train(Lookahead *ahead, Job *job, double length, int piece, int 
     World *world = ahead->world;
     const int first = ahead->legs.count;
     ahead->journey++;
-    for (int i = 0; i < OPERATIONS_AHEAD && operation != OPERATION_NONE && ahead->visited[operation] != ahead->journey; i++) {
+    for (int i = 0;
+         i < OPERATIONS_AHEAD && operation != OPERATION_NONE && ahead->visited[operation] != ahead->journey;
+         i++) {
         const Variant *variant = likely_variant(world, job, &world->operations[operation]);
         if (!variant)
             break;
         ahead->visited[operation] = ahead->journey;
         const Move *move = variant->move;
-        const int target = move && !move->light && !move->to.here ? reference_element(world, &move->to.place, job) : -1;
+        const int target =
+            move && !move->light && !move->to.here ? reference_element(world, &move->to.place, job) : -1;
         if (target >= 0)
             STACK_PUSH(world->guard, ahead->legs) = (Leg){move, world->state.elements[target].places};
         operation = likely_next(world, job, variant);
@@ -81,7 +84,8 @@ static void add_holder(Lookahead *ahead, const Hold *hold, int piece, const Job 
 {
     Job *job = hold->job;
     if (job && job != mover && job->position == piece && hold == hold_of_position(ahead->world, job))
-        add_train(ahead, job, job->attributes[ahead->world->station->length], piece, operation_ahead(ahead->world, job));
+        add_train(ahead, job, job->attributes[ahead->world->station->length], piece,
+                  operation_ahead(ahead->world, job));
 }
 
 static void gather_others(Lookahead *ahead, const Job *mover)
@@ -148,7 +152,8 @@ static bool runs_through(Lookahead *ahead, Traveller *train, uint64_t key)
     const Traveller was = *train;
     bool through = false;
     EACH_INDEX (target, ahead->legs.items[was.leg].targets) {
-        if (through || !can_move(ahead, train, *target) || !is_untried(ahead, stream_key(key, pair_key(was.leg, *target))))
+        if (through || !can_move(ahead, train, *target) ||
+            !is_untried(ahead, stream_key(key, pair_key(was.leg, *target))))
             continue;
         put_at(ahead, train, *target, was.leg + 1);
         through = runs_through(ahead, train, key);
@@ -160,7 +165,8 @@ static bool runs_through(Lookahead *ahead, Traveller *train, uint64_t key)
 static uint64_t positions_key(const Lookahead *ahead)
 {
     uint64_t key = 0;
-    for (const Traveller *train = ahead->trains.items; train < ahead->trains.items + ahead->trains.count; train++)
+    for (const Traveller *train = ahead->trains.items; train < ahead->trains.items + ahead->trains.count;
+         train++)
         key = stream_key(key, train->piece < 0 ? 0 : pair_key(train->leg + 1, train->piece));
     return key;
 }
@@ -180,7 +186,8 @@ static int clear_the_easy(Lookahead *ahead)
                 left++;
                 continue;
             }
-            STACK_PUSH(ahead->world->guard, ahead->gone) = (Traveller){.piece = train->piece, .leg = train->leg, .last = i};
+            STACK_PUSH(ahead->world->guard, ahead->gone) =
+                (Traveller){.piece = train->piece, .leg = train->leg, .last = i};
             put_at(ahead, train, -1, train->leg);
             more = true;
         }

@@ -1,4 +1,5 @@
-/* The rule behind `avoid_head_on`: look ahead along every train's moves for a way in which all get through. */
+/* The rule behind `avoid_head_on`: look ahead along every train's moves for a way in which all get through.
+ */
 #ifndef OPERATIONS_HEAD_ON_H
 #define OPERATIONS_HEAD_ON_H
 

@@ -41,9 +41,11 @@ static Pick pick_victim(const World *world, int name, uint64_t urgency)
     uint64_t least = urgency;
     EACH_INDEX (part, world->state.elements[name].parts) {
         const Element *element = &world->state.elements[*part];
-        for (int member = element->first_member; member < element->first_member + element->member_count; member++) {
+        for (int member = element->first_member; member < element->first_member + element->member_count;
+             member++) {
             const Member *it = &world->state.members[member];
-            const Hold *hold = it->occupied && !it->outages && !is_marked(world, member) ? world->holders[member] : NULL;
+            const Hold *hold =
+                it->occupied && !it->outages && !is_marked(world, member) ? world->holders[member] : NULL;
             if (hold && hold->member == member && hold->job && hold->job->state == JOB_WORKING &&
                 hold->job->rank.urgency > least && is_used_by(hold->job, hold)) {
                 least = hold->job->rank.urgency;
@@ -62,7 +64,8 @@ Pick member_pick(const World *world, int name, uint64_t urgency)
         if (state->values[free_slot(*part)] < 1 || !parallels_are_open(world, element))
             continue;
         const int limit = element->first_member + element->member_count;
-        for (int member = state->items[*part].lowest; (member = boolean_next_free(state, member, limit)) < limit; member++)
+        for (int member = state->items[*part].lowest;
+             (member = boolean_next_free(state, member, limit)) < limit; member++)
             if (!is_marked(world, member))
                 return (Pick){*part, member};
     }

@@ -40,7 +40,8 @@ static void tell_image(World *world, Channel *channel, double truth)
         return;
     channel->told[0] = *image_of(world, channel);
     channel->told[1] = truth;
-    TELL(world, NULL, HAPPENING_IMAGE, .element = channel->image->element, .value = channel->told[0], .truth = truth);
+    TELL(world, NULL, HAPPENING_IMAGE, .element = channel->image->element, .value = channel->told[0],
+         .truth = truth);
 }
 
 void information_reset(Information *information, World *world)

@@ -7,11 +7,11 @@
 /* One image in a run. */
 typedef struct {
     const Image *image;
-    double last;           /* the value last sent */
+    double last;            /* the value last sent */
     uint64_t sent, reports; /* counts of messages, and of intervals */
-    uint64_t stale;        /* messages up to this number are discarded */
-    bool due;              /* its interval has run out */
-    double gap, since;     /* how wrong it is, and since when */
+    uint64_t stale;         /* messages up to this number are discarded */
+    bool due;               /* its interval has run out */
+    double gap, since;      /* how wrong it is, and since when */
     double error, reconciliations;
     double told[2]; /* the image and the truth, as the observer last heard them */
 } Channel;

@@ -5,8 +5,8 @@
 
 #include <stdlib.h>
 
-static const TableFormat FORMAT = {"information", "element source reports every delay distortion loss reconcile",
-                                   false, false};
+static const TableFormat FORMAT = {
+    "information", "element source reports every delay distortion loss reconcile", false, false};
 
 /* An image of a multi-valued element, or of such an image, has that element's values. */
 static void inherit_values(Station *station, Loader *loader, Table table)
@@ -20,7 +20,8 @@ static void inherit_values(Station *station, Loader *loader, Table table)
                 continue;
             image->value_count = source->value_count;
             image->values = source->values;
-            station->elements.items[image->index].value_names = station->elements.items[source->index].value_names;
+            station->elements.items[image->index].value_names =
+                station->elements.items[source->index].value_names;
             more = true;
         }
     }
@@ -43,7 +44,8 @@ static void read_image(Image *image, const Element *element, Loader *loader, con
     const unsigned each_message = READS_STATE | READS_RANDOM | READS_CLOCK;
     const Cell source = row_cell(row, "source"), distortion = row_cell(row, "distortion");
     if (!cell_given(source))
-        diagnose_error(loader->diagnostics, source.place, "is empty: say what \"%s\" is an image of", element->name);
+        diagnose_error(loader->diagnostics, source.place, "is empty: say what \"%s\" is an image of",
+                       element->name);
     image->hash = text_hash(element->symbol ? element->symbol->key : "") ^ text_hash("image");
     image->source = formula_parse(loader, source, READS_STATE | FORMULA_SOURCE, 0);
     image->reports_change = cell_choice(loader, row_cell(row, "reports"), "state change");
@@ -53,8 +55,9 @@ static void read_image(Image *image, const Element *element, Loader *loader, con
     image->loss = formula_parse(loader, row_cell(row, "loss"), each_message, text_hash("loss"));
     image->reconcile = formula_parse(loader, row_cell(row, "reconcile"), READS_STATE, 0);
     if (element->value_names && (image->reports_change || cell_given(distortion)))
-        diagnose_error(loader->diagnostics, cell_given(distortion) ? distortion.place : row_cell(row, "reports").place,
-                       "the values of a multi-valued source are names, which have no difference and no distortion");
+        diagnose_error(
+            loader->diagnostics, cell_given(distortion) ? distortion.place : row_cell(row, "reports").place,
+            "the values of a multi-valued source are names, which have no difference and no distortion");
 }
 
 /* The images are still in the order of their elements. Gives false while one that it reads has no level. */

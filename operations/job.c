@@ -12,9 +12,10 @@ static SELDOM Job *extend_jobs(World *world)
         return pool_extend(&world->jobs);
     /* Where the newest jobs are is where they pile up. */
     const Job *job = pool_at(&world->jobs, world->jobs.made * 3 / 4);
-    world_fail(world, job->operation->place,
-               "more than %d jobs are in the model at once, many at \"%s\": relieve it, or shorten the horizon",
-               JOB_LIMIT, job->operation->name);
+    world_fail(
+        world, job->operation->place,
+        "more than %d jobs are in the model at once, many at \"%s\": relieve it, or shorten the horizon",
+        JOB_LIMIT, job->operation->name);
 }
 
 Job *job_new(World *world, uint64_t key, int flow, Tick planned)
@@ -89,7 +90,8 @@ SELDOM void job_spawn(World *world, Job *job, Indices operations, bool branches)
         int number = branches;
         for (int before = 0; before < i; before++)
             number += 2 * (operations.items[before] == operations.items[i]);
-        job_enter(world, job_offspring(world, job, operations.items[i], number, branches), operations.items[i]);
+        job_enter(world, job_offspring(world, job, operations.items[i], number, branches),
+                  operations.items[i]);
     }
 }
 
@@ -273,9 +275,10 @@ SELDOM void job_late(World *world, const Job *job)
 JobText job_text(const World *world, const Job *job)
 {
     JobText result;
-    g_autofree char *whole = job->label ? g_strdup_printf("train \"%s\" of \"%s\"", world_text(world, job->label),
-                                                          world->station->flows[job->flow])
-                                        : g_strdup_printf("a job of \"%s\"", world->station->flows[job->flow]);
+    g_autofree char *whole = job->label
+                                 ? g_strdup_printf("train \"%s\" of \"%s\"", world_text(world, job->label),
+                                                   world->station->flows[job->flow])
+                                 : g_strdup_printf("a job of \"%s\"", world->station->flows[job->flow]);
     g_utf8_strncpy(result.text, whole, (sizeof result.text - 1) / 4);
     return result;
 }

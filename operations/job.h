@@ -10,8 +10,8 @@ Job *job_new(World *world, uint64_t key, int flow, Tick planned);
 /* Counts the job in, with what it carries, and sends it to its first operation. */
 void job_enter(World *world, Job *job, int operation);
 
-/* A spawned job, a branch or a part: it copies the attributes and the position, and carries and holds nothing.
- * `number` tells it from its job's other offspring of this visit. */
+/* A spawned job, a branch or a part: it copies the attributes and the position, and carries and holds
+ * nothing. `number` tells it from its job's other offspring of this visit. */
 Job *job_offspring(World *world, Job *job, int operation, int number, bool branch);
 
 /* Begins spawned jobs, or branches, at those operations. */

@@ -7,13 +7,13 @@
 #include "operations/tell.h"
 #include "operations/work.h"
 
-
 uint64_t meeting_key(const Meeting *meeting, const Job *job, bool mine)
 {
     uint64_t key = (uint64_t)meeting->index;
     for (const Match *match = meeting->matches; match < meeting->matches + meeting->match_count; match++) {
         const int attribute = mine ? match->mine : match->theirs;
-        key = number_key(key, attribute == MATCH_LABEL ? job->label : round_half_up(job->attributes[attribute] * 1e6));
+        key = number_key(key, attribute == MATCH_LABEL ? job->label
+                                                       : round_half_up(job->attributes[attribute] * 1e6));
     }
     return key;
 }
@@ -29,7 +29,8 @@ bool meeting_is_made(World *world, const Meeting *meeting, const Job *job)
     return latest && *latest > job->planned - world->clock.day / 2;
 }
 
-/* Drops the endings that no job, now or to come, could accept, so that memory does not grow with the horizon. */
+/* Drops the endings that no job, now or to come, could accept, so that memory does not grow with the horizon.
+ */
 static void forget_old_meetings(World *world)
 {
     Tick oldest = world->now - world->clock.day;
@@ -198,7 +199,8 @@ void meeting_split(World *world, Job *job, const Variant *variant)
                        job_text(world, job).text, whole);
         Job *part = job_offspring(world, job, split->operation, -1 - i, false);
         for (int unit = 0; unit < length; unit++)
-            job->attributes[unit] -= part->attributes[unit] = round_half_up(job->attributes[unit] * cut / whole);
+            job->attributes[unit] -= part->attributes[unit] =
+                round_half_up(job->attributes[unit] * cut / whole);
         part->attributes[length] = cut;
         job_enter(world, part, split->operation);
         berth_split(world, job, part, cut);

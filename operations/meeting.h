@@ -1,5 +1,5 @@
-/* Jobs that need one another: `join` takes a standing job along, `after` awaits a connection, and `split` parts
- * a train. */
+/* Jobs that need one another: `join` takes a standing job along, `after` awaits a connection, and `split`
+ * parts a train. */
 #ifndef OPERATIONS_MEETING_H
 #define OPERATIONS_MEETING_H
 

@@ -39,7 +39,8 @@ static bool is_open(const Search *search, int piece)
            (search->train->held && is_held_by(search->world, it, search->train));
 }
 
-/* A piece that is closed only because the variant's own needs take it gets no test: that variant is entangled. */
+/* A piece that is closed only because the variant's own needs take it gets no test: that variant is
+ * entangled. */
 static void await_piece(const Search *search, int piece)
 {
     Hindrance *hindrance = search->hindrance;
@@ -73,13 +74,15 @@ static int terminal_element(World *world, const Job *job, const Terminal *termin
 
 static Side side_of(const Terminal *terminal, const Job *train)
 {
-    const Side sides[] = {SIDE_ANY, SIDE_LEFT, SIDE_RIGHT, (Side)train->heading, side_opposite((Side)train->heading)};
+    const Side sides[] = {SIDE_ANY, SIDE_LEFT, SIDE_RIGHT, (Side)train->heading,
+                          side_opposite((Side)train->heading)};
     return sides[terminal->end];
 }
 
 Routes move_routes(World *world, const Job *train, const Move *move, int origin, int target, Side leaves)
 {
-    const RouteQuery query = {origin, target, leaves, side_of(&move->to, train), move->via.count, move->via.items};
+    const RouteQuery query = {origin,          target,         leaves, side_of(&move->to, train),
+                              move->via.count, move->via.items};
     const Routes routes = router_find(world->router, &query);
     if (UNLIKELY(routes.cut_short))
         world_fail(world, move->to.place.cell.place,
@@ -93,7 +96,8 @@ static int light_end(World *world, const Job *job, const Terminal *terminal, int
     const int element = terminal_element(world, job, terminal, position);
     const int piece = element < 0 ? -1 : world->state.elements[element].piece;
     if (piece < 0 || !world->station->layout.pieces[piece].built)
-        world_fail(world, terminal->place.cell.place, "a light run joins two pieces that exist, and for %s \"%s\" is none",
+        world_fail(world, terminal->place.cell.place,
+                   "a light run joins two pieces that exist, and for %s \"%s\" is none",
                    job_text(world, job).text, terminal->place.cell.text);
     return piece;
 }
@@ -105,7 +109,8 @@ Indices move_targets(World *world, const Job *job, const Move *move, int positio
         return (Indices){1, single};
     }
     if (position < 0)
-        world_fail(world, move->to.place.cell.place, "%s is nowhere, so it cannot move: give it a from in arrivals.csv",
+        world_fail(world, move->to.place.cell.place,
+                   "%s is nowhere, so it cannot move: give it a from in arrivals.csv",
                    job_text(world, job).text);
     return world->state.elements[terminal_element(world, job, &move->to, position)].places;
 }
@@ -113,7 +118,8 @@ Indices move_targets(World *world, const Job *job, const Move *move, int positio
 /* The train that stands between this one and that end of its track. */
 static const Hold *neighbour(const Search *search, int piece, Side side)
 {
-    const Hold *own = piece == search->train->position ? hold_of_position(search->world, search->train) : NULL;
+    const Hold *own =
+        piece == search->train->position ? hold_of_position(search->world, search->train) : NULL;
     return own && own->berth ? own->beside[side] : NULL;
 }
 
@@ -127,12 +133,14 @@ static bool target_is_open(const Search *search, int target)
         return true;
     await_piece(search, target);
     if (search->hindrance && search->hindrance->favourable &&
-        move_routes(search->world, search->train, search->variant->move, search->origin, target, SIDE_ANY).count)
+        move_routes(search->world, search->train, search->variant->move, search->origin, target, SIDE_ANY)
+            .count)
         note_obstacle(search, target);
     return false;
 }
 
-/* On the target track: a train that is pulling out towards the route, or that shields the job from a light run. */
+/* On the target track: a train that is pulling out towards the route, or that shields the job from a light
+ * run. */
 static const Hold *opposer(const Search *search, const Route *route)
 {
     const int target = route->pieces[route->count - 1];
@@ -165,11 +173,13 @@ static const Route *find_free_route(Search *search, Indices targets)
 {
     World *world = search->world;
     const Move *move = search->variant->move;
-    const bool cautious = world->station->avoid_head_on && !move->light && !(search->hindrance && search->hindrance->favourable);
+    const bool cautious = world->station->avoid_head_on && !move->light &&
+                          !(search->hindrance && search->hindrance->favourable);
     EACH_INDEX (target, targets) {
         if (!piece_fits(&search->pieces[*target], search->length) || !target_is_open(search, *target))
             continue;
-        const Routes routes = move_routes(world, search->train, move, search->origin, *target, search->leaves);
+        const Routes routes =
+            move_routes(world, search->train, move, search->origin, *target, search->leaves);
         if (!search->preferred && routes.count)
             search->preferred = routes.routes;
         for (const Route *route = routes.routes; route && route < routes.routes + routes.count; route++) {
@@ -216,7 +226,8 @@ static void want_route(const Search *search)
 
 static void blame_train(const Search *search, const Hold *other)
 {
-    hindrance_blame(search->hindrance, other->element, WHY_BOXED + (other->job ? job_known_label(search->world, other->job) : 0));
+    hindrance_blame(search->hindrance, other->element,
+                    WHY_BOXED + (other->job ? job_known_label(search->world, other->job) : 0));
     search->hindrance->other = other->job ? other->job->serial : 0;
 }
 
@@ -231,9 +242,11 @@ static const Hold *boxed_in_by(const Search *search, Indices targets)
     EACH_INDEX (target, targets) {
         if (!piece_fits(&search->pieces[*target], search->length))
             continue;
-        if (search->leaves != SIDE_ANY && move_routes(search->world, search->train, move, search->origin, *target, search->leaves).count)
+        if (search->leaves != SIDE_ANY &&
+            move_routes(search->world, search->train, move, search->origin, *target, search->leaves).count)
             return NULL;
-        const Routes routes = move_routes(search->world, search->train, move, search->origin, *target, wanted);
+        const Routes routes =
+            move_routes(search->world, search->train, move, search->origin, *target, wanted);
         other = other || !routes.count ? other : neighbour(search, search->origin, routes.routes->leaves);
     }
     return other;
@@ -251,20 +264,23 @@ static void explain_failure(const Search *search, Indices targets)
     const Hold *other = route ? opposer(search, route) : boxed_in_by(search, targets);
     if (route)
         follow_route(search, route, true);
-    if (route && search->variant->move->light && search->world->tracks[route->pieces[route->count - 1]].end[SIDE_LEFT])
+    if (route && search->variant->move->light &&
+        search->world->tracks[route->pieces[route->count - 1]].end[SIDE_LEFT])
         await_trains(search, route->pieces[route->count - 1]);
     if (other)
         blame_train(search, other);
     else if (!route || (search->refused && route_is_free(search, route)))
-        hindrance_blame(hindrance,
-                        terminal_element(search->world, search->job, &search->variant->move->to, search->train->position),
-                        WHY_BUSY);
+        hindrance_blame(
+            hindrance,
+            terminal_element(search->world, search->job, &search->variant->move->to, search->train->position),
+            WHY_BUSY);
 }
 
 /* Narrows the sides by which it may leave to those where no other train stands. False if that leaves none. */
 static bool find_way_out(Search *search)
 {
-    const Hold *own = search->origin == search->train->position ? hold_of_position(search->world, search->train) : NULL;
+    const Hold *own =
+        search->origin == search->train->position ? hold_of_position(search->world, search->train) : NULL;
     if (!own || !own->berth)
         return true;
     await_trains(search, search->origin);
@@ -280,7 +296,11 @@ bool move_judge(World *world, Job *job, const Job *train, const Variant *variant
     int single;
     const Indices targets = move_targets(world, job, move, train->position, &single);
     Search search = {
-        .world = world, .job = job, .train = train, .variant = variant, .hindrance = hindrance,
+        .world = world,
+        .job = job,
+        .train = train,
+        .variant = variant,
+        .hindrance = hindrance,
         .pieces = world->station->layout.pieces,
         .origin = move->light ? light_end(world, job, &move->from, train->position) : train->position,
         .length = move->light ? 0 : train->attributes[world->station->length],
@@ -290,7 +310,8 @@ bool move_judge(World *world, Job *job, const Job *train, const Variant *variant
     world->choice.route = NULL;
     if (indices_contain(targets, search.origin) && search.pieces[search.origin].built)
         return true;
-    const Route *route = world->choice.route = find_way_out(&search) ? find_free_route(&search, targets) : NULL;
+    const Route *route = world->choice.route =
+        find_way_out(&search) ? find_free_route(&search, targets) : NULL;
     if (hindrance && hindrance->claims)
         want_route(&search);
     if (hindrance && route && hindrance->blaming)

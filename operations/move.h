@@ -4,8 +4,8 @@
 
 #include "operations/hindrance.h"
 
-/* Whether the variant's move can be made; if so, `world->choice` has its route. `train` is what moves: the job,
- * or the standing one that it is about to join. */
+/* Whether the variant's move can be made; if so, `world->choice` has its route. `train` is what moves: the
+ * job, or the standing one that it is about to join. */
 bool move_judge(World *world, Job *job, const Job *train, const Variant *variant, Hindrance *hindrance);
 
 /* Makes `distance` and `running` known to formulas, for the chosen route. */

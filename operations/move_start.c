@@ -26,7 +26,8 @@ void move_measure(World *world, Job *job, const Move *move)
             .braking = setting_of(world, job, &move->braking, station->braking),
             .top_speed = setting_of(world, job, &move->speed, 0),
         };
-        running = running_over(&station->layout, world->choice.origin, world->choice.route, train, world->cleared);
+        running =
+            running_over(&station->layout, world->choice.origin, world->choice.route, train, world->cleared);
     }
     world->scope.locals[LOCAL_DISTANCE] = running.distance;
     world->scope.locals[LOCAL_RUNNING] = running.seconds / world->clock.unit_seconds;

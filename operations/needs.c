@@ -51,8 +51,9 @@ static SELDOM bool judge_fully(World *world, Job *job, const Variant *variant, H
 {
     const Operation *operation = job->operation;
     world->taken.stamp++;
-    world->choice.urgency =
-        operation->interrupts ? rank_urgency(job_value(world, job, &operation->priority), false) : URGENCY_PATIENT;
+    world->choice.urgency = operation->interrupts
+                                ? rank_urgency(job_value(world, job, &operation->priority), false)
+                                : URGENCY_PATIENT;
     bool met = fill_needs(world, job, variant, hindrance);
     if (variant->transfer_count && (met || hindrance))
         met = transfers_judge(world, job, variant, met, hindrance);
@@ -124,7 +125,8 @@ static SELDOM void blame_conditions(World *world, Job *job, Hindrance *hindrance
 bool needs_explain(World *world, Job *job, Hindrance *hindrance)
 {
     const Operation *operation = job->operation;
-    hindrance->blockers.count = hindrance->tests.count = hindrance->wanted.count = hindrance->obstacles.count = 0;
+    hindrance->blockers.count = hindrance->tests.count = hindrance->wanted.count =
+        hindrance->obstacles.count = 0;
     hindrance->other = 0;
     hindrance->blaming = true;
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {

@@ -109,15 +109,15 @@ typedef struct Operation {
     Variant *variants;
     uint64_t hash; /* of its name, for random draws */
     /* In a design: */
-    uint64_t urgency;  /* of its priority, if that is constant: see Rank */
-    double usual_cost; /* its delay_cost, if that is constant */
-    bool plain;        /* reaching it takes no formula and no bookkeeping */
-    bool needless;     /* no variant needs an element */
-    bool queue_read;   /* some formula reads its queue */
-    bool is_stand;     /* jobs wait here until another joins them */
-    bool is_followed;  /* some `after` names it */
+    uint64_t urgency;   /* of its priority, if that is constant: see Rank */
+    double usual_cost;  /* its delay_cost, if that is constant */
+    bool plain;         /* reaching it takes no formula and no bookkeeping */
+    bool needless;      /* no variant needs an element */
+    bool queue_read;    /* some formula reads its queue */
+    bool is_stand;      /* jobs wait here until another joins them */
+    bool is_followed;   /* some `after` names it */
     bool is_remembered; /* some situation asks whether it ended last */
-    bool has_terms; /* it has a due time, a timeout, a claim or a deal */
+    bool has_terms;     /* it has a due time, a timeout, a claim or a deal */
     bool interrupts;
     /* A job counts its visits to an operation on a loop in one of its own slots; otherwise this is -1. */
     int loop_slot;

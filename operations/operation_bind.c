@@ -68,13 +68,15 @@ static Onward *bind_onwards(const Onward *written, int count, Binder *binder)
 static void check_shares(const Variant *variant, Binder *binder)
 {
     double total = 0;
-    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count; chance++) {
+    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count;
+         chance++) {
         if (chance->amount.shape != SHAPE_CONSTANT)
             continue;
         total += chance->amount.value;
         if (chance->amount.value < 0 || total > 1 + 1e-6) {
-            diagnose_error(binder->diagnostics, chance->amount.body->cell.place,
-                           "shares lie between 0 and 100%%, and add up to at most 100%%; write 5%% or 0.05, not 5");
+            diagnose_error(
+                binder->diagnostics, chance->amount.body->cell.place,
+                "shares lie between 0 and 100%%, and add up to at most 100%%; write 5%% or 0.05, not 5");
             return;
         }
     }
@@ -85,8 +87,8 @@ static bool is_plain(const Variant *variant)
     for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++)
         if (need->hold || formula_given(&need->span) || need->amount.shape != SHAPE_CONSTANT)
             return false;
-    return !variant->entangled && !formula_given(&variant->when) && !variant->transfer_count && !variant->move &&
-           !variant->meeting && !variant->release.count && !formula_given(&variant->cost) &&
+    return !variant->entangled && !formula_given(&variant->when) && !variant->transfer_count &&
+           !variant->move && !variant->meeting && !variant->release.count && !formula_given(&variant->cost) &&
            !variant->chance_count && !variant->spawn.count && !variant->split_count;
 }
 
@@ -144,8 +146,10 @@ void operations_bind(Station *station, Binder *binder)
     Operations *operations = &station->operations;
     const Variant **seen = ARENA_NEW(binder->arena, const Variant *, station->elements.count);
     operations->items = ARENA_COPY(binder->arena, Operation, operations->items, operations->count);
-    for (Operation *operation = operations->items; operation < operations->items + operations->count; operation++) {
-        operation->variants = ARENA_COPY(binder->arena, Variant, operation->variants, operation->variant_count);
+    for (Operation *operation = operations->items; operation < operations->items + operations->count;
+         operation++) {
+        operation->variants =
+            ARENA_COPY(binder->arena, Variant, operation->variants, operation->variant_count);
         operation->needless = true;
         for (Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
             bind_variant(v, &station->elements, binder);
@@ -153,7 +157,8 @@ void operations_bind(Station *station, Binder *binder)
             v->plain = is_plain(v);
             operation->needless &= !v->need_count && !v->move && !(v->meeting && v->meeting->join);
             for (int t = 0; t < v->transfer_count; t++)
-                operation->needless &= v->transfers[t].kind == TRANSFER_GAIN || v->transfers[t].kind == TRANSFER_DROP;
+                operation->needless &=
+                    v->transfers[t].kind == TRANSFER_GAIN || v->transfers[t].kind == TRANSFER_DROP;
         }
         bind_whole(operation, binder);
     }

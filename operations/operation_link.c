@@ -22,7 +22,8 @@ static void link_reference(Linker *linker, Reference *reference, bool bunker)
         by_text = ARENA_NEW(linker->loader->arena, int, station->text_count);
         by_text[0] = -1;
         for (int text = 1; text < station->text_count; text++) {
-            const Symbol *symbol = names_find(linker->loader, cell_with(reference->cell, station->texts[text]), kinds);
+            const Symbol *symbol =
+                names_find(linker->loader, cell_with(reference->cell, station->texts[text]), kinds);
             if (!symbol)
                 symbol = names_find(linker->loader, (Cell){.text = station->texts[text]}, kinds);
             by_text[text] = symbol ? symbol->index : -1;
@@ -55,8 +56,8 @@ static void link_texts(Station *station, Loader *loader)
 typedef struct {
     Indices edges[2]; /* onward, and back */
     int degree[2];
-    bool outside;     /* on no loop */
-    bool entrance;    /* jobs come onto the loop here */
+    bool outside;  /* on no loop */
+    bool entrance; /* jobs come onto the loop here */
 } Vertex;
 
 static void add_edge(Arena *arena, Vertex *graph, int from, int to)
@@ -75,7 +76,8 @@ static Vertex *graph_of(const Operations *operations, Arena *arena)
     for (int i = 0; i < operations->count; i++) {
         const Operation *operation = &operations->items[i];
         add_edge(arena, graph, i, operation->on_timeout);
-        for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count;
+             v++) {
             add_edge(arena, graph, i, v->next);
             for (int c = 0; c < v->chance_count; c++)
                 add_edge(arena, graph, i, v->chances[c].operation);

@@ -6,7 +6,8 @@
 #include <glib.h>
 
 #define VARIANT_COLUMNS                                                                                      \
-    "when duration use hold release take put gain drop move via speed acceleration braking join after match " \
+    "when duration use hold release take put gain drop move via speed acceleration braking join after "      \
+    "match "                                                                                                 \
     "cost next spawn split"
 #define WHOLE_COLUMNS                                                                                        \
     "set deal cut priority interrupt earliest due alongside timeout on_timeout claim_after delay_cost "      \
@@ -21,7 +22,8 @@ uint64_t operation_purpose(const char *column)
 
 int operation_named(Loader *loader, Cell cell)
 {
-    const Symbol *symbol = cell_given(cell) ? names_resolve(loader, cell, SYMBOL_OPERATION, "operation") : NULL;
+    const Symbol *symbol =
+        cell_given(cell) ? names_resolve(loader, cell, SYMBOL_OPERATION, "operation") : NULL;
     return symbol ? symbol->index : OPERATION_NONE;
 }
 
@@ -69,7 +71,8 @@ static void declare_offspring(Station *station, Loader *quiet, Cell cell)
         list_item(quiet, items.items[i], &name, &amount);
         Operation *operation = find_operation(station, quiet, name);
         if (operation)
-            operation->flow = flow_declare(station, quiet, (Cell){.text = operation->name, .place = cell.place});
+            operation->flow =
+                flow_declare(station, quiet, (Cell){.text = operation->name, .place = cell.place});
     }
 }
 
@@ -126,9 +129,10 @@ static void read_sets(Operation *operation, const Station *station, Loader *load
         if (!symbol)
             continue;
         if (symbol->index < station->elements.unit_count)
-            diagnose_error(loader->diagnostics, cell.place,
-                           "\"%s\" is a quantity that the job carries: change it with take, put, gain or drop",
-                           name.text);
+            diagnose_error(
+                loader->diagnostics, cell.place,
+                "\"%s\" is a quantity that the job carries: change it with take, put, gain or drop",
+                name.text);
         /* An attribute may be set twice in one cell, and each draw is its own. */
         uint64_t purpose = text_hash(symbol->key) ^ operation_purpose("set");
         for (int i = 0; i < operation->set_count; i++)
@@ -146,7 +150,8 @@ static Formula read_formula(Loader *loader, const Row *row, const char *column, 
 static void require_companion(Loader *loader, const Row *row, const char *column, const char *companion)
 {
     if (cell_given(row_cell(row, column)) && !cell_given(row_cell(row, companion)))
-        diagnose_warning(loader->diagnostics, row_cell(row, column).place, "has no effect without %s", companion);
+        diagnose_warning(loader->diagnostics, row_cell(row, column).place, "has no effect without %s",
+                         companion);
 }
 
 static void read_whole(Operation *operation, Station *station, Loader *loader, const Row *row)
@@ -188,11 +193,12 @@ void operations_resolve(Station *station, Loader *loader, Table table)
         if (!operation->variant_count)
             read_whole(operation, station, loader, row);
         else
-            forbid_columns(loader, row, whole_columns,
-                           arena_printf(loader->arena,
-                                        "belongs to \"%s\" as a whole, so it stands on its first row (line %d); "
-                                        "use if() where variants differ",
-                                        operation->name, operation->place.line));
+            forbid_columns(
+                loader, row, whole_columns,
+                arena_printf(loader->arena,
+                             "belongs to \"%s\" as a whole, so it stands on its first row (line %d); "
+                             "use if() where variants differ",
+                             operation->name, operation->place.line));
         if (operation->is_stand)
             forbid_columns(loader, row, working_columns,
                            "a join names this operation, so jobs only stand here until another takes them "

@@ -26,7 +26,7 @@ void variant_read(Variant *variant, Station *station, Loader *loader, const Oper
                   const Row *row);
 
 /* The items of a cell of `take`, `gain`, `deal`, `put` or `drop`, added to `*transfers`. */
-void transfers_read(Transfer **transfers, int *count, TransferKind kind, const Station *station, Loader *loader,
-                    Cell cell);
+void transfers_read(Transfer **transfers, int *count, TransferKind kind, const Station *station,
+                    Loader *loader, Cell cell);
 
 #endif

@@ -23,7 +23,8 @@ void orders_reset(Orders *orders, World *world)
         orders->posts[i] = (Post){.element = i};
 }
 
-/* Obeys `order`, and drops the older ones that it has overtaken. Those before it that are due are gone already. */
+/* Obeys `order`, and drops the older ones that it has overtaken. Those before it that are due are gone
+ * already. */
 static void obey(Orders *orders, World *world, Post *post, const Order *order)
 {
     if (multi_set(&world->state, post->element, order->value))
@@ -61,7 +62,8 @@ void order_send(Orders *orders, World *world, int element, int value, const Carr
         return;
     /* `none` is no value to mistake an order for. */
     const int others = world->state.elements[element].symbol->value_count - 1 - (value > 0);
-    if (others && stream_uniform(stream_key(key, PURPOSE_ERROR)) < world_value(world, NULL, key, carriage->error)) {
+    if (others &&
+        stream_uniform(stream_key(key, PURPOSE_ERROR)) < world_value(world, NULL, key, carriage->error)) {
         const int wrong = 1 + (int)(stream_uniform(stream_key(key, PURPOSE_WRONG_VALUE)) * others);
         value = wrong + (value > 0 && wrong >= value);
     }
@@ -77,7 +79,8 @@ void order_send(Orders *orders, World *world, int element, int value, const Carr
 
 void order_inject(Orders *orders, World *world, Tick time, int element, int value)
 {
-    post_order(orders, &orders->posts[element], (Order){.arrives = time, .value = value, .from_outside = true});
+    post_order(orders, &orders->posts[element],
+               (Order){.arrives = time, .value = value, .from_outside = true});
     agenda_add(&world->agenda, time, EVENT_ORDER, &orders->posts[element]);
 }
 

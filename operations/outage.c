@@ -39,7 +39,8 @@ static void switch_member(World *world, Closure closure, int element, int member
 static void switch_name(World *world, Closure closure, int change)
 {
     const Element *name = &world->state.elements[closure.element];
-    if (name->kind == ELEMENT_BUNKER && (world->state.items[closure.element].outages += change) == (change > 0)) {
+    if (name->kind == ELEMENT_BUNKER &&
+        (world->state.items[closure.element].outages += change) == (change > 0)) {
         state_signal(&world->state, station_signal(world->station, SIGNAL_SERVICE));
         TELL(world, NULL, HAPPENING_OUTAGE, .element = closure.element, .member = -1, .value = change > 0);
     }
@@ -83,7 +84,9 @@ static void add_episode(Outages *outages, World *world, Episode model)
         outages->worn[episode->element] = episode;
         return;
     }
-    const Formula *first = formula_given(&outage->at) ? &outage->at : formula_given(&outage->every) ? &outage->every : &outage->uptime;
+    const Formula *first = formula_given(&outage->at)      ? &outage->at
+                           : formula_given(&outage->every) ? &outage->every
+                                                           : &outage->uptime;
     agenda_add(&world->agenda, draw(world, episode, first), EVENT_OUTAGE_BEGIN, episode);
 }
 
@@ -110,7 +113,8 @@ void outages_reset(Outages *outages, World *world)
     pool_reset(&outages->episodes);
     pool_reset(&outages->strangers);
     memset((void *)outages->worn, 0, (size_t)station->elements.count * sizeof(Episode *));
-    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count; outage++) {
+    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count;
+         outage++) {
         if (!outage->each)
             add_episode(outages, world, (Episode){.outage = outage, .key = world->key ^ outage->hash});
         for (int i = 0; outage->each && i < outage->closure_count; i++)
@@ -128,7 +132,8 @@ void outage_begin(World *world, Episode *episode)
     episode->steps = episode->last == world->now ? episode->steps + 1 : 1;
     episode->last = world->now;
     if (episode->steps >= STEP_LIMIT)
-        world_fail(world, outage->place, "the tick never settles: the outage of \"%s\" comes again with no time between",
+        world_fail(world, outage->place,
+                   "the tick never settles: the outage of \"%s\" comes again with no time between",
                    world->state.elements[outage->closures->element].name);
     const Tick duration = draw(world, episode, &outage->duration);
     episode->count++;
@@ -137,10 +142,11 @@ void outage_begin(World *world, Episode *episode)
     if (formula_given(&outage->runtime))
         draw_runtime(world, episode);
     else if (formula_given(&outage->every))
-        agenda_add(&world->agenda, world->now + draw(world, episode, &outage->every), EVENT_OUTAGE_BEGIN, episode);
-    else if (formula_given(&outage->uptime))
-        agenda_add(&world->agenda, world->now + duration + draw(world, episode, &outage->uptime), EVENT_OUTAGE_BEGIN,
+        agenda_add(&world->agenda, world->now + draw(world, episode, &outage->every), EVENT_OUTAGE_BEGIN,
                    episode);
+    else if (formula_given(&outage->uptime))
+        agenda_add(&world->agenda, world->now + duration + draw(world, episode, &outage->uptime),
+                   EVENT_OUTAGE_BEGIN, episode);
 }
 
 void outage_end(World *world, Episode *episode)
@@ -185,7 +191,8 @@ static void book_overtime(const World *world, Shift *shift)
 void shift_change(World *world, Shift *shift)
 {
     Tick next;
-    const bool closed = !hours_open_at(&world->state.elements[shift->element].hours, &world->clock, world->now, &next);
+    const bool closed =
+        !hours_open_at(&world->state.elements[shift->element].hours, &world->clock, world->now, &next);
     book_overtime(world, shift);
     if (closed != shift->closed)
         switch_name(world, (Closure){shift->element, false}, closed ? 1 : -1);
@@ -202,9 +209,10 @@ void outages_book_overtime(Outages *outages, World *world)
 void outages_inject(Outages *outages, World *world, Tick time, Closure closure, double duration)
 {
     StrangeOutage *strange = pool_take(&outages->strangers);
-    *strange = (StrangeOutage){
-        {.closure_count = 1, .closures = &strange->closure, .duration = {.shape = SHAPE_CONSTANT, .value = duration}},
-        closure};
+    *strange = (StrangeOutage){{.closure_count = 1,
+                                .closures = &strange->closure,
+                                .duration = {.shape = SHAPE_CONSTANT, .value = duration}},
+                               closure};
     Episode *episode = pool_take(&outages->episodes);
     *episode = (Episode){.outage = &strange->outage};
     agenda_add(&world->agenda, time, EVENT_OUTAGE_BEGIN, episode);

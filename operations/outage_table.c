@@ -6,7 +6,8 @@
 
 #include <glib.h>
 
-static const TableFormat FORMAT = {"outages", "element at every uptime runtime duration effect each", false, false};
+static const TableFormat FORMAT = {"outages", "element at every uptime runtime duration effect each", false,
+                                   false};
 
 enum { CLOSABLE = SYMBOL_BOOLEAN | SYMBOL_GROUP | SYMBOL_BUNKER };
 
@@ -25,8 +26,8 @@ static void read_closures(Outage *outage, Loader *loader, const Row *row)
             continue;
         if (symbol->kind == SYMBOL_BUNKER && formula_given(&outage->runtime))
             diagnose_error(loader->diagnostics, cell.place, "a bunker has no running hours: use uptime");
-        *ARENA_PUSH(loader->arena, Closure, outage->closures, outage->closure_count) =
-            (Closure){symbol->index, cell_given(effect) ? cell_choice(loader, effect, "finish pause") : pause};
+        *ARENA_PUSH(loader->arena, Closure, outage->closures, outage->closure_count) = (Closure){
+            symbol->index, cell_given(effect) ? cell_choice(loader, effect, "finish pause") : pause};
         /* The first name alone, so that a storm that closes one more element is the same storm. */
         outage->hash = i ? outage->hash : text_hash(symbol->key);
     }
@@ -39,12 +40,14 @@ static void check_timing(Loader *loader, const Row *row, Place place)
     if (!at && !repeats)
         diagnose_error(loader->diagnostics, place, "say when the outage comes: at, every, uptime or runtime");
     if (repeats > 1)
-        diagnose_error(loader->diagnostics, place, "an outage comes again by one of every, uptime and runtime");
+        diagnose_error(loader->diagnostics, place,
+                       "an outage comes again by one of every, uptime and runtime");
     if (at && runtime)
         diagnose_error(loader->diagnostics, row_cell(row, "at").place,
                        "a failure by running hours has no time of day");
     if (!cell_given(row_cell(row, "duration")))
-        diagnose_error(loader->diagnostics, row_cell(row, "duration").place, "is empty: say how long it lasts");
+        diagnose_error(loader->diagnostics, row_cell(row, "duration").place,
+                       "is empty: say how long it lasts");
 }
 
 static Formula read_time(Loader *loader, const Row *row, const char *column, unsigned more)

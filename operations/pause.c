@@ -55,7 +55,8 @@ SELDOM void pause_review(World *world, Job *job)
         return;
     Terms *terms = job_terms(world, job);
     terms->idle_since = world->now;
-    blame_set(&world->tally, &terms->pausers, job->operation->index, world->pausers.items, world->pausers.count);
+    blame_set(&world->tally, &terms->pausers, job->operation->index, world->pausers.items,
+              world->pausers.count);
     job_account(world, job, -1);
     job->paused = world->pausers.count > 0;
     job_account(world, job, 1);

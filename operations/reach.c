@@ -53,7 +53,8 @@ static SELDOM void prepare_fully(World *world, Job *job)
     if (formula_given(&operation->delay_cost))
         job->cost = job_value(world, job, &operation->delay_cost);
     /* A priority that reads the state is its line's, except at a stand, where there are no lines. */
-    if (operation->priority.shape == SHAPE_TREE && (!operation_has_shifting_priority(operation) || operation->is_stand))
+    if (operation->priority.shape == SHAPE_TREE &&
+        (!operation_has_shifting_priority(operation) || operation->is_stand))
         job->rank.urgency = rank_urgency(job_value(world, job, &operation->priority), operation->needless);
     if (operation->has_terms)
         read_terms(world, job);
@@ -129,7 +130,8 @@ Stage *work_stop_waiting(World *world, Job *job)
 
 void work_note_start(World *world, Job *job, Stage *stage, Tick duration)
 {
-    tally_start(&world->tally.operations[job->operation->index], stage, world->now - job->rank.ready, duration);
+    tally_start(&world->tally.operations[job->operation->index], stage, world->now - job->rank.ready,
+                duration);
     if (UNLIKELY(!job->operation->plain || world->observed))
         note_start_fully(world, job);
 }

@@ -31,7 +31,8 @@ void tally_reset(Tally *tally)
         memset(tally->areas[i].carried, 0, unit_count * sizeof(Integral));
     }
     EACH_INDEX (bunker, station->elements.bunkers)
-        tally->units[station->elements.items[*bunker].unit].balance += station->elements.items[*bunker].initial;
+        tally->units[station->elements.items[*bunker].unit].balance +=
+            station->elements.items[*bunker].initial;
     map_reset(&tally->causes);
     pool_reset(&tally->shares);
     tally_restart(tally, 0);
@@ -41,7 +42,8 @@ static void restart_operation(OperationTally *operation, double now)
 {
     if (operation->waits)
         memset(operation->waits, 0, (size_t)(wait_class((double)operation->wait_max) + 1) * sizeof(uint32_t));
-    *operation = (OperationTally){.first.flow = -1, .waits = operation->waits, .standing = operation->standing};
+    *operation =
+        (OperationTally){.first.flow = -1, .waits = operation->waits, .standing = operation->standing};
     integral_restart(&operation->standing, now);
 }
 
@@ -82,14 +84,17 @@ SELDOM Stage *tally_other_stage(Tally *tally, int operation, int flow)
     OperationTally *sums = &tally->operations[operation];
     if (!sums->waits)
         sums->waits = GUARD_NEW(tally->guard, uint32_t, WAIT_CLASSES);
-    Stage *stage = sums->first.flow < 0 ? &sums->first : map_obtain(&tally->stages, pair_key(operation, flow));
+    Stage *stage =
+        sums->first.flow < 0 ? &sums->first : map_obtain(&tally->stages, pair_key(operation, flow));
     stage->flow = flow;
     return stage;
 }
 
 static double class_begins(int number)
 {
-    return ceil(ldexp(1 + ldexp(number % (1 << WAIT_CLASS_BITS), -WAIT_CLASS_BITS), number >> WAIT_CLASS_BITS)) - 1;
+    return ceil(ldexp(1 + ldexp(number % (1 << WAIT_CLASS_BITS), -WAIT_CLASS_BITS),
+                      number >> WAIT_CLASS_BITS)) -
+           1;
 }
 
 double tally_wait_p95(const OperationTally *operation, double started)
@@ -110,7 +115,8 @@ void blame_set(Tally *tally, Blame *blame, int operation, const Blocker *blocker
     blame->count = count;
     for (const Blocker *blocker = blockers; blocker < blockers + count; blocker++) {
         /* MODEL_SIZE_LIMIT keeps each part within its bits. */
-        const uint64_t key = (uint64_t)operation << 43 | (uint64_t)blocker->element << 22 | (uint64_t)blocker->why;
+        const uint64_t key =
+            (uint64_t)operation << 43 | (uint64_t)blocker->element << 22 | (uint64_t)blocker->why;
         Share *share = pool_take(&tally->shares);
         *share = (Share){blame->shares, map_obtain(&tally->causes, key)};
         share->cause->operation = operation;

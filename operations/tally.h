@@ -44,11 +44,11 @@ typedef struct {
 } Stage;
 
 typedef struct {
-    Stage first;      /* of the first flow to come; the others are in a map */
-    uint32_t *waits;  /* a histogram */
+    Stage first;     /* of the first flow to come; the others are in a map */
+    uint32_t *waits; /* a histogram */
     Tick wait_max;
-    double at_max;    /* the waits that equal it */
-    double queued;    /* ready jobs times ticks */
+    double at_max;     /* the waits that equal it */
+    double queued;     /* ready jobs times ticks */
     Integral standing; /* at a stand */
     double timed_out, timeout_cost, work_cost, late_cost, cycles, cycle_time;
 } OperationTally;
@@ -60,7 +60,7 @@ typedef struct {
 
 typedef struct {
     double entered, left;
-    double balance; /* initial + entered - left, warm-up included */
+    double balance;      /* initial + entered - left, warm-up included */
     Integral carried[2]; /* by jobs that wait, and that work */
 } UnitTally;
 

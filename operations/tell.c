@@ -17,8 +17,10 @@ SELDOM void tell(World *world, const Job *job, Happening *happening)
         happening->attributes = job->attributes;
         happening->lost = job->lost;
         happening->operation = happening->kind == HAPPENING_ARRIVE ? OPERATION_NONE : job->operation->index;
-        happening->ready = clock_time(clock, happening->kind == HAPPENING_ARRIVE ? world->now : job->rank.ready);
-        happening->start = happening->kind == HAPPENING_END ? clock_time(clock, job->terms->started) : happening->time;
+        happening->ready =
+            clock_time(clock, happening->kind == HAPPENING_ARRIVE ? world->now : job->rank.ready);
+        happening->start =
+            happening->kind == HAPPENING_END ? clock_time(clock, job->terms->started) : happening->time;
         const bool due = happening->kind != HAPPENING_ARRIVE && formula_given(&job->operation->due);
         happening->due = due ? clock_time(clock, job->terms->due) : NAN;
     }

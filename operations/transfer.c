@@ -29,7 +29,8 @@ static double total_weights(World *world, Job *job)
         const Formula *formula = &operation->deals[i].amount;
         const double weight = formula_given(formula) ? job_value(world, job, formula) : 1;
         if (weight < 0)
-            world_fail(world, formula->body->cell.place, "the weight \"%s\" is negative", formula->body->cell.text);
+            world_fail(world, formula->body->cell.place, "the weight \"%s\" is negative",
+                       formula->body->cell.text);
         world->choice.parcels[i].amount = total += weight;
         job->terms->parcels[i].amount = 0;
     }
@@ -48,7 +49,8 @@ static void deal_in_cuts(World *world, Job *job, double units, double total, uin
         if (formula_given(&operation->cut)) {
             size = fmin(units, fmax(1, round_half_up(world_value(world, job, draw, &operation->cut))));
             if (cut == CUT_LIMIT)
-                world_fail(world, operation->cut.body->cell.place, "one job makes more than %d cuts", CUT_LIMIT);
+                world_fail(world, operation->cut.body->cell.place, "one job makes more than %d cuts",
+                           CUT_LIMIT);
         }
         const double point = stream_uniform(draw) * total;
         int item = 0;
@@ -73,7 +75,8 @@ void transfers_deal(World *world, Job *job)
     for (int i = 0; i < operation->deal_count && units > 0; i++) {
         const double bound = world->choice.parcels[i].amount, share = (bound - before) / (total - before);
         units -= job->terms->parcels[i].amount =
-            share >= 1 ? units : (double)distribution_binomial(stream_key(key, (uint64_t)i), (int64_t)units, share);
+            share >= 1 ? units
+                       : (double)distribution_binomial(stream_key(key, (uint64_t)i), (int64_t)units, share);
         before = bound;
     }
 }
@@ -88,16 +91,19 @@ static bool bunker_allows(World *world, int bunker, bool put, Hindrance *hindran
             hindrance_blame(hindrance, bunker, put ? WHY_FULL : WHY_EMPTY);
         return possible;
     }
-    const int closure = bunker_closure(world, bunker, put), slot = put ? free_slot(bunker) : value_slot(bunker);
+    const int closure = bunker_closure(world, bunker, put),
+              slot = put ? free_slot(bunker) : value_slot(bunker);
     const bool enough = isinf(world->state.values[slot]) || hindrance_test(hindrance, world, slot, needed);
-    const bool open = !world->state.items[bunker].outages && !(world->claiming && marks_have(&world->claimed, closure));
+    const bool open =
+        !world->state.items[bunker].outages && !(world->claiming && marks_have(&world->claimed, closure));
     hindrance_want(hindrance, closure);
     if (hindrance && !(enough && open))
         hindrance_blame(hindrance, bunker, enough ? WHY_BUSY : put ? WHY_FULL : WHY_EMPTY);
     return enough && open;
 }
 
-static double amount_of(World *world, Job *job, const Transfer *transfer, double all, const Hindrance *hindrance)
+static double amount_of(World *world, Job *job, const Transfer *transfer, double all,
+                        const Hindrance *hindrance)
 {
     if (transfer->amount.shape == SHAPE_CONSTANT)
         return transfer->amount.value;
@@ -139,14 +145,16 @@ bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, H
     int count = 0, lent = 0;
     for (; count < variant->transfer_count && (met || hindrance); count++) {
         const Transfer *transfer = &variant->transfers[count];
-        for (; transfer->kind != TRANSFER_TAKE && lent < count && is_inward(&variant->transfers[lent]); lent++)
+        for (; transfer->kind != TRANSFER_TAKE && lent < count && is_inward(&variant->transfers[lent]);
+             lent++)
             job->attributes[parcels[lent].unit] += parcels[lent].amount;
         Parcel *parcel = &parcels[count];
         *parcel = address(world, job, transfer);
         const double all = transfer->kind == TRANSFER_TAKE ? world->state.values[value_slot(parcel->bunker)]
                                                            : fmax(0, world->loads[parcel->unit]);
-        parcel->amount =
-            transfer->kind == TRANSFER_DEAL && dealt ? dealt++->amount : amount_of(world, job, transfer, all, hindrance);
+        parcel->amount = transfer->kind == TRANSFER_DEAL && dealt
+                             ? dealt++->amount
+                             : amount_of(world, job, transfer, all, hindrance);
         const double gained = is_inward(transfer) ? parcel->amount : -parcel->amount;
         world->loads[parcel->unit] += gained;
         if (parcel->bunker < 0)

@@ -72,8 +72,8 @@ static void check_deal(const Transfer *deals, int count, const Station *station,
     }
 }
 
-void transfers_read(Transfer **transfers, int *count, TransferKind kind, const Station *station, Loader *loader,
-                    Cell cell)
+void transfers_read(Transfer **transfers, int *count, TransferKind kind, const Station *station,
+                    Loader *loader, Cell cell)
 {
     const List items = list_split(loader, cell);
     for (int i = 0; i < items.count; i++) {
@@ -89,15 +89,15 @@ void transfers_read(Transfer **transfers, int *count, TransferKind kind, const S
         if (kind == TRANSFER_GAIN && !cell_given(amount))
             diagnose_error(loader->diagnostics, cell.place, "say how much, as in %s(20)", name.text);
         if (transfer->bunker.attribute >= 0 && transfer->bunker.attribute <= station->length)
-            diagnose_error(loader->diagnostics, cell.place, "\"%s\" is a quantity; name a bunker, as in yard(%s)",
-                           name.text, name.text);
+            diagnose_error(loader->diagnostics, cell.place,
+                           "\"%s\" is a quantity; name a bunker, as in yard(%s)", name.text, name.text);
     }
     if (kind == TRANSFER_DEAL)
         check_deal(*transfers, *count, station, loader, cell);
 }
 
-static void read_transfers(Variant *variant, const Station *station, Loader *loader, const Operation *operation,
-                           const Row *row)
+static void read_transfers(Variant *variant, const Station *station, Loader *loader,
+                           const Operation *operation, const Row *row)
 {
     Transfer **transfers = &variant->transfers;
     int *count = &variant->transfer_count;
@@ -115,9 +115,11 @@ static Terminal read_terminal(const Station *station, Loader *loader, Cell cell,
     Cell name = cell, end = cell_with(cell, "");
     if (!names_find(loader, cell, kinds))
         list_item(loader, cell, &name, &end);
-    Terminal terminal = {.here = is_word(name, "here"), .place = {.element = -1, .attribute = -1, .cell = name}};
+    Terminal terminal = {.here = is_word(name, "here"),
+                         .place = {.element = -1, .attribute = -1, .cell = name}};
     if (cell_given(end))
-        terminal.end = (End)(END_LEFT + cell_choice(loader, end, terminal.here ? "left right head tail" : "left right"));
+        terminal.end =
+            (End)(END_LEFT + cell_choice(loader, end, terminal.here ? "left right head tail" : "left right"));
     if (terminal.here)
         return terminal;
     terminal.place = read_reference(loader, name, kinds, "place");
@@ -125,8 +127,8 @@ static Terminal read_terminal(const Station *station, Loader *loader, Cell cell,
         return terminal;
     const Element *element = &station->elements.items[terminal.place.element];
     if (light && element->piece < 0)
-        diagnose_error(loader->diagnostics, cell.place, "a light run joins two single pieces, and \"%s\" is none",
-                       name.text);
+        diagnose_error(loader->diagnostics, cell.place,
+                       "a light run joins two single pieces, and \"%s\" is none", name.text);
     else if (!light && !element->places.count)
         diagnose_error(loader->diagnostics, cell.place,
                        "a job can move only to a track, a boundary or a group of them, and \"%s\" is none",
@@ -141,7 +143,8 @@ static void read_move(Variant *variant, const Station *station, Loader *loader, 
     if (!cell_given(cell)) {
         for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++)
             if (cell_given(row_cell(row, COLUMNS[i])))
-                diagnose_error(loader->diagnostics, row_cell(row, COLUMNS[i]).place, "needs a move in this row");
+                diagnose_error(loader->diagnostics, row_cell(row, COLUMNS[i]).place,
+                               "needs a move in this row");
         return;
     }
     Move *move = variant->move = ARENA_NEW(loader->arena, Move, 1);
@@ -156,12 +159,14 @@ static void read_move(Variant *variant, const Station *station, Loader *loader, 
         indices_add(loader->arena, &move->via, layout_piece_named(&station->elements, loader, via.items[i]));
     Formula *formulas[] = {NULL, &move->speed, &move->acceleration, &move->braking};
     for (size_t i = 1; i < G_N_ELEMENTS(COLUMNS); i++)
-        *formulas[i] = formula_parse(loader, row_cell(row, COLUMNS[i]), READS_ANY, operation_purpose(COLUMNS[i]));
+        *formulas[i] =
+            formula_parse(loader, row_cell(row, COLUMNS[i]), READS_ANY, operation_purpose(COLUMNS[i]));
 }
 
 static int read_matched(Loader *loader, Cell name)
 {
-    const Symbol *symbol = is_word(name, "label") ? NULL : names_resolve(loader, name, SYMBOL_ATTRIBUTE, "attribute");
+    const Symbol *symbol =
+        is_word(name, "label") ? NULL : names_resolve(loader, name, SYMBOL_ATTRIBUTE, "attribute");
     return symbol ? symbol->index : MATCH_LABEL;
 }
 
@@ -171,9 +176,10 @@ static void read_meeting(Variant *variant, Station *station, Loader *loader, con
     if (cell_given(join) && cell_given(after))
         diagnose_error(loader->diagnostics, after.place, "a row has join or after, not both");
     if (cell_given(join) && variant->transfer_count)
-        diagnose_error(loader->diagnostics, join.place,
-                       "what is joined is not yet carried in this row: take, put, deal, gain and drop in the next "
-                       "operation");
+        diagnose_error(
+            loader->diagnostics, join.place,
+            "what is joined is not yet carried in this row: take, put, deal, gain and drop in the next "
+            "operation");
     const Cell awaited = cell_given(join) ? join : after;
     if (cell_given(match) && !cell_given(awaited))
         diagnose_error(loader->diagnostics, match.place, "needs a join or an after in this row");
@@ -189,7 +195,8 @@ static void read_meeting(Variant *variant, Station *station, Loader *loader, con
     }
     Operations *operations = &station->operations;
     Meeting *meeting = ARENA_NEW(loader->arena, Meeting, 1);
-    *meeting = (Meeting){operation, cell_given(join), operations->meeting_count, items.count, matches, match.place};
+    *meeting =
+        (Meeting){operation, cell_given(join), operations->meeting_count, items.count, matches, match.place};
     if (!meeting->join)
         indices_add(loader->arena, &operations->items[operation].awaited_by, meeting->index);
     *ARENA_PUSH(loader->arena, const Meeting *, operations->meetings, operations->meeting_count) = meeting;
@@ -204,7 +211,8 @@ static Onward read_onward(Loader *loader, Cell item, unsigned allowed, Cell *amo
         list_item(loader, item, &name, amount);
     const Symbol *symbol = names_resolve(loader, name, SYMBOL_OPERATION, "operation");
     const uint64_t purpose = operation_purpose("onward") ^ (symbol ? text_hash(symbol->key) : 0);
-    return (Onward){symbol ? symbol->index : OPERATION_NONE, formula_parse(loader, *amount, allowed, purpose)};
+    return (Onward){symbol ? symbol->index : OPERATION_NONE,
+                    formula_parse(loader, *amount, allowed, purpose)};
 }
 
 static void read_next(Variant *variant, Loader *loader, Cell cell)
@@ -218,9 +226,10 @@ static void read_next(Variant *variant, Loader *loader, Cell cell)
         if (cell_given(share))
             *ARENA_PUSH(loader->arena, Onward, variant->chances, variant->chance_count) = onward;
         else if (without_share++)
-            diagnose_error(loader->diagnostics, cell.place,
-                           "a job goes to one operation: give shares, as in repair(5%%); hump, or use spawn or "
-                           "alongside");
+            diagnose_error(
+                loader->diagnostics, cell.place,
+                "a job goes to one operation: give shares, as in repair(5%%); hump, or use spawn or "
+                "alongside");
         else
             variant->next = onward.operation;
     }
@@ -243,13 +252,15 @@ static void read_release(Variant *variant, Loader *loader, Cell cell)
 {
     const List names = list_split(loader, cell);
     for (int i = 0; i < names.count; i++) {
-        const Symbol *symbol = names_resolve(loader, names.items[i], SYMBOL_BOOLEAN | SYMBOL_GROUP, "element");
+        const Symbol *symbol =
+            names_resolve(loader, names.items[i], SYMBOL_BOOLEAN | SYMBOL_GROUP, "element");
         if (symbol)
             indices_add(loader->arena, &variant->release, symbol->index);
     }
 }
 
-void variant_read(Variant *variant, Station *station, Loader *loader, const Operation *operation, const Row *row)
+void variant_read(Variant *variant, Station *station, Loader *loader, const Operation *operation,
+                  const Row *row)
 {
     variant->place = (Place){row->header->file, row->line, NULL};
     read_move(variant, station, loader, row);
@@ -257,7 +268,8 @@ void variant_read(Variant *variant, Station *station, Loader *loader, const Oper
     variant->when = formula_parse(loader, row_cell(row, "when"), READS_STEADY, 0);
     if (formula_given(&variant->when))
         variant->term_count = formula_terms(loader->arena, &variant->when, &variant->terms);
-    variant->duration = formula_parse(loader, row_cell(row, "duration"), at_start, operation_purpose("duration"));
+    variant->duration =
+        formula_parse(loader, row_cell(row, "duration"), at_start, operation_purpose("duration"));
     variant->cost =
         formula_parse(loader, row_cell(row, "cost"), at_start | READS_DURATION, operation_purpose("cost"));
     read_needs(variant, loader, row_cell(row, "use"), false);

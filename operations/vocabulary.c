@@ -80,7 +80,8 @@ void rows_tell_apart(Loader *loader, Table table, uint64_t *hashes)
     Loader quiet = *loader;
     quiet.diagnostics = diagnostics_new();
     for (size_t i = 0; i < count; i++)
-        if ((i > 0 && rows[i - 1].hash == rows[i].hash) || (i + 1 < count && rows[i + 1].hash == rows[i].hash))
+        if ((i > 0 && rows[i - 1].hash == rows[i].hash) ||
+            (i + 1 < count && rows[i + 1].hash == rows[i].hash))
             rows[i].text = plain_row(&quiet, &table.rows[rows[i].row]);
     diagnostics_free(quiet.diagnostics);
     qsort(rows, count, sizeof *rows, compare_identities);

@@ -1,4 +1,5 @@
-/* The names that need no table of their own: attributes and flows come into being where they are first used. */
+/* The names that need no table of their own: attributes and flows come into being where they are first used.
+ */
 #ifndef OPERATIONS_VOCABULARY_H
 #define OPERATIONS_VOCABULARY_H
 

@@ -12,9 +12,10 @@ HOT void fill_need(World *world, Job *job, int index, bool by_member)
 {
     const Need *need = &job->variant->needs[index];
     for (int64_t left = (int64_t)world->choice.amounts[index]; left > 0; left--) {
-        const Pick pick = UNLIKELY(by_member)
-                              ? member_pick(world, need->element, need->hold ? URGENCY_PATIENT : world->choice.urgency)
-                              : member_pick_plainly(world, need->element);
+        const Pick pick =
+            UNLIKELY(by_member)
+                ? member_pick(world, need->element, need->hold ? URGENCY_PATIENT : world->choice.urgency)
+                : member_pick_plainly(world, need->element);
         hold_take(world, job, pick, need->hold ? &job->held : &job->used)->need = (int16_t)index;
     }
 }
@@ -63,9 +64,9 @@ static SELDOM void tell_start(World *world, const Job *job)
     const Move *move = job->variant->move;
     const Route *route = move ? world->choice.route : NULL;
     TELL(world, job, HAPPENING_START, .value = clock_time(&world->clock, job->ends - world->now),
-         .count = world->occupied.count, .items = world->occupied.items, .route_count = route ? route->count : 0,
-         .route = route ? route->pieces : NULL, .origin = move ? world->choice.origin : -1,
-         .light = move && move->light);
+         .count = world->occupied.count, .items = world->occupied.items,
+         .route_count = route ? route->count : 0, .route = route ? route->pieces : NULL,
+         .origin = move ? world->choice.origin : -1, .light = move && move->light);
     world->occupied.count = 0;
 }
 
@@ -154,7 +155,8 @@ HOT void end(World *world, Job *job)
     job_account(world, job, -1);
     job->state = JOB_REACHING;
     holds_free(world, &job->used);
-    const int next = LIKELY(variant->plain && job->operation->plain) ? variant->next : end_fully(world, job, variant);
+    const int next =
+        LIKELY(variant->plain && job->operation->plain) ? variant->next : end_fully(world, job, variant);
     if (UNLIKELY(world->accounts)) {
         job_relocate(world, job);
         job_account_fully(world, job, 1);

@@ -18,7 +18,8 @@ void world_init(World *world, Guard *guard, const Station *station)
 {
     const Elements *elements = &station->elements;
     const Operations *operations = &station->operations;
-    *world = (World){.guard = guard, .station = station, .operations = operations->items, .clock = station->clock};
+    *world =
+        (World){.guard = guard, .station = station, .operations = operations->items, .clock = station->clock};
     state_init(&world->state, guard, elements, station->signal_count);
     agenda_init(&world->agenda, guard);
     tally_init(&world->tally, guard, station);
@@ -95,7 +96,8 @@ TimeText world_time_text(const World *world, Tick time)
 {
     TimeText result;
     const int64_t seconds = (int64_t)(clock_time(&world->clock, time) * world->clock.unit_seconds + 1e-6);
-    const int days = seconds < 86400 ? 0 : snprintf(result.text, sizeof result.text, "day %" PRId64 " ", seconds / 86400);
+    const int days =
+        seconds < 86400 ? 0 : snprintf(result.text, sizeof result.text, "day %" PRId64 " ", seconds / 86400);
     const int second = (int)(seconds % 86400);
     (void)snprintf(result.text + days, sizeof result.text - (size_t)days, "%d:%02d:%02d", second / 3600,
                    second / 60 % 60, second % 60);
@@ -108,7 +110,8 @@ void world_fail(World *world, Place place, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    diagnose_error(world->guard->diagnostics, place, "%s (at %s)", text, world_time_text(world, world->now).text);
+    diagnose_error(world->guard->diagnostics, place, "%s (at %s)", text,
+                   world_time_text(world, world->now).text);
     g_free(g_steal_pointer(&text));
     longjmp(world->guard->exit, 1);
 }
@@ -132,7 +135,8 @@ static SELDOM void show_load(const World *world, Job *branch)
     const Job *root = branch;
     while (root->parent)
         root = root->parent;
-    memcpy(branch->attributes, root->attributes, (size_t)world->station->elements.unit_count * sizeof(double));
+    memcpy(branch->attributes, root->attributes,
+           (size_t)world->station->elements.unit_count * sizeof(double));
 }
 
 double world_try(World *world, Job *job, uint64_t key, const Formula *formula)
@@ -163,7 +167,8 @@ double job_amount(World *world, Job *job, const Formula *formula)
 {
     const double amount = round_half_up(job_value(world, job, formula));
     if (UNLIKELY(amount < 0 || amount > AMOUNT_LIMIT))
-        world_fail(world, formula->body->cell.place, "\"%s\" gives %.10g, but an amount lies between 0 and 1e15",
-                   formula->body->cell.text, amount);
+        world_fail(world, formula->body->cell.place,
+                   "\"%s\" gives %.10g, but an amount lies between 0 and 1e15", formula->body->cell.text,
+                   amount);
     return amount;
 }

@@ -26,8 +26,8 @@ typedef struct Hold {
         int16_t need; /* which of the variant's it fills, or -1 */
         bool fresh;   /* taken by the operation under way */
         bool berth;
-        bool borrowed; /* from `displaced`, whose operation stands still meanwhile */
-        bool joint;    /* its element has parallel elements */
+        bool borrowed;   /* from `displaced`, whose operation stands still meanwhile */
+        bool joint;      /* its element has parallel elements */
         uint8_t leaving; /* a berth: 1 + the Side by which its train is pulling out, or 0 */
     };
     Tick until;
@@ -57,7 +57,7 @@ typedef struct {
     uint64_t order;  /* of its start, among all starts */
     Tick idle_since; /* it began to stand still, or to await its branches */
     Blame pausers;
-    uint64_t told;   /* a hash of the blame that the observer last heard of */
+    uint64_t told;     /* a hash of the blame that the observer last heard of */
     Tick branch_delay; /* the longest that one of its branches was delayed, and where */
     int branch_operation;
     Parcel parcels[]; /* by transfer of the variant under way; before the start, by item of `deal` */
@@ -84,7 +84,7 @@ struct Job {
             Job *child, *sibling, *previous;
             struct Line *line;
         };
-        struct { /* while it works */
+        struct {         /* while it works */
             Hold *used;  /* freed at the end */
             Hold *timed; /* freed at their own times, in that order */
             const Variant *variant;
@@ -107,7 +107,7 @@ struct Job {
     Job *parent; /* of a branch */
     uint64_t serial;
     Tick planned;
-    int days;    /* by which its row's `at` lies beyond 24 h */
+    int days;     /* by which its row's `at` lies beyond 24 h */
     int position; /* a piece, or -1 */
     int label;
     int row; /* of arrivals.csv, or -1 */
@@ -126,8 +126,8 @@ typedef struct {
 /* How the job that was last found able to start would do so. */
 typedef struct {
     const Variant *variant;
-    double *amounts; /* by need */
-    Parcel *parcels; /* by transfer */
+    double *amounts;    /* by need */
+    Parcel *parcels;    /* by transfer */
     const Route *route; /* NULL if it stays where it is */
     int origin;
     Job *partner;
@@ -155,11 +155,11 @@ typedef struct {
     Agenda agenda;
     const Station *station;
     const Operation *operations;
-    uint64_t key;       /* of the seed and the replication */
-    unsigned observed;  /* bits of HappeningKind */
-    bool accounts;      /* jobs may carry something, or be in an area */
-    bool claiming;      /* `claimed` binds the job that is being judged */
-    int pause_count;    /* members that are paused or borrowed */
+    uint64_t key;      /* of the seed and the replication */
+    unsigned observed; /* bits of HappeningKind */
+    bool accounts;     /* jobs may carry something, or be in an area */
+    bool claiming;     /* `claimed` binds the job that is being judged */
+    int pause_count;   /* members that are paused or borrowed */
     uint64_t job_count, start_count;
     Pool jobs, holds, terms;
     Hold **holders; /* by member; of a track with berths, any of them */
@@ -173,7 +173,7 @@ typedef struct {
     STACK(Ending) endings;
 
     Marks taken;
-    Marks claimed; /* members; then, two for each element, bunkers closed to takes and to puts */
+    Marks claimed;  /* members; then, two for each element, bunkers closed to takes and to puts */
     double *shifts; /* by element: scratch for judging transfers; all 0 between times */
     double *loads;  /* by unit: likewise scratch */
     Pause **pauses; /* by member */
@@ -188,7 +188,7 @@ typedef struct {
 
     Observer *observer;
     void *observer_context;
-    STACK(int) told; /* scratch for happenings */
+    STACK(int) told;     /* scratch for happenings */
     STACK(int) occupied; /* by the start under way, for the observer */
     STACK(Blocker) pausers;
     STACK(char *) strange_labels; /* of jobs from outside; numbered after the model's texts */
