@@ -111,8 +111,9 @@ static void gather_times(Reader *reader)
 
 static Formula read_value(Reader *reader, int attribute, Cell cell)
 {
+    /* A text is the number that stands for it. */
     if (reader->text[attribute])
-        return formula_of_text(reader->loader, cell);
+        cell.text = arena_printf(reader->loader->arena, "%d", names_intern_text(reader->loader, cell.text));
     return formula_parse(reader->loader, cell,
                          READS_ANY | (reader->time_of_day[attribute] ? FORMULA_TIME_OF_DAY : 0),
                          text_hash(reader->station->attributes[attribute]->key));
