@@ -261,3 +261,13 @@ bool sampler_is_exponential(const Sampler *sampler)
 {
     return sampler->draw == draw_exponential;
 }
+
+void sampler_bounds(const Sampler *sampler, double *low, double *high)
+{
+    const bool spans = sampler->draw == draw_uniform || sampler->draw == draw_integer ||
+                       sampler->draw == draw_triangular || sampler->draw == draw_beta;
+    *low = spans ? sampler->shift : sampler->draw == draw_normal ? -INFINITY : 0;
+    *high = sampler->draw == draw_binomial ? sampler->a : INFINITY;
+    if (spans)
+        *high = sampler->shift + sampler->scale - (sampler->draw == draw_integer);
+}

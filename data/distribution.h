@@ -31,6 +31,9 @@ const char *distribution_prepare(const Distribution *distribution, const double 
 /* Whether the sampler gives mean * stream_exponential(key). */
 bool sampler_is_exponential(const Sampler *sampler);
 
+/* The least and the most that a sampler with a `draw` can give. */
+void sampler_bounds(const Sampler *sampler, double *low, double *high);
+
 /* Successes in `n` trials. A `p` outside 0 to 1 counts as the nearer end. */
 int64_t distribution_binomial(uint64_t key, int64_t n, double p);
 

@@ -46,7 +46,7 @@ typedef struct Node Node;
 
 typedef struct {
     const Node *written;
-    const Node *tree; /* of a bound SHAPE_TREE; formula_parse binds at once what reads no parameter */
+    const Node *tree; /* NULL until bound; formula_parse binds at once what reads no parameter */
     Cell cell;        /* its text and place */
     int signal_count;
     const int *signals; /* the distinct elements and queues that it reads, as written */
@@ -101,6 +101,9 @@ static inline double round_half_up(double value)
 /* `allowed` holds READS_ and FORMULA_ bits. `purpose` is a hash of what its random draws are for. */
 Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purpose);
 
+/* A constant: the number of the cell's whole text, with or without quotes. Absent if the cell is empty. */
+Formula formula_of_text(Loader *loader, Cell cell);
+
 /* Replaces a parsed formula by one with the parameters put in and the constants folded. A constant that
  * is not finite, or a distribution with impossible constant arguments, is an error. */
 void formula_bind(Formula *formula, Binder *binder);
@@ -121,6 +124,8 @@ int formula_terms(Arena *arena, const Formula *formula, Formula **terms);
  * the same value from it in any state. Where only a part's truth matters, the part gives 0 or 1;
  * `condition` says that of the whole formula. A part never sets a fault: it gives -DBL_MAX instead. */
 int formula_job_parts(Arena *arena, const Formula *formula, bool condition, Formula **parts);
+
+bool formula_reads_parameter(const Formula *formula);
 
 /* Sets marks[i] for each attribute i, or each parameter i, that a parsed formula reads. */
 void formula_mark_attributes(const Formula *formula, bool *marks);

@@ -26,6 +26,10 @@ Formula formula_from_tree(Arena *arena, const Node *written, Cell cell, uint32_t
 {
     FormulaBody *body = ARENA_NEW(arena, FormulaBody, 1);
     *body = (FormulaBody){.written = written, .cell = cell};
+    if (written->kind == NODE_CONSTANT) {
+        body->tree = written;
+        return (Formula){.shape = SHAPE_CONSTANT, .salt = salt, .value = written->value, .body = body};
+    }
     if (written->reads & READS_STATE) {
         g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
         int *signals = NULL;
@@ -117,6 +121,11 @@ int formula_job_parts(Arena *arena, const Formula *formula, bool condition, Form
         gather_parts(&found, formula->body->tree, condition);
     *parts = found.items;
     return found.count;
+}
+
+bool formula_reads_parameter(const Formula *formula)
+{
+    return formula->body && formula->body->written && formula->body->written->has_parameter;
 }
 
 static void mark(const Node *node, NodeKind kind, bool *marks)

@@ -214,15 +214,10 @@ static Node fold(Folding *folding, const Node *written)
     return fold_operands(folding, written, operands);
 }
 
-static bool formula_is_bound(const Formula *formula)
-{
-    return formula->shape != SHAPE_TREE || formula->body->tree;
-}
-
 void formula_bind(Formula *formula, Binder *binder)
 {
     const FormulaBody *body = formula->body;
-    if (!formula_given(formula) || (formula_is_bound(formula) && !body->written->has_parameter))
+    if (!formula_given(formula) || !body || (body->tree && !body->written->has_parameter))
         return;
     Folding folding = {.binder = binder, .guards = body->written->guarded};
     const Node tree = fold(&folding, body->written);
@@ -237,11 +232,9 @@ void formula_bind(Formula *formula, Binder *binder)
     const bool exponential = tree.kind == NODE_EXPONENTIAL && tree.ordinal == 0;
     formula->shape = is_constant(&tree) ? SHAPE_CONSTANT : exponential ? SHAPE_EXPONENTIAL : SHAPE_TREE;
     formula->value = formula->shape == SHAPE_TREE ? 0 : tree.value;
-    if (formula->shape == SHAPE_TREE) {
-        FormulaBody *bound = ARENA_COPY(binder->arena, FormulaBody, body, 1);
-        bound->tree = ARENA_COPY(binder->arena, Node, &tree, 1);
-        formula->body = bound;
-    }
+    FormulaBody *bound = ARENA_COPY(binder->arena, FormulaBody, body, 1);
+    bound->tree = ARENA_COPY(binder->arena, Node, &tree, 1);
+    formula->body = bound;
 }
 
 double formula_constant(const Formula *formula, Binder *binder, double otherwise)

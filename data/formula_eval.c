@@ -268,6 +268,11 @@ double formula_eval(const Formula *formula, Scope *scope)
     return formula->value;
 }
 
+double node_eval(const Node *node, Scope *scope, uint32_t salt)
+{
+    return evaluate(node, scope, salt);
+}
+
 double node_mean(const Node *node, Scope *scope)
 {
     return evaluate(node, scope, MEANS);

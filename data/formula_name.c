@@ -1,8 +1,6 @@
 /* What the names in a formula stand for, and whether its cell may read them. */
 #include "data/formula_scan.h"
 
-#include <gsl/gsl_sort_double.h>
-
 enum {
     SYMBOL_OCCUPIABLE = SYMBOL_BOOLEAN | SYMBOL_GROUP | SYMBOL_BUNKER,
     SYMBOL_READABLE = SYMBOL_OCCUPIABLE | SYMBOL_PARAMETER | SYMBOL_MULTI | SYMBOL_IMAGE | SYMBOL_ATTRIBUTE,
@@ -164,9 +162,6 @@ static Node read_series(Parser *parser, Symbol *series)
 {
     if (!series->sample_count)
         return parser_refuse(parser, "the series \"%s\" has no values in samples.csv", series->name);
-    /* The order of rows must not matter. */
-    if (!series->read)
-        gsl_sort(series->samples, 1, (size_t)series->sample_count);
     series->read = true;
     parser_permit(parser, READS_RANDOM, "empirical");
     return (Node){

@@ -84,11 +84,14 @@ static inline Node node_constant(double value)
 /* Takes `operands` as they are, and gathers what they read. */
 Node node_branch(NodeKind kind, const Node *operands, int count);
 
-/* A formula that is not bound yet, with the cell that it is written in. */
+/* With the cell that it is written in. Only a plain number comes bound. */
 Formula formula_from_tree(Arena *arena, const Node *written, Cell cell, uint32_t salt);
 
 /* Of a bound node, with each distribution at its mean. */
 double node_mean(const Node *node, Scope *scope);
+
+/* Of a bound node of a formula with this salt. */
+double node_eval(const Node *node, Scope *scope, uint32_t salt);
 
 /* Whether formulas give the word, as text_key spells it, a meaning that no name may take. */
 bool formula_reserves(const char *key);

@@ -303,3 +303,11 @@ Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purp
         formula_bind(&formula, &(Binder){loader->arena, loader->diagnostics, NULL});
     return formula;
 }
+
+Formula formula_of_text(Loader *loader, Cell cell)
+{
+    if (!cell_given(cell))
+        return (Formula){0};
+    const Node text = node_constant(names_intern_text(loader, cell.text));
+    return formula_from_tree(loader->arena, ARENA_COPY(loader->arena, Node, &text, 1), cell, 0);
+}

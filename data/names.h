@@ -34,7 +34,7 @@ typedef struct {
     /* Of a multi-valued element or its image: the keys of its values, `none` first. The state is an index. */
     int value_count;
     const char **values;
-    int sample_count; /* of a series; the first formula that reads them sorts them */
+    int sample_count; /* of a series, in rising order */
     double *samples;
     bool read;    /* set by formula_parse; for an operation, by queue() */
     bool is_text; /* an attribute that is compared with quoted text, or that names a place or a bunker */

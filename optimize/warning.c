@@ -1,0 +1,248 @@
+#include "optimize/warning.h"
+
+#include "optimize/warning_growth.h"
+
+struct Warnings {
+    Arena *arena;
+    Diagnostics *diagnostics;
+    /* What depends on the horizon. */
+    bool any_queue, any_stock;
+    bool *operations, *causes, *flows, *bunkers, *units;
+};
+
+typedef struct {
+    Evidence evidence;
+    Warnings *warnings;
+    Foreseen foreseen; /* worked out only once there is something to say */
+} Inquiry;
+
+static const Foreseen *foreseen(Inquiry *inquiry)
+{
+    if (!inquiry->foreseen.rows)
+        inquiry->foreseen = design_foresee(inquiry->evidence.arena, inquiry->evidence.design);
+    return &inquiry->foreseen;
+}
+
+static const char *cause_words(const Evidence *evidence, const QueueVerdict *verdict)
+{
+    const Elements *elements = &evidence->design->station.elements;
+    const char *name = elements->items[verdict->cause].name;
+    if (verdict->cause == elements->condition)
+        return "for a `when` to hold";
+    if (verdict->load > 0)
+        return arena_printf(evidence->arena, "for \"%s\", which is offered %.0f%% of the work it can do",
+                            name, 100 * verdict->load);
+    return arena_printf(evidence->arena, "mostly for \"%s\"", name);
+}
+
+static void report_queue(const Evidence *evidence, WarningList *list, int index, const QueueVerdict *verdict)
+{
+    const Station *station = &evidence->design->station;
+    const Operation *operation = &station->operations.items[index];
+    const Place place = {operation->place.file, operation->place.line, NULL};
+    if (verdict->health == QUEUE_GROWS) {
+        warning_list_add(list, place,
+                         "the queue at \"%s\" keeps growing, to %.0f jobs at the end; they wait %s. Its mean "
+                         "wait and delay depend on the horizon",
+                         operation->name,
+                         evidence_mean(evidence, SCOPE_OPERATION, index, METRIC_WAITING_AT_END),
+                         cause_words(evidence, verdict));
+        return;
+    }
+    const ElementKind kind = station->elements.items[verdict->cause].kind;
+    const bool overtaken =
+        (kind == ELEMENT_BOOLEAN || kind == ELEMENT_GROUP) && !formula_given(&operation->claim_after);
+    warning_list_add(list, place,
+                     "jobs starve at \"%s\": at the end one has waited %s, %s. Such waits are in no mean "
+                     "wait, and their delay depends on the horizon%s",
+                     operation->name,
+                     time_words(evidence->arena, &station->clock,
+                                evidence_mean(evidence, SCOPE_OPERATION, index, METRIC_WAITING_LONGEST)),
+                     cause_words(evidence, verdict),
+                     overtaken ? "; if others overtake them, see priority and claim_after" : "");
+}
+
+static void inquire_queues(Inquiry *inquiry)
+{
+    const Evidence *evidence = &inquiry->evidence;
+    Warnings *warnings = inquiry->warnings;
+    const QueueVerdict *verdicts = queues_judge(evidence);
+    WarningList list = {warnings->diagnostics, .rest = "queues do not settle"};
+    for (int i = 0; i < evidence->design->station.operations.count; i++) {
+        if (verdicts[i].health == QUEUE_SOUND)
+            continue;
+        warnings->any_queue = warnings->operations[i] = true;
+        if (!foreseen(inquiry)->operations[i])
+            report_queue(evidence, &list, i, &verdicts[i]);
+    }
+    warning_list_close(&list);
+    for (size_t i = 0; warnings->any_queue && i < tally_count(evidence->tally); i++) {
+        const FigureParts parts = figure_parts(tally_figure(evidence->tally, i));
+        if (parts.scope == SCOPE_CAUSE && warnings->operations[parts.name])
+            warnings->causes[parts.detail] = true;
+        if (parts.scope == SCOPE_STAGE && warnings->operations[parts.detail])
+            warnings->flows[parts.name] = true;
+    }
+}
+
+/* A bunker that nothing takes from only counts what has come. */
+static bool *find_drained(const Evidence *evidence)
+{
+    const Station *station = &evidence->design->station;
+    const Operations *operations = &station->operations;
+    bool *drained = ARENA_NEW(evidence->arena, bool, station->elements.count);
+    for (const Operation *o = operations->items; o < operations->items + operations->count; o++) {
+        for (const Variant *v = o->variants; v < o->variants + o->variant_count; v++) {
+            for (const Transfer *t = v->transfers;
+                 t < v->transfers + v->transfer_count && t->kind == TRANSFER_TAKE; t++) {
+                if (t->bunker.element >= 0)
+                    drained[t->bunker.element] = true;
+                for (int text = 0; t->bunker.element < 0 && text < station->text_count; text++) {
+                    if (t->bunker.by_text[text] >= 0)
+                        drained[t->bunker.by_text[text]] = true;
+                }
+            }
+        }
+    }
+    return drained;
+}
+
+static void inquire_bunkers(Inquiry *inquiry)
+{
+    const Evidence *evidence = &inquiry->evidence;
+    const Elements *elements = &evidence->design->station.elements;
+    Warnings *warnings = inquiry->warnings;
+    const bool *drained = find_drained(evidence);
+    WarningList list = {warnings->diagnostics, .rest = "bunkers keep filling"};
+    const bool steady = evidence_is_steady(evidence);
+    for (int i = 0; steady && i < elements->count; i++) {
+        const Element *bunker = &elements->items[i];
+        if (bunker->kind != ELEMENT_BUNKER || (!drained[i] && bunker->holding_cost == 0) ||
+            !level_grows(evidence, i))
+            continue;
+        warnings->bunkers[i] = warnings->units[bunker->unit] = true;
+        warnings->any_stock |= bunker->holding_cost != 0;
+        warning_list_add(&list, (Place){bunker->place.file, bunker->place.line, NULL},
+                         "the level of \"%s\" keeps growing, to %.0f %s at the end: more is put in than is "
+                         "taken out. Its mean level and the dwell depend on the horizon",
+                         bunker->name, evidence_mean(evidence, SCOPE_ELEMENT, i, METRIC_LEVEL_END),
+                         elements->units[bunker->unit]);
+    }
+    warning_list_close(&list);
+}
+
+static void inquire_rows(Inquiry *inquiry)
+{
+    const Evidence *evidence = &inquiry->evidence;
+    const Station *station = &evidence->design->station;
+    WarningList list = {inquiry->warnings->diagnostics, .rest = "rows brought no job"};
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (evidence_mean(evidence, SCOPE_ROW, i, METRIC_ARRIVED) == 0 && !foreseen(inquiry)->rows[i])
+            warning_list_add(
+                &list, station->arrivals[i].place, "this row of %s brought no job in any replication: %s",
+                arrival_words(evidence->arena, station, i),
+                formula_given(&station->arrivals[i].when) ? "its `when` never held" : "the run ended first");
+    }
+    warning_list_close(&list);
+}
+
+static void inquire_situations(Inquiry *inquiry)
+{
+    const Controls *controls = &inquiry->evidence.design->controls;
+    WarningList list = {inquiry->warnings->diagnostics, .rest = "situations never occurred"};
+    for (int i = 0; i < controls->situation_count; i++) {
+        if (evidence_mean(&inquiry->evidence, SCOPE_SITUATION, i, METRIC_STARTED) == 0 &&
+            !foreseen(inquiry)->situations[i])
+            warning_list_add(&list, controls->situations[i].place,
+                             "the situation \"%s\" never occurred in any replication: it did not hold, or an "
+                             "earlier row always held with it",
+                             controls->situations[i].name);
+    }
+    warning_list_close(&list);
+}
+
+Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally)
+{
+    const Station *station = &design->station;
+    Arena *arena = arena_new();
+    Warnings *warnings = ARENA_NEW(arena, Warnings, 1);
+    *warnings = (Warnings){
+        .arena = arena,
+        .diagnostics = diagnostics_new(),
+        .operations = ARENA_NEW(arena, bool, station->operations.count),
+        .causes = ARENA_NEW(arena, bool, station->elements.count),
+        .flows = ARENA_NEW(arena, bool, station->flow_count),
+        .bunkers = ARENA_NEW(arena, bool, station->elements.count),
+        .units = ARENA_NEW(arena, bool, station->elements.unit_count),
+    };
+    if (!tally_replications(tally))
+        return warnings;
+    Inquiry inquiry = {{design, trial, tally, arena_new()}, .warnings = warnings};
+    inquire_queues(&inquiry);
+    inquire_bunkers(&inquiry);
+    /* No warm-up helps a model that never settles. */
+    if (!warnings->any_queue && !diagnostics_count(warnings->diagnostics))
+        startup_diagnose(&inquiry.evidence, warnings->diagnostics);
+    inquire_rows(&inquiry);
+    inquire_situations(&inquiry);
+    arena_free(inquiry.evidence.arena);
+    return warnings;
+}
+
+void warnings_free(Warnings *warnings)
+{
+    if (!warnings)
+        return;
+    diagnostics_free(warnings->diagnostics);
+    arena_free(warnings->arena);
+}
+
+void warnings_diagnose(const Warnings *warnings, Diagnostics *diagnostics)
+{
+    diagnostics_append(diagnostics, warnings->diagnostics);
+}
+
+static bool grows_with_queue(Metric metric)
+{
+    static const bool metrics[METRIC_COUNT] = {
+        [METRIC_OBJECTIVE] = true,       [METRIC_IN_SYSTEM_MEAN] = true, [METRIC_TIME_MEAN] = true,
+        [METRIC_TIME_MAX] = true,        [METRIC_WAIT_MEAN] = true,      [METRIC_WAIT_P95] = true,
+        [METRIC_WAIT_MAX] = true,        [METRIC_QUEUE_MEAN] = true,     [METRIC_WAITING_AT_END] = true,
+        [METRIC_WAITING_LONGEST] = true, [METRIC_LATE_MEAN] = true,      [METRIC_DELAY] = true,
+        [METRIC_DELAY_COST] = true,      [METRIC_ROOT_DELAY] = true,     [METRIC_ROOT_DELAY_COST] = true,
+    };
+    return metrics[metric];
+}
+
+static bool grows_with_stock(Metric metric)
+{
+    static const bool metrics[METRIC_COUNT] = {
+        [METRIC_OBJECTIVE] = true,    [METRIC_HOLDING_COST] = true, [METRIC_LEVEL_MEAN] = true,
+        [METRIC_LEVEL_MAX] = true,    [METRIC_LEVEL_END] = true,    [METRIC_DWELL_MEAN] = true,
+        [METRIC_DWELL_STORED] = true,
+    };
+    return metrics[metric];
+}
+
+bool warnings_mark(const Warnings *warnings, Figure figure)
+{
+    const FigureParts parts = figure_parts(figure);
+    const bool queue = grows_with_queue(parts.metric), stock = grows_with_stock(parts.metric);
+    switch (parts.scope) {
+    case SCOPE_MODEL:
+        return (queue && warnings->any_queue) || (stock && warnings->any_stock);
+    case SCOPE_FLOW:
+        return queue && warnings->flows[parts.name];
+    case SCOPE_OPERATION:
+    case SCOPE_CAUSE:
+        return queue && warnings->operations[parts.name];
+    case SCOPE_STAGE:
+        return queue && warnings->operations[parts.detail];
+    case SCOPE_ELEMENT:
+        return (queue && warnings->causes[parts.name]) || (stock && warnings->bunkers[parts.name]);
+    case SCOPE_UNIT:
+        return stock && warnings->units[parts.name];
+    default:
+        return false;
+    }
+}

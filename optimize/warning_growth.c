@@ -1,0 +1,173 @@
+#include "optimize/warning_growth.h"
+
+#include "control/load.h"
+
+/* A queue must gain this many jobs, from the first quarter to the last, to count as growing. */
+#define LEAST_GAIN 2
+
+/* The mean in each quarter of the measured period, and what is left at its end. */
+typedef struct {
+    Estimate quarters[TREND_QUARTERS];
+    double end;
+    double gain;
+    int replications;
+} Trend;
+
+static Trend trend_of(const Evidence *evidence, FigureScope scope, int name, Metric metric, double end)
+{
+    Trend trend = {.end = end, .replications = tally_replications(evidence->tally)};
+    for (int quarter = 0; quarter < TREND_QUARTERS; quarter++)
+        trend.quarters[quarter] = evidence_of(evidence, scope, name, quarter, metric);
+    trend.gain = trend.quarters[3].mean - trend.quarters[0].mean;
+    return trend;
+}
+
+static double step(const Trend *trend, int quarter)
+{
+    return trend->quarters[quarter].mean - trend->quarters[quarter - 1].mean;
+}
+
+static bool rises(const Trend *trend)
+{
+    return trend->gain >= LEAST_GAIN && step(trend, 2) + step(trend, 3) > 0 &&
+           trend->end >= trend->quarters[2].mean;
+}
+
+/* Overload adds as much in each quarter. A queue that is only filling up from empty adds less and less: at
+ * worst it goes with the root of time, and then the later steps average 0.58 of the first. */
+static bool keeps_pace(const Trend *trend)
+{
+    const double least = fmin(step(trend, 1), fmin(step(trend, 2), step(trend, 3)));
+    return rises(trend) && least >= 0.1 * trend->gain &&
+           (step(trend, 2) + step(trend, 3)) / 2 >= 0.7 * step(trend, 1);
+}
+
+static bool is_straight(const Trend *trend)
+{
+    for (int quarter = 1; quarter < TREND_QUARTERS; quarter++) {
+        if (fabs(3 * step(trend, quarter) - trend->gain) > 0.1 * trend->gain)
+            return false;
+    }
+    return true;
+}
+
+static bool replications_agree(const Trend *trend)
+{
+    const double noise = hypot(trend->quarters[3].half_width, trend->quarters[1].half_width);
+    return trend->replications >= 3 ? step(trend, 2) + step(trend, 3) > noise : is_straight(trend);
+}
+
+/* Arrivals less services, both Poisson and equally many, wander by the root of twice their number. */
+static bool outruns_chance(const Trend *trend, double jobs)
+{
+    return trend->gain > (1 + 2 / sqrt(trend->replications)) * sqrt(2 * jobs);
+}
+
+bool level_grows(const Evidence *evidence, int bunker)
+{
+    const double end = evidence_mean(evidence, SCOPE_ELEMENT, bunker, METRIC_LEVEL_END);
+    const Trend trend = trend_of(evidence, SCOPE_LEVEL_TREND, bunker, METRIC_LEVEL_MEAN, end);
+    return end + trend.gain < evidence->design->station.elements.items[bunker].capacity &&
+           keeps_pace(&trend) && replications_agree(&trend);
+}
+
+typedef struct {
+    const Evidence *evidence;
+    QueueVerdict *verdicts;
+    double *longest_use; /* by element: the longest mean duration of an operation that needs it */
+    Loads loads;         /* worked out only once a queue rises */
+    bool steady;
+} Judge;
+
+static void find_causes(Judge *judge)
+{
+    const Evidence *evidence = judge->evidence;
+    double *most = ARENA_NEW(evidence->arena, double, evidence->design->station.operations.count);
+    for (size_t i = 0; i < tally_count(evidence->tally); i++) {
+        const FigureParts parts = figure_parts(tally_figure(evidence->tally, i));
+        const double delay = parts.scope == SCOPE_CAUSE && parts.metric == METRIC_DELAY
+                                 ? tally_at(evidence->tally, i).mean
+                                 : 0;
+        if (delay > 0 && delay > most[parts.name]) {
+            most[parts.name] = delay;
+            judge->verdicts[parts.name].cause = parts.detail;
+        }
+    }
+}
+
+static void find_longest_uses(Judge *judge)
+{
+    const Operations *operations = &judge->evidence->design->station.operations;
+    for (const Operation *o = operations->items; o < operations->items + operations->count; o++) {
+        const double duration =
+            evidence_mean(judge->evidence, SCOPE_OPERATION, o->index, METRIC_DURATION_MEAN);
+        for (const Variant *v = o->variants; v < o->variants + o->variant_count; v++) {
+            for (const Need *need = v->needs; need < v->needs + v->need_count; need++)
+                judge->longest_use[need->element] = fmax(judge->longest_use[need->element], duration);
+        }
+    }
+}
+
+static bool queue_grows(Judge *judge, const Operation *operation)
+{
+    const Evidence *evidence = judge->evidence;
+    QueueVerdict *verdict = &judge->verdicts[operation->index];
+    const double end = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_AT_END);
+    const Trend trend = trend_of(evidence, SCOPE_QUEUE_TREND, operation->index, METRIC_QUEUE_MEAN, end);
+    if (!rises(&trend) || verdict->cause < 0)
+        return false;
+    if (!judge->loads.elements)
+        judge->loads = loads_expect(evidence->arena, evidence->design);
+    const ElementLoad *cause = &judge->loads.elements[verdict->cause];
+    const bool saturated = evidence_mean(evidence, SCOPE_ELEMENT, verdict->cause, METRIC_UTILISATION) >= 0.8;
+    if (cause->load >= 1 - FORMULA_EPSILON && isfinite(cause->load) && saturated) {
+        verdict->load = cause->load;
+        if (judge->steady && !formula_given(&operation->timeout) &&
+            (cause->load > 1.001 || keeps_pace(&trend)))
+            return true;
+    }
+    const double jobs = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) + end;
+    /* An element with time to spare may still be overloaded, if jobs need it together with others. */
+    const bool has_time =
+        cause->load < 1 && !cause->at_least && operation->variants->need_count == 1 && saturated;
+    return keeps_pace(&trend) && (outruns_chance(&trend, jobs) || (!has_time && replications_agree(&trend)));
+}
+
+/* Some job has waited for much of the run, far longer than any that started and than one turn of what it
+ * needs. */
+static bool queue_starves(const Judge *judge, const Operation *operation)
+{
+    const Evidence *evidence = judge->evidence;
+    const int cause = judge->verdicts[operation->index].cause;
+    const double longest = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_LONGEST);
+    const double horizon = evidence->trial.horizon,
+                 two_days = 2 * 86400 / evidence->design->station.clock.unit_seconds;
+    const bool for_nothing =
+        evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_DELAY_COST) == 0;
+    if (cause < 0 || operation->is_stand || longest < fmin(horizon / 2, fmax(horizon / 10, two_days)))
+        return false;
+    if (for_nothing && evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) > 0 &&
+        !judge->steady)
+        return false;
+    return longest > 2 * evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAIT_MAX) &&
+           longest > 10 * judge->longest_use[cause];
+}
+
+QueueVerdict *queues_judge(const Evidence *evidence)
+{
+    const Station *station = &evidence->design->station;
+    Judge judge = {evidence, ARENA_NEW(evidence->arena, QueueVerdict, station->operations.count),
+                   ARENA_NEW(evidence->arena, double, station->elements.count),
+                   .steady = evidence_is_steady(evidence)};
+    for (int i = 0; i < station->operations.count; i++)
+        judge.verdicts[i].cause = -1;
+    find_causes(&judge);
+    find_longest_uses(&judge);
+    for (int i = 0; i < station->operations.count; i++) {
+        const Operation *operation = &station->operations.items[i];
+        judge.verdicts[i].health = queue_grows(&judge, operation)     ? QUEUE_GROWS
+                                   : queue_starves(&judge, operation) ? QUEUE_STARVES
+                                                                      : QUEUE_SOUND;
+    }
+    return judge.verdicts;
+}

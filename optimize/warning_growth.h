@@ -1,0 +1,21 @@
+/* Queues and levels that do not settle. Private to the warnings. */
+#ifndef OPTIMIZE_WARNING_GROWTH_H
+#define OPTIMIZE_WARNING_GROWTH_H
+
+#include "optimize/warning_evidence.h"
+
+typedef enum { QUEUE_SOUND, QUEUE_GROWS, QUEUE_STARVES } QueueHealth;
+
+typedef struct {
+    QueueHealth health;
+    int cause;   /* the element that is blamed most, or -1 */
+    double load; /* the cause's expected load, if that is known to be 1 or more; otherwise 0 */
+} QueueVerdict;
+
+/* One for each operation, in the evidence's arena. */
+QueueVerdict *queues_judge(const Evidence *evidence);
+
+/* Whether the bunker's level rises from the start of the measured period to its end, with room for more. */
+bool level_grows(const Evidence *evidence, int bunker);
+
+#endif
