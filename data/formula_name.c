@@ -42,7 +42,7 @@ static const char *why_forbidden(unsigned reads, unsigned allowed)
     if (!(allowed & READS_ANY))
         return "this cell is worked out before the run, from numbers and parameters only";
     if (reads & READS_MOVE)
-        return "it is known only in the duration, the `for` times and the cost of an operation";
+        return "it is known only in the duration, the `for` times and the cost of a row with a move";
     if (reads & READS_DURATION)
         return "it is known only in the cost of an operation";
     if (reads & READS_STATE)
