@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     size_t size;
     Cohort *cohort;
-} Likeness;
+} CohortKey;
 
 struct Journeys {
     const Station *station;
@@ -38,9 +38,9 @@ struct Journeys {
     uint64_t draws;
 };
 
-static guint hash_likeness(const void *key)
+static guint hash_cohort(const void *key)
 {
-    const Likeness *likeness = key;
+    const CohortKey *likeness = key;
     uint64_t hash = 0, word;
     for (size_t at = offsetof(Cohort, operation); at < likeness->size; at += sizeof word) {
         memcpy(&word, (const char *)likeness->cohort + at, sizeof word);
@@ -51,14 +51,14 @@ static guint hash_likeness(const void *key)
 
 static gboolean are_alike(const void *first, const void *second)
 {
-    const Likeness *a = first, *b = second;
+    const CohortKey *a = first, *b = second;
     const size_t from = offsetof(Cohort, operation);
     return memcmp((const char *)a->cohort + from, (const char *)b->cohort + from, a->size - from) == 0;
 }
 
 static Wave wave_new(void)
 {
-    return (Wave){arena_new(), g_ptr_array_new(), g_hash_table_new(hash_likeness, are_alike)};
+    return (Wave){arena_new(), g_ptr_array_new(), g_hash_table_new(hash_cohort, are_alike)};
 }
 
 static void wave_free(Wave wave)
@@ -110,16 +110,16 @@ static void abandon(const Journeys *journeys, const Cohort *cohort)
 static void enlist(Journeys *journeys, Cohort *cohort)
 {
     Wave *wave = &journeys->next;
-    const Likeness *known = g_hash_table_lookup(wave->alike, &(Likeness){journeys->size, cohort});
+    const CohortKey *known = g_hash_table_lookup(wave->alike, &(CohortKey){journeys->size, cohort});
     if (known) {
         known->cohort->rate += cohort->rate;
         known->cohort->samples += cohort->samples;
     } else if (wave->cohorts->len * journeys->size > COHORT_BYTES_LIMIT) {
         abandon(journeys, cohort);
     } else {
-        const Likeness likeness = {journeys->size, arena_copy(wave->arena, cohort, journeys->size)};
+        const CohortKey likeness = {journeys->size, arena_copy(wave->arena, cohort, journeys->size)};
         g_ptr_array_add(wave->cohorts, likeness.cohort);
-        g_hash_table_add(wave->alike, ARENA_COPY(wave->arena, Likeness, &likeness, 1));
+        g_hash_table_add(wave->alike, ARENA_COPY(wave->arena, CohortKey, &likeness, 1));
     }
 }
 
