@@ -157,8 +157,8 @@ static const char *prepare_exponential(const double *arguments, Sampler *sampler
 static const char *prepare_erlang(const double *arguments, Sampler *sampler)
 {
     const double mean = arguments[0], phases = arguments[1];
-    if (mean < -FORMULA_EPSILON || phases <= 0)
-        return "erlang(mean; k) needs a mean of 0 or more, and k above 0";
+    if (mean < -FORMULA_EPSILON || phases < 0.01)
+        return "erlang(mean; k) needs a mean of 0 or more, and k of 0.01 or more";
     *sampler = (Sampler){.mean = mean, .a = phases, .scale = mean / phases};
     if (mean > 0)
         sampler->draw = phases <= FEW_PHASES && phases == floor(phases) ? draw_phases : draw_gamma;

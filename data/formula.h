@@ -33,6 +33,9 @@ enum {
     FORMULA_TIME_OF_DAY = 1 << 8, /* `6.20`, `6-20` or a date is an error here, not a number */
     FORMULA_SOURCE = 1 << 9,      /* may be one multi-valued element, or an image of one */
     FORMULA_LITERAL = 1 << 10,    /* may not even read a parameter */
+    /* What formula_time_column adds to FORMULA_TIME_OF_DAY: */
+    FORMULA_PLAIN_TIMES = 1 << 11,  /* the column holds plain numbers, so `6.20` is one too */
+    FORMULA_DOTTED_TIMES = 1 << 12, /* it holds hours and minutes, so `6.35` and `6.2` are errors too */
 };
 
 typedef enum {
@@ -101,8 +104,8 @@ static inline double round_half_up(double value)
 /* `allowed` holds READS_ and FORMULA_ bits. `purpose` is a hash of what its random draws are for. */
 Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purpose);
 
-/* A constant: the number of the cell's whole text, with or without quotes. Absent if the cell is empty. */
-Formula formula_of_text(Loader *loader, Cell cell);
+/* The FORMULA_ bits for the cells of a column of times of day, judged by all of them together. */
+unsigned formula_time_column(const Loader *loader, Table table, const char *column);
 
 /* Replaces a parsed formula by one with the parameters put in and the constants folded. A constant that
  * is not finite, or a distribution with impossible constant arguments, is an error. */

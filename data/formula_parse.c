@@ -278,7 +278,7 @@ static Node parse_cell(Parser *parser)
     const char *text = parser->cell.text;
     if (g_utf8_strlen(text, -1) > FORMULA_LENGTH_LIMIT)
         return parser_give_up(parser, "a formula may have at most %d characters", FORMULA_LENGTH_LIMIT);
-    const char *mistake = numeral_mistake(parser->loader, text, parser->allowed & FORMULA_TIME_OF_DAY);
+    const char *mistake = numeral_mistake(parser->loader, text, parser->allowed);
     if (mistake)
         return parser_refuse(parser, "%s", mistake);
     g_autoptr(GArray) tokens = formula_scan(parser);
@@ -302,12 +302,4 @@ Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purp
     if (!tree.has_parameter)
         formula_bind(&formula, &(Binder){loader->arena, loader->diagnostics, NULL});
     return formula;
-}
-
-Formula formula_of_text(Loader *loader, Cell cell)
-{
-    if (!cell_given(cell))
-        return (Formula){0};
-    const Node text = node_constant(names_intern_text(loader, cell.text));
-    return formula_from_tree(loader->arena, ARENA_COPY(loader->arena, Node, &text, 1), cell, 0);
 }

@@ -21,6 +21,6 @@ Numeral numeral_read(Loader *loader, const char *text, CommaRole comma);
 
 /* NULL, or a message, if the whole of `text` is a spreadsheet's error value or a date; or, where a time of
  * day is expected, one that is written so that it would be taken for a number. */
-const char *numeral_mistake(Loader *loader, const char *text, bool time_of_day);
+const char *numeral_mistake(Loader *loader, const char *text, unsigned allowed);
 
 #endif

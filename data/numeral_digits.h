@@ -1,0 +1,35 @@
+/* Small steps in reading a numeral. Private to data/. */
+#ifndef DATA_NUMERAL_DIGITS_H
+#define DATA_NUMERAL_DIGITS_H
+
+#include "data/text.h"
+
+#include <glib.h>
+#include <math.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+
+static inline size_t digits_at(const char *text)
+{
+    return strspn(text, DIGITS);
+}
+
+static inline double whole_number(const char *text, size_t count)
+{
+    double value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = 10 * value + (text[i] - '0');
+    return value;
+}
+
+/* Past `word` in any letter case, if `text` begins with it and no letter follows. */
+static inline const char *past_word(const char *text, const char *word)
+{
+    const size_t length = strlen(word);
+    if (g_ascii_strncasecmp(text, word, length) != 0)
+        return NULL;
+    return text_in_word(text + length) && !g_ascii_isdigit(text[length]) ? NULL : text + length;
+}
+
+#endif
