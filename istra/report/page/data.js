@@ -1,7 +1,7 @@
 // The report's data, with its sheets made into lists of objects, and look-ups of figures.
 
-/** @param {string} _ @param {any} value */
-function unpack(_, value) {
+/** @param {any} value */
+function unpack(value) {
     if (!value || typeof value.columns !== "string" || !Array.isArray(value.rows))
         return value;
     /** @type {string[]} */
@@ -15,12 +15,12 @@ function unpack(_, value) {
 }
 
 /**
- * Sheets are never inside a row, so this need not look at every number.
+ * Unpacks those of its members that are sheets.
  * @param {any} object
  */
 function unpackWithin(object) {
     for (const key of Object.keys(object || {}))
-        object[key] = unpack(key, object[key]);
+        object[key] = unpack(object[key]);
     return object;
 }
 

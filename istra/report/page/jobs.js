@@ -1,6 +1,6 @@
 // The replication that is shown, job by job: what each was doing when, and why it waited.
 import {excerpt, inventory} from "./data.js";
-import {groupBy} from "./layout/network.js";
+import {groupBy} from "./lists.js";
 import {clock, HOUR, lasting, listed, moment} from "./words.js";
 
 /** @type {Excerpt} */

@@ -68,7 +68,7 @@ interface Watch { name: string; points: number[][]; bins: number[]; binWidth: nu
 interface Course { replications: number; queues: Watch[]; levels: Watch[] }
 
 // Anything that the layout can place. `room` is what its label needs, in the drawing's units.
-interface Part { kind: string; sides: number[][]; length: number; room: number }
+interface Part { name: string; kind: string; sides: number[][]; length: number; room: number }
 interface Joint { a: number; sideA: number; b: number; sideB: number; line: Point[] }
 // Each line runs from its piece's left side to its right. `north` is an angle, if it is drawn from coordinates.
 interface Drawing { lines: Point[][]; joints: Joint[]; crossings: number; north: number | null }

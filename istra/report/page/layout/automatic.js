@@ -33,32 +33,44 @@ function runsOf(parts) {
 }
 
 /**
- * The stretches of the most direct way from each entry to the farthest exit that it reaches.
- * @param {Network} network
+ * The stretches of the through lines: from each entry to the farthest exit that it reaches by the fewest crossovers.
+ * @param {Network} network @param {boolean[]} short
  */
-function throughLines({nodes, stretches}) {
+function throughLines({nodes, stretches}, short) {
     const main = new Set();
-    for (const start of [...nodes.keys()].filter(node => nodes[node].kind === "boundary")) {
-        const reachedBy = new Map([[start, -1]]);
-        for (const node of reachedBy.keys())
-            nodes[node].outs.forEach(out => reachedBy.has(stretches[out].to) || reachedBy.set(stretches[out].to, out));
-        let node = [...reachedBy.keys()].filter(it => nodes[it].kind === "boundary").pop() || start;
-        for (let stretch; (stretch = Number(reachedBy.get(node))) >= 0; node = stretches[stretch].from)
-            main.add(stretch);
+    const isBoundary = (/** @type {number} */ node) => nodes[node].kind === "boundary";
+    for (const start of [...nodes.keys()].filter(isBoundary)) {
+        const ways = new Map([[start, {by: -1, crossovers: 0}]]);
+        for (const [node, {crossovers}] of ways) {
+            for (const by of nodes[node].outs) {
+                const {to} = stretches[by];
+                const way = {by, crossovers: crossovers + Number(short[by] && nodes[node].outs.length > 1 && nodes[to].ins.length > 1)};
+                // Set anew, it comes up again in this loop.
+                if (way.crossovers < (ways.get(to) || {crossovers: Infinity}).crossovers) {
+                    ways.delete(to);
+                    ways.set(to, way);
+                }
+            }
+        }
+        const exits = [...ways].filter(([node]) => node !== start && isBoundary(node)).map(([, way]) => way);
+        let [way] = /** @type {({by: number} | undefined)[]} */ (exits.reverse().sort((a, b) => a.crossovers - b.crossovers));
+        for (; way && way.by >= 0; way = ways.get(stretches[way.by].from))
+            main.add(way.by);
     }
     return main;
 }
 
 /** @param {Network} network @param {Part[]} parts @param {number[]} runs @returns {Demand[]} */
 function demandsOf(network, parts, runs) {
-    const main = throughLines(network);
-    return network.stretches.map(({from, to, arcs}, stretch) => {
+    const demands = network.stretches.map(({from, to, arcs}) => {
         const run = arcs.reduce((sum, arc) => sum + (arc.part < 0 ? 0 : runs[arc.part]), 0);
         const inner = [from, to].map(end => network.nodes[end])
             .every(node => node.kind !== "bend" && node.ins.length && node.outs.length);
-        const {part: track} = arcs.find(({part}) => part >= 0 && parts[part].kind === "track") || {part: -1};
-        return {run: run || (inner ? 0 : 1), short: !run && inner, main: main.has(stretch), track};
+        const track = arcs.map(arc => parts[arc.part]).find(part => part && part.kind === "track");
+        return {run: run || (inner ? 0 : 1), short: !run && inner, track: track ? track.name : ""};
     });
+    const main = throughLines(network, demands.map(demand => demand.short));
+    return demands.map((demand, stretch) => ({...demand, main: main.has(stretch)}));
 }
 
 /**
@@ -82,7 +94,7 @@ function shareOut({arcs}, line, runs) {
 }
 
 /**
- * 1 if tracks that follow one another in the table mostly go downward, else -1.
+ * 1 if tracks that follow one another by name mostly go downward, else -1.
  * @param {number[]} tracks @param {number[]} level
  */
 function readingWay(tracks, level) {

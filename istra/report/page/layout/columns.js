@@ -1,7 +1,7 @@
 // Where each node stands from left to right, once the levels are known. Every diagonal is at 45 degrees, and the
 // drawing is made as short as it can be while whatever touches one level keeps its order there.
 import {dropsOf, isDiagonal} from "./levels.js";
-import {groupBy} from "./network.js";
+import {groupBy} from "../lists.js";
 import {solveRanks} from "./ranks.js";
 
 /**

@@ -5,9 +5,9 @@ import {solveRanks} from "./ranks.js";
 
 /**
  * @typedef {import("./sweep.js").Choice} Choice
- * @typedef {{run: number, short: boolean, main: boolean, track: number}} Demand what a stretch asks for
+ * @typedef {{run: number, short: boolean, main: boolean, track: string}} Demand what a stretch asks for
  * @typedef {{sweep: import("./sweep.js").Sweep, demands: Demand[], tracks: number[]}} Problem
- * `tracks` are the stretches that hold one, in the order of the table.
+ * `tracks` are the stretches that hold one, in the order of its name.
  * @typedef {ReturnType<typeof levelsOf>} Levels
  */
 
@@ -86,14 +86,19 @@ export function isDiagonal(problem, levels, stretch) {
  * @param {Problem} problem @param {Levels} levels
  */
 export function clutterOf(problem, levels) {
-    const {nodes} = problem.sweep.network;
+    const {nodes, stretches} = problem.sweep.network;
     let clutter = 30 * levels.crossings + 0.1 * levels.stretch.reduce((a, b) => Math.max(a, b), 0);
     problem.demands.forEach(({short, main}, stretch) => {
         const corner = isDiagonal(problem, levels, stretch) ? 0.1 : short ? 1.3 : 1;
         for (const drop of dropsOf(problem, levels, stretch).filter(Boolean))
             clutter += corner + 0.12 * Math.abs(drop) + (main ? 1.2 : 0);
     });
-    // Tracks are listed in the order in which they lie, more often than not.
+    // A line runs straight through a passing loop.
+    for (const {outs} of nodes.filter(node => node.outs.length === 2)) {
+        const [first, second] = outs.map(stretch => stretches[stretch].to);
+        clutter += first === second && levels.node[first] !== levels.node[stretches[outs[0]].from] ? 0.1 : 0;
+    }
+    // Tracks are numbered in the order in which they lie, more often than not.
     const steps = problem.tracks.slice(1).map((track, i) => levels.stretch[track] - levels.stretch[problem.tracks[i]]);
     clutter += 0.08 * steps.filter((step, i) => step * steps[i - 1] < 0).length;
     // A double slip reads best as an X.

@@ -1,4 +1,5 @@
 // Turns pieces with two sides into a graph that runs from left to right: junctions, and stretches between them.
+import {groupBy} from "../lists.js";
 import {Parity} from "./parity.js";
 
 /**
@@ -74,19 +75,6 @@ function findReturns(count, onward) {
         }
     }
     return returns;
-}
-
-/** @template T, K @param {T[]} items @param {(item: T) => K} keyOf */
-export function groupBy(items, keyOf) {
-    /** @type {Map<K, T[]>} */
-    const groups = new Map();
-    for (const item of items) {
-        const key = keyOf(item);
-        const group = groups.get(key) || [];
-        group.push(item);
-        groups.set(key, group);
-    }
-    return groups;
 }
 
 export class Wiring {

@@ -1,4 +1,5 @@
 // Looks for the levels with the least clutter. The effort is counted, not timed, so a layout is always drawn alike.
+import {byName} from "../lists.js";
 import {clutterOf, levelsOf} from "./levels.js";
 import {solveRanks} from "./ranks.js";
 import {isDiamond, Sweep} from "./sweep.js";
@@ -82,7 +83,7 @@ function untangle(network, demands, effort) {
     const roll = dice();
     const choices = firstChoices(network, demands);
     const deadEnd = stretches.map(({from, to}) => [from, to].some(end => nodes[end].ins.length + nodes[end].outs.length === 1));
-    const tracks = [...demands.keys()].filter(it => demands[it].track >= 0).sort((a, b) => demands[a].track - demands[b].track);
+    const tracks = [...demands.keys()].filter(it => demands[it].track).sort((a, b) => byName(demands[a].track, demands[b].track));
     const tryLengths = (/** @type {(run: number, stretch: number) => number} */ length) => {
         const order = orderNodes(network, demands.map(({run}, stretch) => length(Math.ceil(run) + 2, stretch)));
         return attempt({sweep: new Sweep(network, order), demands, tracks}, choices);

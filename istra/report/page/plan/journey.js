@@ -2,7 +2,7 @@
 import {inventory, pieceName} from "../data.js";
 import {table} from "../exhibit.js";
 import {blameWords, jobName, jobOf, operationName, period, phaseWords, spanWords, trainOf} from "../jobs.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {valueAt} from "../plot.js";
 import {clock, lasting, moment, number} from "../words.js";
 

@@ -1,7 +1,7 @@
 // What stands down the side of the plan-chart, and the bars of each row.
 import {inventory, pieceName} from "../data.js";
 import {isShown, jobOf, occupations, operationName, outages, period, phasesBetween, profileOf, seriesOf} from "../jobs.js";
-import {groupBy} from "../layout/network.js";
+import {byName, groupBy} from "../lists.js";
 import {Parity} from "../layout/parity.js";
 
 const {elements, pieces, operations} = inventory;
@@ -10,7 +10,6 @@ const FEW_MEMBERS = 6;
 const MOST_LANES = 24;
 const MOST_QUEUE_LANES = 6;
 
-const byName = new Intl.Collator("en", {numeric: true}).compare;
 const occupationsOf = groupBy(occupations, spell => spell.element);
 const outagesOf = groupBy(outages, spell => spell.element);
 

@@ -3,6 +3,7 @@ import {ACCENT, MUTED} from "../colours.js";
 import {course, inventory, shown} from "../data.js";
 import {html, pathOf, svg} from "../dom.js";
 import {exhibit, note} from "../exhibit.js";
+import {byName} from "../lists.js";
 import {label, plot, pointerIn, THIRD, TO_THE_RIGHT} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
 import {counted, moment, number, percent} from "../words.js";
@@ -71,7 +72,7 @@ export function courseExhibits() {
         multiples("How long jobs wait", queues.filter(watch => d3.sum(watch.bins)).map(histogram),
             `Shares of all the starts of an operation, in ${source}. A pale last bar holds all longer waits.`),
         multiples("Queues over time, in jobs", queues.map(watch => bandChart(watch, watch.name)), band),
-        multiples("Stocks over time", largest(course.levels, 9).sort((a, b) => a.name.localeCompare(b.name))
+        multiples("Stocks over time", largest(course.levels, 9).sort((a, b) => byName(a.name, b.name))
             .map(watch => bandChart(watch, `${watch.name}, ${unitOf(watch.name)}`)), band),
     ];
 }

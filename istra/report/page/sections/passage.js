@@ -3,7 +3,7 @@ import {fillColour, MUTED, NAVY, STEEL} from "../colours.js";
 import {meanOf, ranked, shown} from "../data.js";
 import {fitText, svg} from "../dom.js";
 import {exhibit, note} from "../exhibit.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {BOLD, CENTRED, chart, FULL, HALO, label, TO_THE_RIGHT} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
 import {number, percent} from "../words.js";

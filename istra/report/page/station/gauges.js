@@ -3,7 +3,7 @@ import {ACCENT, WAITING} from "../colours.js";
 import {inventory} from "../data.js";
 import {html} from "../dom.js";
 import {occupations, operationName, outages, phases, profileOf, seriesOf} from "../jobs.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {valueAt} from "../plot.js";
 import {number} from "../words.js";
 

@@ -61,7 +61,7 @@ function scaleToFit(box, width, mostStretch, mostAcross = Infinity, mostDown = I
 /** @returns {Geometry} */
 export function stationGeometry() {
     const parts = pieces.map(({kind, sides, length}, piece) =>
-        ({kind, sides, length, room: Math.min(textWidth(pieceName(piece)) + (kind === "boundary" ? 0 : 36), 200) / 12}));
+        ({name: pieceName(piece), kind, sides, length, room: Math.min(textWidth(pieceName(piece)) + (kind === "boundary" ? 0 : 36), 200) / 12}));
     const used = [...pieces.keys()].filter(piece => meanOf("element", pieceName(piece), "utilisation") > 0);
     const busy = new Set(used.length > 1 ? used : pieces.keys());
     const given = pieces.map(({x, y}) => x === null || y === null ? null : /** @type {Point} */ ([x, y]));

@@ -3,7 +3,7 @@ import {delayColour, INK, MUTED, NAVY, STEEL, WAITING, WASH} from "../colours.js
 import {figureOf, inventory, meanOf} from "../data.js";
 import {fitText, pathOf, refill, svg, textWidth} from "../dom.js";
 import {drawAutomatically} from "../layout/automatic.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {boundsOf, midpoint} from "../layout/polyline.js";
 import {BOLD, CENTRED, chart, FULL, label} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
@@ -22,7 +22,7 @@ function processParts() {
     const arriving = [...new Set(entries.map(entry => entry.flow))];
     const names = [...operations.map(operation => operation.name), ...arriving.map(flow => flows[flow])];
     /** @type {Part[]} */
-    const parts = names.map(() => ({kind: "track", length: 0, room: 0, sides: [[], []]}));
+    const parts = names.map((_, part) => ({name: String(part), kind: "track", length: 0, room: 0, sides: [[], []]}));
     const ways = new Map();
     const join = (/** @type {number} */ from, /** @type {number} */ to, /** @type {string} */ how) => {
         if (from !== to && !ways.has(`${from} ${to}`)) {

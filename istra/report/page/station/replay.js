@@ -4,7 +4,7 @@ import {inventory} from "../data.js";
 import {pathOf, refill, svg, textWidth} from "../dom.js";
 import {exhibit, legend} from "../exhibit.js";
 import {jobName, jobOf, occupations, outages, period, phases, phasesBetween, phaseWords} from "../jobs.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {lineLength, midpoint} from "../layout/polyline.js";
 import {flowIndex} from "../plan/chart.js";
 import {CENTRED, HALO, label, LabelRoom} from "../plot.js";

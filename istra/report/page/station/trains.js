@@ -1,7 +1,7 @@
 // Where each train is on the drawing at a moment.
 import {inventory} from "../data.js";
 import {jobOf, occupations, phases} from "../jobs.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {cut, lineLength, reversed} from "../layout/polyline.js";
 
 const {pieces, elements} = inventory;

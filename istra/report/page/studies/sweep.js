@@ -2,7 +2,7 @@ import {strokeColour} from "../colours.js";
 import {figureByKey, findings, keyOf, shown} from "../data.js";
 import {html, refill} from "../dom.js";
 import {choice, controls, estimate, estimateWithUnit, exhibit, legend, note, table} from "../exhibit.js";
-import {groupBy} from "../layout/network.js";
+import {groupBy} from "../lists.js";
 import {FULL, THIRD} from "../plot.js";
 import {causeSentence, headlines, runAnswer, sentence, strong} from "../sections/answer.js";
 import {axisWords, counted, exact, figureWords, listed} from "../words.js";
