@@ -22,6 +22,11 @@ $(BUILD)/obj/istra/report/page_text.o: $(BUILD)/generated/page_text.c istra/repo
 	@$(CC) $(PREPROCESS) $(COMPILE) -c $< -o $@
 
 .PHONY: lint-page test-report
+# Debian's selenium is for Debian's Python, which need not be the first on the path.
+test-report: $(BUILD)/istra
+	$(call install_packages,chromium chromium-driver python3-selenium fonts-liberation)
+	ISTRA=$< /usr/bin/python3 -B -m unittest discover --start-directory tests --pattern 'test_report_*.py'
+
 lint-page:
 	$(call install_packages,eslint node-typescript)
 	NODE_PATH=$(NODE_MODULES) eslint --format unix $(PAGE)

@@ -35,13 +35,14 @@ export function contactsOf(parts) {
 
 /**
  * 1 for each piece that is to be drawn with its left side to the right. Where a loop turns trains round, the
- * conflict is left to its longest piece.
+ * conflict is left to its longest link.
  * @param {Part[]} parts @param {Contact[]} contacts
  */
 function chooseTurned(parts, contacts) {
     const parity = new Parity();
-    const size = (/** @type {Contact} */ contact) => parts[contact.a].length + parts[contact.b].length;
-    for (const contact of contacts.slice().sort((p, q) => size(p) - size(q)))
+    const links = (/** @type {Contact} */ {a, b}) => Number(parts[a].kind === "link" || parts[b].kind === "link");
+    const size = (/** @type {Contact} */ {a, b}) => parts[a].length + parts[b].length;
+    for (const contact of contacts.slice().sort((p, q) => links(p) - links(q) || size(p) - size(q)))
         parity.tie(contact.a, contact.b, Number(contact.sideA === contact.sideB));
     const found = parts.map((_, part) => parity.find(part));
     const votes = parts.map(() => 0);
