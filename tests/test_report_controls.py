@@ -26,26 +26,26 @@ class Controls(ReportCase):
     def test_hovering_says_why_a_train_waited(self):
         self.point_at_chart("T2", 1.9).perform()
         self.assertEqual(self.browser.tooltip().split("\n"),
-                         [f"{MARKUP} · T2", "Waits for бригада to start “inspect”", "Day 1, 01:40 to 02:10 (30 min)"])
+                         [f"{MARKUP} · T2", "Waits for бригада to start “inspect”", "Day 0, 01:40 to 02:10 (30 min)"])
         self.point_at_chart("бригада", 5.5).perform()
-        self.assertIn("бригада is out of service\nDay 1, 05:00 to 06:00 (60 min)", self.browser.tooltip())
+        self.assertIn("бригада is out of service\nDay 0, 05:00 to 06:00 (60 min)", self.browser.tooltip())
         self.point_at_chart("貨車", 2.5).perform()
         self.assertIn("貨車: 20 wagons", self.browser.tooltip())
 
     def test_a_click_follows_one_train(self):
         self.point_at_chart("T2", 2.5).click().perform()
         self.assertEqual(self.browser.texts(".journey tbody tr:nth-child(2) td")[:6],
-                         ["inspect", "Day 1, 01:40", "02:10", "03:10", "30 min", "бригада"])
+                         ["inspect", "Day 0, 01:40", "02:10", "03:10", "30 min", "бригада"])
         self.assertEqual(Select(self.browser.all("#plan select")[1]).first_selected_option.text, MARKUP)
         self.point_at_chart("T2", 7).click().perform()
         self.assertEqual(self.browser.all(".journey table"), [])
 
     def test_zooming_and_panning(self):
         whole = self.ticks()
-        self.assertEqual((whole[0], whole[-1]), ("Day 1", "08:00"))
+        self.assertEqual((whole[0], whole[-1]), ("Day 0", "08:00"))
         [chart] = self.browser.all("#plan-chart svg")
         self.browser.script("arguments[0].focus()", chart)
-        for key, first, last in (("+", "02:00", "06:00"), (Keys.ARROW_RIGHT, "03:00", "06:30"), ("0", "Day 1", "08:00")):
+        for key, first, last in (("+", "02:00", "06:00"), (Keys.ARROW_RIGHT, "03:00", "06:30"), ("0", "Day 0", "08:00")):
             self.browser.driver.switch_to.active_element.send_keys(key)
             self.browser.settle()
             self.assertEqual((self.ticks()[0], self.ticks()[-1]), (first, last))
@@ -99,9 +99,9 @@ class Controls(ReportCase):
         self.browser.seek(60)
         Select(self.browser.all("#replay select")[0]).select_by_visible_text("1 min a second")
         self.browser.all("#replay input")[0].send_keys(Keys.ARROW_RIGHT)
-        self.assertEqual(now(), "Day 1, 01:01")
+        self.assertEqual(now(), "Day 0, 01:01")
         self.browser.all("#replay .play")[0].send_keys(Keys.SPACE)
-        WebDriverWait(self.browser.driver, 60).until(lambda _: now() > "Day 1, 01:01")
+        WebDriverWait(self.browser.driver, 60).until(lambda _: now() > "Day 0, 01:01")
         self.browser.press("#replay button", "Pause")
         paused = self.browser.all("#replay input")[0].get_attribute("value")
         self.browser.settle()

@@ -33,7 +33,7 @@ class Kinds(ReportCase):
     def test_a_week_of_the_hump_yard_is_whole_and_light(self):
         rows = self.report("run", "data/models/hump_yard", "--set", "horizon=7d", "--set", "warmup=1d")
         self.assertLess(self.page.stat().st_size, 3e6)
-        self.assertIn("Day 2, 00:00 to Day 9, 00:00", self.browser.text("#plan .note"))
+        self.assertIn("Day 1, 00:00 to Day 8, 00:00", self.browser.text("#plan .note"))
         self.assertEqual([heading[1:] for heading in self.browser.texts("section h2")],
                          ["The answer", "Who causes delay", "Plan-chart", "The station", "Flows", "The dispatcher",
                           "Basis"])
@@ -93,7 +93,7 @@ class Kinds(ReportCase):
         self.open(Path(done.stdout.strip()))
         self.assert_figures(0, rows)
         self.assertIn("Replication 4", self.browser.text("#plan figcaption"))
-        self.assertIn("Day 2, 00:00 to Day 2, 06:00", self.browser.text("#plan .note"))
+        self.assertIn("Day 1, 00:00 to Day 1, 06:00", self.browser.text("#plan .note"))
 
     def test_one_replication_with_no_delay_and_no_element(self):
         model = write_model(self.folder / "bare", arrivals="flow,operation,at\ntrains,pass,1:00",

@@ -61,7 +61,7 @@ export const HOUR = DAY / 24;
 
 /** @param {number} time */
 export function dayOf(time) {
-    return `Day ${Math.floor(time / DAY + 1e-9) + 1}`;
+    return `Day ${Math.floor(time / DAY + 1e-9)}`;
 }
 
 /** @param {number} time */
