@@ -126,8 +126,10 @@ json_t *inventory_json(const Design *design)
     add_pieces(inventory, &station->layout);
     add_operations(inventory, &station->operations);
     add_entries(inventory, station);
-    json_t *situations = sheet_add(inventory, "situations", "name");
-    for (int i = 0; i < design->controls.situation_count; i++)
-        json_array_append_new(situations, json_pack("[s?]", design->controls.situations[i].name));
+    json_t *situations = sheet_add(inventory, "situations", "name decision");
+    for (int i = 0; i < design->controls.situation_count; i++) {
+        const Situation *it = &design->controls.situations[i];
+        json_array_append_new(situations, json_pack("[s?i]", it->name, it->decision));
+    }
     return inventory;
 }

@@ -186,13 +186,16 @@ static void note_step(Logbook *logbook, Entry *entry, const Happening *it)
 static void note_spell(Logbook *logbook, Entry *entry, const Happening *it)
 {
     const bool outage = it->kind == HAPPENING_OUTAGE;
-    const SpellKey key = {it->element, it->member, outage ? 0 : (int64_t)it->job};
+    /* Only a shared track needs the job to tell its occupations apart; others may be vacated after it is gone. */
+    const int piece = logbook->station->elements.items[it->element].piece;
+    const bool shared = piece >= 0 && logbook->station->layout.pieces[piece].shared;
+    const SpellKey key = {it->element, it->member, outage ? -1 : shared ? (int64_t)it->job : 0};
     const bool begins = outage ? it->value != 0 : it->kind == HAPPENING_OCCUPY;
     Spell *spell = g_tree_lookup(logbook->spells, &key);
     if (begins && !spell) {
         spell = g_new(Spell, 1);
         *spell = (Spell){key,
-                         json_pack("[iiIion]", it->element, it->member, (json_int_t)key.job,
+                         json_pack("[iiIion]", it->element, it->member, (json_int_t)it->job,
                                    outage ? -1 : it->operation, summary_number(it->time)),
                          entry && !outage ? g_rc_box_acquire(entry) : NULL};
         g_tree_insert(logbook->spells, &spell->key, spell);

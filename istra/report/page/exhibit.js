@@ -89,6 +89,14 @@ export function controls(...content) {
     return html("div", {class: "controls"}, content);
 }
 
+/**
+ * Controls that take no line of their own, but stand to the right of what is above them.
+ * @param {Child[]} content
+ */
+export function cornerControls(...content) {
+    return html("div", {class: "controls corner"}, content);
+}
+
 /** Pushes the controls after it to the right. */
 export function gap() {
     return html("span", {class: "gap"});

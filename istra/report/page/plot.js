@@ -60,13 +60,22 @@ export function withClockTicks(axis, spacing = 62) {
 }
 
 /**
+ * The day on which a clock axis begins, unless its first tick says so.
+ * @param {Scale} x
+ */
+export function dayLabel(x) {
+    const [from] = x.domain();
+    return x(Math.ceil(from / DAY - 1e-9) * DAY) - x(from) > 1 ? label(4, 15, dayOf(from), BOLD) : null;
+}
+
+/**
  * A titled frame with two axes. `y` is widened to round numbers; `ticks` replaces those of `x`.
  * @param {{width: number, height: number, title: string, x: number[], y: number[], xTitle?: string, unit?: string,
  *     isClock?: boolean, ticks?: number[], left?: number, right?: number}} shape
  */
 export function plot({width, height, title, x: xs, y: ys, xTitle, unit = "", isClock, ticks, left, right = 22}) {
     const bottom = height - (xTitle ? 40 : 24);
-    const count = Math.max(2, Math.round(bottom / 60));
+    const count = Math.max(4, Math.round(bottom / 55));
     const y = d3.scaleLinear(ys[0] < ys[1] ? ys : [Math.min(ys[0], 0), Math.max(2 * ys[0], 0) || 1], [bottom, 30]).nice(count);
     const format = (/** @type {number} */ value) => amount(value, unit);
     const margin = left || 10 + d3.max(y.ticks(count), (/** @type {number} */ tick) => textWidth(format(tick), 11));

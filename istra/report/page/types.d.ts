@@ -42,7 +42,7 @@ interface Operation { name: string; onward: [string, number][]; needs: number[];
 interface Inventory {
     unitSeconds: number; flows: string[]; elements: Item[]; pieces: Piece[]; operations: Operation[];
     entries: {flow: number; operation: number}[];
-    situations: {name: string}[];
+    situations: {name: string; decision: number}[];
 }
 
 type Blame = [time: number, elements: number[], other: number];

@@ -56,6 +56,14 @@ export function capitalised(text) {
     return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+/**
+ * A sentence from the program, with a printer's quotation marks.
+ * @param {string | null} text
+ */
+export function typeset(text) {
+    return (text || "").replace(/"([^"]*)"/g, "“$1”").replace(/`when` /, "");
+}
+
 export const DAY = 86400 / inventory.unitSeconds;
 export const HOUR = DAY / 24;
 

@@ -3,8 +3,8 @@
 import {ACCENT, deepFillColour, fillColour, INK, MUTED, OUTAGE, PALE, RULE, WAITING, WASH} from "../colours.js";
 import {fitText, pathOf, refill, svg, textWidth} from "../dom.js";
 import {jobName, operationName, trainOf} from "../jobs.js";
-import {BOLD, chart, drawAxis, FULL, HALO, label, stepsBetween, TO_THE_RIGHT, withClockTicks} from "../plot.js";
-import {dayOf, number} from "../words.js";
+import {BOLD, chart, dayLabel, drawAxis, FULL, HALO, label, stepsBetween, TO_THE_RIGHT, withClockTicks} from "../plot.js";
+import {number} from "../words.js";
 
 export const LEFT = 170;
 export const RIGHT = FULL - 20;
@@ -32,7 +32,7 @@ export function paginate(rows) {
     rows.forEach((row, i) => {
         const opens = !i || rows[i - 1].group !== row.group;
         const whole = opens ? d3.sum(rows, (/** @type {Row} */ it) => it.group === row.group ? it.height : 0) + HEADING_HEIGHT : 0;
-        if (used + (opens && whole < SHEET_HEIGHT / 2 ? whole : row.height) > SHEET_HEIGHT) {
+        if (used + (opens && whole < SHEET_HEIGHT && used > SHEET_HEIGHT / 2 ? whole : row.height) > SHEET_HEIGHT) {
             sheets.push([]);
             used = AXIS_HEIGHT;
         }
@@ -51,6 +51,8 @@ class Paint {
         this.shapes = new Map([[OUTAGE, []], [PALE, []]]);
         /** @type {SVGElement[]} */
         this.labels = [];
+        /** @type {string[]} */
+        this.flags = [];
     }
 
     /**
@@ -79,11 +81,30 @@ class Paint {
             this.labels.push(label(left + 2, y, text, style));
     }
 
+    /**
+     * Marks where one train's bar begins, since the next may follow at once.
+     * @param {number} time @param {number} top @param {number} height
+     */
+    flag(time, top, height) {
+        if (this.x(time) >= LEFT)
+            this.flags.push(`M${this.x(time).toFixed(1)},${top}v${height}`);
+    }
+
     /** @param {number} opacity */
     finish(opacity) {
         return svg("g", {opacity, "font-size": SMALL},
-            [...this.shapes].map(([fill, shapes]) => svg("path", {fill, d: shapes.join("")})), this.labels);
+            [...this.shapes].map(([fill, shapes]) => svg("path", {fill, d: shapes.join("")})),
+            svg("path", {"d": this.flags.join(""), "stroke": INK, "stroke-width": 0.7}), this.labels);
     }
+}
+
+/**
+ * The name, and ever shorter beginnings of it.
+ * @param {string} name
+ */
+function abbreviations(name) {
+    const letters = [...name];
+    return [name, ...[16, 12, 9, 7, 4].filter(kept => kept < letters.length - 1).map(kept => `${letters.slice(0, kept).join("").trim()}.`)];
 }
 
 /** @param {Paint} paint @param {Row} row @param {Bar} bar @param {number} laneTop @param {Look} look */
@@ -92,16 +113,19 @@ function paintBar(paint, row, bar, laneTop, look) {
     const top = laneTop + row.laneHeight - 1 - height;
     const span = paint.box(PALE, bar.from, bar.to, top, height);
     const name = span[1] > 12 ? jobName(bar.job) : "";
-    if (row.named)
-        paint.write([name, name.slice(name.lastIndexOf(" ") + 1)], span, top - 2.5, {"font-weight": 600});
+    const serial = name.slice(name.lastIndexOf(" ") + 1);
+    if (row.named && name) {
+        paint.write([name, serial], span, top - 2.5, {"font-weight": 600});
+        paint.flag(bar.from, laneTop + 2, row.laneHeight - 3);
+    }
     for (const phase of bar.phases) {
         const shade = phase.state === "move" ? deepFillColour : fillColour;
         const fill = phase.state === "wait" ? HATCHED : shade(look.colourIndex(phase));
         const part = paint.box(fill, Math.max(phase.from, bar.from), Math.min(phase.to, bar.to), top, height);
         const operation = operationName(phase.step);
-        if (height < 12 || !name || (phase.state === "wait" && (bar.where || bar.phases.length > 1)))
+        if (height < 12 || part[1] < 12 || (phase.state === "wait" && (bar.where || bar.phases.length > 1)))
             continue;
-        const texts = row.named ? [operation] : bar.where ? [`${name}: ${operation}`, name] : [name];
+        const texts = row.named ? abbreviations(operation) : [...bar.where ? [`${name}: ${operation}`] : [], name, serial];
         paint.write(texts, part, top + height / 2 + 3.3, {move: {fill: "#fff"}, wait: HALO, work: {}}[phase.state]);
     }
 }
@@ -174,7 +198,7 @@ export class Sheet {
             return row.profile && drawProfile(row, this.tops[i], look.x);
         });
         const axis = withClockTicks(d3.axisTop(look.x).tickSize(this.height - AXIS_HEIGHT + 3));
-        refill(this.grid, drawAxis(axis, 0, this.height), label(4, AXIS_HEIGHT - 9, dayOf(from), BOLD));
+        refill(this.grid, drawAxis(axis, 0, this.height), dayLabel(look.x));
         refill(this.content, rest.finish(look.followed ? 0.3 : 1), profiles, followed.finish(1),
             svg("g", {stroke: INK, class: "followed"}, look.followed && outline.finish(1)));
     }

@@ -2,7 +2,7 @@
 import {delayMetric, figureOf, findings, inventory, meanOf, ranked, shown} from "../data.js";
 import {html} from "../dom.js";
 import {estimate, estimateWithUnit, note} from "../exhibit.js";
-import {counted, lasting, listed, metricWords, percent, unitWords} from "../words.js";
+import {counted, lasting, listed, metricWords, percent, typeset, unitWords} from "../words.js";
 
 const MOST_WARNINGS = 12;
 
@@ -18,7 +18,7 @@ export function strong(text) {
 
 /** @param {string} heading @param {Child} value @param {Child} below */
 export function tile(heading, value, below) {
-    return html("div", {}, heading, strong(value), below);
+    return html("div", {}, html("span", {}, heading), strong(value), below);
 }
 
 /** @param {string} heading @param {Figure | undefined} figure */
@@ -26,10 +26,19 @@ export function figureTile(heading, figure, below = "") {
     return figure && tile(heading, estimate(figure), [unitWords(figure.unit), below].filter(Boolean).join(" "));
 }
 
+/**
+ * How many finish, of the flows that are not spawned on the way.
+ * @param {Design} design
+ */
+function arrivingFlows(design) {
+    const arriving = new Set(inventory.entries.map(entry => inventory.flows[entry.flow]));
+    return ranked("flow", "finished", design).filter(({name}) => arriving.has(name));
+}
+
 /** The figures that a study is judged by, those that the design has. */
 export function headlines(design = shown) {
     const [unit] = ranked("unit", "left", design);
-    const [flow] = ranked("flow", "finished", design).filter(({name}) => meanOf("flow", name, "time_mean", design) > 0);
+    const [flow] = arrivingFlows(design).filter(({name}) => meanOf("flow", name, "time_mean", design) > 0);
     const [worst] = ranked("operation", "delay", design);
     const [late] = ranked("operation", "late_share", design);
     /** @type {[string, Figure | undefined][]} */
@@ -53,11 +62,11 @@ export function causeSentence(opening = "The") {
     const [first, ...rest] = shown.roots;
     const others = rest.slice(0, 2).filter(({name}) => share(name) >= 0.05).map(({name}) => `${name} (${percent(share(name))})`);
     return sentence(strong(`${opening} main cause of delay is ${first.name}`), `: ${percent(share(first.name))} of the ${metricWords(metric)} `,
-        "traces back to it", others.length > 0 && `, ahead of ${listed(others)}`, ". ", first.chain);
+        "traces back to it", others.length > 0 && `, ahead of ${listed(others)}`, ". ", typeset(first.chain));
 }
 
 function trafficSentence() {
-    const busiest = ranked("flow", "finished").filter(figure => figure.mean > 0).slice(0, 3);
+    const busiest = arrivingFlows(shown).filter(figure => figure.mean > 0).slice(0, 3);
     const [worst] = ranked("operation", "delay").filter(figure => figure.mean > 0 && figureOf("operation", figure.name, "wait_mean"));
     return sentence(busiest.length ? [`In ${lasting(shown.horizon)} the model completes `, busiest.map((figure, i) =>
         [i ? (i + 1 < busiest.length ? ", " : " and ") : "", estimate(figure), i ? "" : " jobs", ` of “${figure.name}”`]), ". "] :

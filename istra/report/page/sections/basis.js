@@ -9,7 +9,7 @@ function facts() {
     return [
         ["Model", shown.model],
         ["Measured period", lasting(shown.horizon)],
-        ["Warm-up, left out of all figures", shown.warmup ? lasting(shown.warmup) : "none"],
+        ["Warm-up", shown.warmup ? lasting(shown.warmup) : "none"],
         simulated && ["Replications", number(shown.replications)],
         simulated && ["Seed", shown.seed],
         findings.id > 0 && ["Experiment in the store", findings.id],

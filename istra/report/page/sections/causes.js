@@ -2,7 +2,7 @@ import {ACCENT, STEEL} from "../colours.js";
 import {delayMetric, figureOf, meanOf, shown} from "../data.js";
 import {html} from "../dom.js";
 import {cellBar, estimate, exhibit, legend, note, reach, table} from "../exhibit.js";
-import {axisWords, percent} from "../words.js";
+import {axisWords, listed, metricWords, percent, typeset} from "../words.js";
 import {delayPassage} from "./passage.js";
 
 function rootTable() {
@@ -12,10 +12,12 @@ function rootTable() {
     const roots = shown.roots.filter(({name}, rank) => rank < 3 || meanOf("element", name, `root_${metric}`) > 0.005 * total).slice(0, 8);
     const most = reach(roots.flatMap(({name}) => [metric, `root_${metric}`].map(it => figureOf("element", name, it))));
     const headings = ["Root cause", ">Share", "", `>${axisWords("Root delay", shown.timeUnit)}`, ...priced ? [">Its cost a day"] : [], ">Utilisation"];
-    return exhibit(`Root causes, ranked by ${priced ? "the cost of their delay" : "their delay"}`,
+    const first = roots.slice(0, 3).map(root => root.name);
+    const share = d3.sum(first, (/** @type {string} */ name) => meanOf("element", name, `root_${metric}`)) / total;
+    return exhibit(`${percent(share)} of the ${metricWords(metric)} traces back to ${listed(first)}`,
         legend([[ACCENT, "traced to its root"], [STEEL, "as it first appears"]]),
         table(headings, roots, ({name, chain}, rank) => [
-            [html("strong", {}, name), rank < 4 && html("small", {}, chain)],
+            [html("strong", {}, name), rank < 4 && html("small", {}, typeset(chain))],
             percent(meanOf("element", name, `root_${metric}`) / total),
             [cellBar(figureOf("element", name, `root_${metric}`), most), cellBar(figureOf("element", name, metric), most, STEEL)],
             estimate(figureOf("element", name, "root_delay")),

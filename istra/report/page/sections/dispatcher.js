@@ -2,12 +2,12 @@
 import {AMBER, fillColour, INK, MUTED, NAVY, PALE, STEEL, WASH} from "../colours.js";
 import {figureOf, inventory, shown} from "../data.js";
 import {fitText, html, pathOf, refill, svg, textWidth} from "../dom.js";
-import {cellBar, controls, estimate, exhibit, gap, legend, note, table} from "../exhibit.js";
+import {cellBar, cornerControls, estimate, exhibit, legend, note, table} from "../exhibit.js";
 import {period, seriesOf} from "../jobs.js";
-import {BOLD, chart, drawAxis, FULL, label, pointerIn, stepsBetween, valueAt, withClockTicks} from "../plot.js";
+import {BOLD, chart, dayLabel, drawAxis, FULL, label, pointerIn, stepsBetween, valueAt, withClockTicks} from "../plot.js";
 import {valueWords} from "../station/gauges.js";
 import {withTooltip} from "../tooltip.js";
-import {DAY, dayOf, moment, number} from "../words.js";
+import {DAY, moment, number} from "../words.js";
 import {Zoom} from "../zoom.js";
 
 const LEFT = 200;
@@ -35,15 +35,16 @@ function beliefStrip(image, element) {
         }};
 }
 
-/** @param {string} name @param {string} below @param {Point[]} series @param {string[]} values @returns {Strip} */
-function stateStrip(name, below, series, values) {
+/** @param {string} name @param {string} below @param {Point[]} readings @param {string[]} values @returns {Strip} */
+function stateStrip(name, below, readings, values, colourIndex = (/** @type {number} */ value) => value) {
+    const series = readings.filter((point, i) => !i || point[1] !== readings[i - 1][1]);
     return {height: 24, name, below, words: time => `${below} ${series.length && series[0][0] <= time && values[valueAt(series, time)] || "none"}`,
         draw(x) {
             const [from, to] = x.domain();
             return stepsBetween(series, from, to).map(([time, value], i, line) => {
                 const width = i % 2 ? 0 : x(line[i + 1][0]) - x(time);
                 return width > 0.2 && values[value] && [
-                    svg("rect", {x: x(time), y: 2, width, height: 19, fill: values[value] === "none" ? WASH : fillColour(value), stroke: "#fff"}),
+                    svg("rect", {x: x(time), y: 2, width, height: 19, fill: values[value] === "none" ? WASH : fillColour(colourIndex(value) - 1), stroke: "#fff"}),
                     textWidth(values[value], 10) < width - 6 && label(x(time) + 3, 15, values[value], {"font-size": 10, "fill": INK})];
             });
         }};
@@ -55,7 +56,8 @@ function strips() {
     return [
         ...ofKind("image").flatMap(([element, image]) => !image.values.length ? [beliefStrip(image, element)] :
             [stateStrip(image.name, "truth", seriesOf(element, "truth"), image.values), stateStrip(image.name, "belief", seriesOf(element), image.values)]),
-        ...ofKind("multi").flatMap(([element, control]) => [stateStrip(control.name, "situation", seriesOf(element, "situation"), situations),
+        ...ofKind("multi").flatMap(([element, control]) => [stateStrip(control.name, "situation", seriesOf(element, "situation"), situations,
+            value => inventory.situations[value].decision),
             stateStrip(control.name, "decision", seriesOf(element), control.values)]),
     ];
 }
@@ -73,7 +75,7 @@ function timeline(all) {
     const draw = (/** @type {any} */ view) => {
         x = view.rescaleX(whole);
         refill(content, drawAxis(withClockTicks(d3.axisTop(x).tickSize(height - 22)), 0, height),
-            label(0, 15, dayOf(x.domain()[0]), {fill: MUTED}), all.map((strip, i) => svg("g", {transform: `translate(0,${tops[i]})`}, strip.draw(x))));
+            dayLabel(x), all.map((strip, i) => svg("g", {transform: `translate(0,${tops[i]})`}, strip.draw(x))));
     };
     const zoom = new Zoom([element], {box: [[LEFT, 0], [RIGHT, 0]], most: (period.to - period.from) * inventory.unitSeconds / 60, draw});
     zoom.show((period.to - period.from) / (2 * DAY), [LEFT, 0]);
@@ -84,8 +86,8 @@ function timeline(all) {
     });
     const believes = all.some(strip => !strip.below);
     return exhibit(`${believes ? "Belief against truth, with situations" : "Situations"} and decisions, in replication ${period.replication}`,
-        controls(gap(), zoom.buttons()), believes && legend([[`${PALE}; border-top: 1px solid ${NAVY}`, "the truth"],
-            [`${AMBER}; height: 2px; vertical-align: middle`, "what the dispatcher believes"]]), element,
+        believes && legend([[`${PALE}; border-top: 1px solid ${NAVY}`, "the truth"],
+            [`${AMBER}; height: 2px; vertical-align: middle`, "what the dispatcher believes"]]), cornerControls(zoom.buttons()), element,
         inventory.elements.filter(it => it.kind === "image" || it.kind === "multi").length > 2 * MOST_OF_A_KIND &&
             note(`The first ${MOST_OF_A_KIND} images and controls are drawn.`));
 }

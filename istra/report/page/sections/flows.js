@@ -25,7 +25,7 @@ function dwellBar({scope, name, mean}, width = 440) {
 
 function dwellExhibit() {
     const dwells = ranked("unit", "dwell_mean");
-    return dwells.length > 0 && exhibit("Dwell, and what it is spent on", legend(DWELL_PARTS.map(part => [part.fill, part.words])),
+    return dwells.length > 0 && exhibit(`${percent(meanOf("unit", dwells[0].name, "dwell_waiting") / dwells[0].mean || 0)} of the dwell of ${dwells[0].name} is spent waiting`, legend(DWELL_PARTS.map(part => [part.fill, part.words])),
         table(["", "", `>${axisWords("Mean dwell", shown.timeUnit)}`, ...DWELL_PARTS.map(part => `>${capitalised(part.words)}`)], dwells,
             dwell => [dwell.name, dwellBar(dwell), estimate(dwell), ...DWELL_PARTS.map(it => estimate(figureOf("unit", dwell.name, it.metric)))]));
 }

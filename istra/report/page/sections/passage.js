@@ -1,17 +1,18 @@
 // How delay passes from the operations that wait, through what they wait for, to its roots.
 import {fillColour, MUTED, NAVY, STEEL} from "../colours.js";
-import {meanOf, ranked, shown} from "../data.js";
+import {delayMetric, figureOf, meanOf, ranked} from "../data.js";
 import {fitText, svg} from "../dom.js";
 import {exhibit, note} from "../exhibit.js";
 import {groupBy} from "../lists.js";
 import {BOLD, CENTRED, chart, FULL, HALO, label, TO_THE_RIGHT} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
-import {number, percent} from "../words.js";
+import {metricWords, percent, quantity} from "../words.js";
 
 const MOST_IN_COLUMN = 7;
 const MARGIN = 190;
 /** No name is empty. */
 const OTHERS = "";
+const METRIC = delayMetric();
 
 /** @typedef {{from: string, to: string, value: number}} Stream */
 
@@ -20,10 +21,10 @@ const OTHERS = "";
  * @returns {Stream[]}
  */
 function streamsToRoots() {
-    const passing = groupBy(ranked("passed", "delay"), figure => figure.name);
+    const passing = groupBy(ranked("passed", METRIC), figure => figure.name);
     const through = new Map([...passing].map(([name, onward]) =>
-        [name, meanOf("element", name, "root_delay") + d3.sum(onward, (/** @type {Figure} */ it) => it.mean)]));
-    return ranked("element", "delay").filter(figure => figure.mean > 0).flatMap(({name: from, mean}) => {
+        [name, meanOf("element", name, `root_${METRIC}`) + d3.sum(onward, (/** @type {Figure} */ it) => it.mean)]));
+    return ranked("element", METRIC).filter(figure => figure.mean > 0).flatMap(({name: from, mean}) => {
         const rested = new Map();
         let moving = new Map([[from, mean]]);
         for (let round = 0; round < 200 && moving.size; round++) {
@@ -55,21 +56,23 @@ function columnOf(figures, total) {
 
 /** @param {number} total */
 function graphOf(total) {
-    const columns = [ranked("operation", "delay"), ranked("element", "delay"), ranked("element", "root_delay")].map(it => columnOf(it, total));
-    const stages = [ranked("cause", "delay").map(({name, detail, mean}) => ({from: name, to: detail, value: mean})), streamsToRoots()];
+    const columns = [ranked("operation", METRIC), ranked("element", METRIC), ranked("element", `root_${METRIC}`)].map(it => columnOf(it, total));
+    const weight = (/** @type {string} */ name) => meanOf("operation", name, METRIC) / meanOf("operation", name, "delay") || 0;
+    const stages = [ranked("cause", "delay").map(({name, detail, mean}) => ({from: name, to: detail, value: mean * weight(name)})), streamsToRoots()];
     const id = (/** @type {number} */ column, /** @type {string} */ name) => `${column}${columns[column].has(name) ? name : OTHERS}`;
     const links = stages.flatMap((streams, stage) =>
         [...groupBy(streams, ({from, to}) => `${id(stage, from)}\n${id(stage + 1, to)}`).values()].map(own =>
             ({source: id(stage, own[0].from), target: id(stage + 1, own[0].to), value: d3.sum(own, (/** @type {Stream} */ it) => it.value)})))
-        .filter(link => link.value > 1e-6 * total);
+        .filter(link => link.value > 5e-4 * total);
     const linked = new Set(links.flatMap(link => [link.source, link.target]));
-    const nodes = columns.flatMap((names, column) => [...names.keys(), OTHERS].map(name => ({id: id(column, name), name, column})))
+    const nodes = columns.flatMap((names, column) => [...names, /** @type {[string, number]} */ ([OTHERS, total - d3.sum([...names.values()])])]
+        .map(([name, amount]) => ({id: id(column, name), name, column, amount})))
         .filter(node => linked.has(node.id));
     return {nodes, links};
 }
 
 export function delayPassage() {
-    const total = meanOf("model", "", "delay");
+    const {mean: total, unit} = figureOf("model", "", METRIC) || {mean: 0, unit: ""};
     const graph = graphOf(total);
     if (!graph.links.length)
         return null;
@@ -80,7 +83,7 @@ export function delayPassage() {
     const symptoms = nodes.filter(node => node.column === 1);
     const colourOf = (/** @type {any} */ node) => node.name === OTHERS ? STEEL : fillColour(symptoms.indexOf(node));
     const nameOf = (/** @type {any} */ node) => node.name || "all others";
-    const amountOf = (/** @type {number} */ value) => `${number(value)} ${shown.timeUnit}, ${percent(value / total)} of all delay`;
+    const amountOf = (/** @type {number} */ value) => `${quantity(value, unit)}: ${percent(value / total)} of the ${metricWords(METRIC)}`;
     const ribbons = links.map(link => withTooltip(
         svg("path", {"d": d3.sankeyLinkHorizontal()(link), "fill": "none", "stroke-opacity": 0.6, "stroke-width": link.width,
             "stroke": colourOf(link.source.column ? link.source : link.target)}),
@@ -88,10 +91,10 @@ export function delayPassage() {
     const posts = nodes.map(node => withTooltip(svg("g", {},
         svg("rect", {x: node.x0, y: node.y0, width: 10, height: Math.max(node.y1 - node.y0, 1), fill: NAVY}),
         label(node.column ? node.x1 + 6 : node.x0 - 6, (node.y0 + node.y1) / 2 + 4,
-            [fitText(nameOf(node), MARGIN - 48), svg("tspan", {dx: 6, ...BOLD}, percent(node.value / total))],
-            {...HALO, ...node.column ? {} : TO_THE_RIGHT})), () => [nameOf(node), amountOf(node.value)]));
+            [fitText(nameOf(node), MARGIN - 48), svg("tspan", {dx: 6, ...BOLD}, percent(node.amount / total))],
+            {...HALO, ...node.column ? {} : TO_THE_RIGHT})), () => [nameOf(node), amountOf(node.amount)]));
     const headings = ["Where jobs wait", "What they wait for", "Where that traces back to"].map((text, column) =>
         label(MARGIN + 5 + column * (FULL / 2 - MARGIN - 5), 16, text, {...CENTRED, "fill": MUTED, "font-weight": 600}));
     return exhibit("How delay passes from symptoms to roots", chart(FULL, height, "Passage of delay", headings, ribbons, posts),
-        note("Widths and shares are of the time lost, whatever its cost."));
+        note(`Widths and shares are of the ${metricWords(METRIC)}.`));
 }

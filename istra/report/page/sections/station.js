@@ -1,6 +1,6 @@
 import {ACCENT} from "../colours.js";
 import {figureOf, findings, inventory, meanOf, ranked} from "../data.js";
-import {cellBar, controls, estimate, exhibit, gap, note, table} from "../exhibit.js";
+import {cellBar, cornerControls, estimate, exhibit, note, table} from "../exhibit.js";
 import {phases} from "../jobs.js";
 import {stationGeometry} from "../station/geometry.js";
 import {heatMap} from "../station/heat.js";
@@ -12,7 +12,7 @@ const checked = findings.kind === "check";
 function processExhibit() {
     const graph = new ProcessGraph(true);
     const branches = inventory.operations.some(({onward}) => onward.some(([how]) => how !== "next"));
-    return exhibit("The operations, and what each needs", controls(gap(), graph.zoom.buttons()), graph.element,
+    return exhibit("The operations, and what each needs", cornerControls(graph.zoom.buttons()), graph.element,
         note("Jobs arrive at the dark ovals. ", branches && "A dashed line is a branch, a new job or a timeout. ",
             meanOf("model", "", "delay") > 0 && "The deeper its colour, the more an operation is delayed."));
 }

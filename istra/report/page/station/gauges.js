@@ -61,7 +61,7 @@ function resourceGauges() {
  * @param {Item} element @param {number} value
  */
 export function valueWords({values}, value) {
-    return values.length ? values[value] : number(value);
+    return values.length ? values[value] : number(Math.abs(value) < 1 ? value : Math.round(10 * value) / 10);
 }
 
 /** @param {string[]} kinds @param {(item: Item, element: number) => Gauge} gaugeOf */

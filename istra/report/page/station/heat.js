@@ -2,7 +2,7 @@
 import {delayColour, RULE, STEEL, useColour} from "../colours.js";
 import {figureOf, findings, inventory, meanOf, pieceName, shown} from "../data.js";
 import {html, refill} from "../dom.js";
-import {choice, controls, exhibit, gap, legend, note} from "../exhibit.js";
+import {choice, cornerControls, exhibit, legend, note} from "../exhibit.js";
 import {metricWords, number, percent} from "../words.js";
 import {ZOOM_HINT} from "../zoom.js";
 import {Schematic} from "./schematic.js";
@@ -64,7 +64,7 @@ export function heatMap(geometry) {
     else
         schematic.draw();
     return exhibit(offered.length ? "The tracks, and how hard they work" : "The tracks as the tables link them",
-        controls(offered.length > 1 && choice("Colour by", offered.map(it => it.name), paint), gap(), schematic.zoom.buttons()),
+        cornerControls(offered.length > 1 && choice("Colour by", offered.map(it => it.name), paint), schematic.zoom.buttons()),
         schematic.element, key,
         note(geometry.drawing.north === null ? "Drawn from the links between the pieces, and not to scale. " : "Drawn from the pieces' coordinates. ",
             pieces.some(piece => !piece.built) && "Dotted pieces are not built in this design. ",

@@ -37,7 +37,7 @@ function drawTrain(schematic, {job, line, light}, time, room) {
     const inside = schematic.boldness > 0.8 && textWidth(name, 9.5) < lineLength(points) && points.every(it => Math.abs(it[1] - y) < 1);
     const baseline = inside ? y + 3.3 : y + 17;
     return svg("g", {"class": "train", "data-job": job.id},
-        svg("path", {...body, "stroke": waits ? WAITING : INK, "stroke-width": width + (waits ? 5 : 1.5)}),
+        svg("path", {...body, "stroke": waits ? WAITING : INK, "stroke-width": width + (waits ? 4.5 : 1.5)}),
         svg("path", {...body, "stroke": light ? "#fff" : fillColour(flowIndex(job)), "stroke-width": width}),
         !light && room.take(x, baseline, textWidth(name, 9.5)) &&
             label(x, baseline, name, {...CENTRED, ...inside ? {} : HALO, "fill": INK, "font-size": 9.5}));
@@ -65,6 +65,7 @@ function trackStage(geometry) {
     const held = phases.filter(({state, step: {move, start}, to}) =>
         state === "wait" && move && !move[2] && to <= Number(start) && pieces[move[0]].kind === "boundary");
     let now = period.from;
+    schematic.clearance = 9.5;
     schematic.paths.forEach(path => path.setAttribute("stroke", "#c5ced7"));
     schematic.onDraw = () => {
         const room = new LabelRoom();

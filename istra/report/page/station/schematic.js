@@ -30,11 +30,14 @@ export class Schematic {
         /** @type {(piece: number) => string} what follows a track's name */
         this.remark = () => "";
         this.onDraw = () => {};
+        /** Between a track and its name. */
+        this.clearance = 7;
         this.paths = pieces.map(({built}, piece) => svg("path", {"data-piece": piece, "stroke": STEEL,
             "stroke-dasharray": !built && "2 5"}));
         this.marks = svg("g", {"pointer-events": "none"});
         this.overlay = svg("g", {"fill": "none", "stroke-linejoin": "round"});
-        const lines = svg("g", {"fill": "none", "stroke-linejoin": "round", "stroke-linecap": "round"}, this.paths);
+        const lines = svg("g", {"fill": "none", "stroke-linejoin": "round", "stroke-linecap": "round"},
+            [false, true].map(onTop => this.paths.filter((_, piece) => (pieces[piece].kind === "track") === onTop)));
         this.element = chart(FULL, geometry.height, title, lines, this.marks, this.overlay);
         this.element.classList.add("framed");
         const most = 4 * geometry.first.k * (geometry.drawing.north === null ? 1 : 10);
@@ -118,7 +121,7 @@ export class Schematic {
         const text = fitText(pieceName(piece), 110);
         const width = textWidth(text) * 1.06;
         const inner = this.project(pieces[piece].sides.flat().slice(0, 1).map(other => midpoint(this.geometry.drawing.lines[other])));
-        const middle = x + (inner.length && inner[0][0] < x ? 1 : -1) * (9 + width / 2);
+        const middle = x + (inner.length && inner[0][0] < x ? 1 : -1) * (11 + width / 2);
         const beyond = pieces[piece].sides.some(side => !side.length) && middle > width / 2 && middle < FULL - width / 2;
         const [across, down] = beyond ? [middle, y + 4] : [x, y - 9];
         return room.take(across, down, width) && label(across, down, text, {...CENTRED, ...HALO, ...BOLD});
@@ -139,7 +142,7 @@ export class Schematic {
         const near = this.zoom.view.k > 1.9 * this.geometry.first.k || this.namesAll;
         if (isSwitch ? !near || this.boldness < 1 : width > run + (kind === "track" ? 20 : 0) || this.boldness < 0.6)
             return null;
-        const baseline = [y - 7, ...isSwitch ? [y + 14] : []].find(it => room.take(x, it, width, size));
+        const baseline = [y - (kind === "track" ? this.clearance : 7), ...isSwitch ? [y + 14] : []].find(it => room.take(x, it, width, size));
         const style = {...CENTRED, ...HALO, "font-size": size, "fill": kind === "track" && built ? INK : MUTED};
         return baseline !== undefined && label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style);
     }

@@ -4,7 +4,7 @@ import {html} from "../dom.js";
 import {exhibit, note} from "../exhibit.js";
 import {FULL, HALF, HALO, label} from "../plot.js";
 import {sentence, strong, tile} from "../sections/answer.js";
-import {amount, axisWords, exact, listed, percent, quantity} from "../words.js";
+import {amount, axisWords, exact, listed, percent, quantity, typeset} from "../words.js";
 import {curveChart, guideLine, limitWords} from "./study.js";
 import {pointsExhibit} from "./sweep.js";
 
@@ -54,7 +54,7 @@ export function capacityStudy() {
                 feasible ? sentence(strong(`${parameter} can be as high as ${exact(value)}`), ` and keep ${kept}.`, growth && ` That is ${growth}.`,
                     exceeds !== null && ` At ${exact(exceeds)} a limit is broken.`) :
                     sentence(strong(`No value of ${parameter} keeps ${kept}`), `. The nearest is ${exact(value)}.`),
-                bottleneck && sentence(strong(`The bottleneck is ${bottleneck}`), ". ", chain),
+                bottleneck && sentence(strong(`The bottleneck is ${bottleneck}`), ". ", typeset(chain)),
                 notes.map(text => sentence(text)),
             ],
             tiles: [tile(feasible ? "Capacity" : "Nearest value", exact(value), parameter), bottleneck && tile("Bottleneck", bottleneck, ""),

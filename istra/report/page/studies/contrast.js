@@ -1,7 +1,7 @@
 // Two designs side by side, with their paired differences: for `compare`, and for before and after `optimize`.
 import {ACCENT, AMBER, MUTED, STEEL} from "../colours.js";
 import {delayMetric, figureByKey, figureOf, findings, keyOf, meanOf} from "../data.js";
-import {svg} from "../dom.js";
+import {html, svg} from "../dom.js";
 import {cellBar, estimate, exhibit, legend, note, reach, table, whisker} from "../exhibit.js";
 import {headlines, tile} from "../sections/answer.js";
 import {amount, axisWords, figureWords, metricWords, percent, unitWords} from "../words.js";
@@ -34,7 +34,7 @@ export function changeTiles({designs}) {
     return headlines(designs[0]).map(({heading, figure}) => {
         const change = differenceOf(figure);
         return change && tile(heading, estimate(change),
-            `${amount(change.a, change.unit)} → ${amount(change.b, change.unit)} ${unitWords(change.unit)}`);
+            [unitWords(change.unit), html("small", {}, `from ${amount(change.a, change.unit)} to ${amount(change.b, change.unit)}`)]);
     });
 }
 
