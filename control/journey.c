@@ -135,7 +135,7 @@ static void assign(Journeys *journeys, Cohort *cohort, const Assignment *assignm
 {
     for (int i = 0; i < count; i++) {
         const RangeScope scope = {journeys->state, cohort->attributes, NULL, CHANCE_DRAWN,
-                                  stream_key(0, journeys->draws++)};
+                                  .key = stream_key(0, journeys->draws++)};
         Range value = formula_range(&assignments[i].value, &scope);
         if (assignments[i].attribute < journeys->station->elements.unit_count)
             value = (Range){round_half_up(value.low), round_half_up(value.high)};

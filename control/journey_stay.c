@@ -1,6 +1,10 @@
 #include "control/journey_stay.h"
 
+#include "data/stream.h"
+
 #include <string.h>
+
+enum { MOST_DRAWS = 4096 };
 
 bool visit_always_needs(const Visit *visit, int element)
 {
@@ -121,8 +125,11 @@ Stay stay_begin(const Station *station, const Range *state, const Visit *visit, 
     const Variant *variant = way->variant;
     for (int i = 0; i < LOCAL_COUNT; i++)
         room->locals[i] = RANGE_NOT_NEGATIVE;
-    Stay stay = {
-        visit, way, {state, job->attributes, room->locals, CHANCE_MEAN, 0}, .amounts = room->amounts};
+    Stay stay = {visit,
+                 way,
+                 {state, job->attributes, room->locals, CHANCE_MEAN, stream_key(1, room->stays++),
+                  (int)fmin(MOST_DRAWS, ceil(job->samples * way->share))},
+                 .amounts = room->amounts};
     take_holdings(&stay, job);
     take_loads(station, &stay, job, room->amounts);
     if (variant->move && run_route(station, &stay, room))

@@ -9,6 +9,7 @@ typedef struct {
     Range locals[LOCAL_COUNT];
     Range *amounts;
     double *cleared;
+    uint64_t stays; /* so far: each has draws of its own */
 } StayRoom;
 
 /* `job` is a copy of the visit's cohort. It takes, gains and holds as the way's variant says. */

@@ -2,6 +2,8 @@
 
 #include "control/journey.h"
 
+enum { DRAWS = 1024 };
+
 /* The jobs of one round of a row that are planned in its first `time`. */
 static double planned_in_round(const Arrival *row, double at, double every, double time)
 {
@@ -22,7 +24,7 @@ static double planned_before(const Arrival *row, const Clock *clock, double at, 
 double arrival_rate(const Design *design, const Arrival *row)
 {
     const Clock *clock = &design->station.clock;
-    const RangeScope scope = {.chance = CHANCE_MEAN};
+    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
     const Range at = formula_range(&row->at, &scope), gap = formula_range(&row->every, &scope);
     if (!range_is_point(at) || !range_is_point(gap))
         return NAN;
@@ -35,7 +37,7 @@ double arrival_rate(const Design *design, const Arrival *row)
 
 double outage_share(const Outage *outage, const Design *design)
 {
-    const RangeScope scope = {.chance = CHANCE_MEAN};
+    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
     const double duration = fmax(0, formula_range(&outage->duration, &scope).low);
     if (formula_given(&outage->every))
         return duration / fmax(duration, formula_range(&outage->every, &scope).low);

@@ -214,8 +214,36 @@ static Range range_of(const Node *node, const Reading *reading)
     return RANGE_ANY;
 }
 
+/* Whether its mean follows from the means of its draws, which are independent. */
+static bool is_linear(const Node *node)
+{
+    for (int i = 0; node_has_operands(node) && i < node->count; i++) {
+        const Node *operand = &node->operands[i];
+        const bool carries = node->kind == NODE_SUM || (node->kind == NODE_PRODUCT && !operand->link) ||
+                             (node->kind == NODE_IF && i > 0) || (node->kind == NODE_DISCRETE && i % 2 == 0);
+        if (operand->reads & READS_RANDOM && !(carries && is_linear(operand)))
+            return false;
+    }
+    return true;
+}
+
+static Range average(const Formula *formula, const RangeScope *scope)
+{
+    RangeScope drawn = *scope;
+    drawn.chance = CHANCE_DRAWN;
+    Range total = range_at(0);
+    for (int i = 0; i < scope->draws; i++) {
+        drawn.key = stream_key(scope->key, (uint64_t)i);
+        total = add(total, formula_range(formula, &drawn));
+    }
+    return scale(total, range_at(scope->draws), true);
+}
+
 Range formula_range(const Formula *formula, const RangeScope *scope)
 {
+    if (scope->chance == CHANCE_MEAN && scope->draws && formula->shape == SHAPE_TREE &&
+        !is_linear(formula->body->tree))
+        return average(formula, scope);
     const Reading reading = {scope, formula->salt};
     if (formula->shape == SHAPE_EXPONENTIAL)
         return range_of(&(Node){.kind = NODE_EXPONENTIAL, .value = formula->value}, &reading);

@@ -2,9 +2,13 @@
 
 #include "optimize/warning_growth.h"
 
+#include <glib.h>
+
 struct Warnings {
     Arena *arena;
-    Diagnostics *diagnostics;
+    const Design *design;
+    Diagnostics *unsettled; /* queues, levels and the start-up */
+    Diagnostics *unused;    /* rows and situations */
     /* What depends on the horizon. */
     bool any_queue, any_stock;
     bool *operations, *causes, *flows, *bunkers, *units;
@@ -67,7 +71,7 @@ static void inquire_queues(Inquiry *inquiry)
     const Evidence *evidence = &inquiry->evidence;
     Warnings *warnings = inquiry->warnings;
     const QueueVerdict *verdicts = queues_judge(evidence);
-    WarningList list = {warnings->diagnostics, .rest = "queues do not settle"};
+    WarningList list = {warnings->unsettled, .rest = "queues do not settle"};
     for (int i = 0; i < evidence->design->station.operations.count; i++) {
         if (verdicts[i].health == QUEUE_SOUND)
             continue;
@@ -113,7 +117,7 @@ static void inquire_bunkers(Inquiry *inquiry)
     const Elements *elements = &evidence->design->station.elements;
     Warnings *warnings = inquiry->warnings;
     const bool *drained = find_drained(evidence);
-    WarningList list = {warnings->diagnostics, .rest = "bunkers keep filling"};
+    WarningList list = {warnings->unsettled, .rest = "bunkers keep filling"};
     const bool steady = evidence_is_steady(evidence);
     for (int i = 0; steady && i < elements->count; i++) {
         const Element *bunker = &elements->items[i];
@@ -135,7 +139,7 @@ static void inquire_rows(Inquiry *inquiry)
 {
     const Evidence *evidence = &inquiry->evidence;
     const Station *station = &evidence->design->station;
-    WarningList list = {inquiry->warnings->diagnostics, .rest = "rows brought no job"};
+    WarningList list = {inquiry->warnings->unused, .rest = "rows brought no job"};
     for (int i = 0; i < station->arrival_count; i++) {
         if (evidence_mean(evidence, SCOPE_ROW, i, METRIC_ARRIVED) == 0 && !foreseen(inquiry)->rows[i])
             warning_list_add(
@@ -149,7 +153,7 @@ static void inquire_rows(Inquiry *inquiry)
 static void inquire_situations(Inquiry *inquiry)
 {
     const Controls *controls = &inquiry->evidence.design->controls;
-    WarningList list = {inquiry->warnings->diagnostics, .rest = "situations never occurred"};
+    WarningList list = {inquiry->warnings->unused, .rest = "situations never occurred"};
     for (int i = 0; i < controls->situation_count; i++) {
         if (evidence_mean(&inquiry->evidence, SCOPE_SITUATION, i, METRIC_STARTED) == 0 &&
             !foreseen(inquiry)->situations[i])
@@ -168,7 +172,9 @@ Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally)
     Warnings *warnings = ARENA_NEW(arena, Warnings, 1);
     *warnings = (Warnings){
         .arena = arena,
-        .diagnostics = diagnostics_new(),
+        .design = design,
+        .unsettled = diagnostics_new(),
+        .unused = diagnostics_new(),
         .operations = ARENA_NEW(arena, bool, station->operations.count),
         .causes = ARENA_NEW(arena, bool, station->elements.count),
         .flows = ARENA_NEW(arena, bool, station->flow_count),
@@ -181,8 +187,8 @@ Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally)
     inquire_queues(&inquiry);
     inquire_bunkers(&inquiry);
     /* No warm-up helps a model that never settles. */
-    if (!warnings->any_queue && !diagnostics_count(warnings->diagnostics))
-        startup_diagnose(&inquiry.evidence, warnings->diagnostics);
+    if (!warnings->any_queue && !diagnostics_count(warnings->unsettled))
+        startup_diagnose(&inquiry.evidence, warnings->unsettled);
     inquire_rows(&inquiry);
     inquire_situations(&inquiry);
     arena_free(inquiry.evidence.arena);
@@ -193,13 +199,50 @@ void warnings_free(Warnings *warnings)
 {
     if (!warnings)
         return;
-    diagnostics_free(warnings->diagnostics);
+    diagnostics_free(warnings->unsettled);
+    diagnostics_free(warnings->unused);
     arena_free(warnings->arena);
+}
+
+static char *row_of(Place place)
+{
+    return g_strdup_printf("%s:%d", place.file ? place.file : "", place.line);
+}
+
+/* Adds those whose rows have not been spoken of, and notes their rows. */
+static void add_unsaid(Diagnostics *to, const Diagnostics *from, GHashTable *rows)
+{
+    for (int i = 0; i < diagnostics_count(from); i++) {
+        const Diagnostic *warning = diagnostics_at(from, i);
+        if (g_hash_table_add(rows, row_of(warning->place)) || !warning->place.line)
+            diagnose_warning(to, warning->place, "%s", warning->text);
+    }
+}
+
+void warnings_join(const Warnings *warnings, const Diagnostics *findings, bool deadlocked,
+                   Diagnostics *diagnostics)
+{
+    g_autoptr(GHashTable) rows = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (findings && diagnostics_count(findings)) {
+        const Operations *operations = &warnings->design->station.operations;
+        Arena *arena = arena_new();
+        const Foreseen known = design_foresee(arena, warnings->design);
+        for (int i = 0; i < operations->count; i++) {
+            if (known.operations[i])
+                g_hash_table_add(rows, row_of(operations->items[i].place));
+        }
+        arena_free(arena);
+        add_unsaid(diagnostics, findings, rows);
+    }
+    if (deadlocked)
+        return;
+    add_unsaid(diagnostics, warnings->unsettled, rows);
+    diagnostics_append(diagnostics, warnings->unused);
 }
 
 void warnings_diagnose(const Warnings *warnings, Diagnostics *diagnostics)
 {
-    diagnostics_append(diagnostics, warnings->diagnostics);
+    warnings_join(warnings, NULL, false, diagnostics);
 }
 
 static bool grows_with_queue(Metric metric)

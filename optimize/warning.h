@@ -16,6 +16,11 @@ void warnings_free(Warnings *warnings);
 /* Adds them, but for those that design_check gives as well. */
 void warnings_diagnose(const Warnings *warnings, Diagnostics *diagnostics);
 
+/* The same, after the warnings in `findings` that the replications themselves gave, so that one fault is told
+ * once. A deadlock explains all the rest. */
+void warnings_join(const Warnings *warnings, const Diagnostics *findings, bool deadlocked,
+                   Diagnostics *diagnostics);
+
 /* Whether the figure depends on the horizon, because a queue or a level keeps growing. Tables mark these. */
 bool warnings_mark(const Warnings *warnings, Figure figure);
 

@@ -51,10 +51,15 @@ static bool is_straight(const Trend *trend)
     return true;
 }
 
+/* The quarters of one replication rise and fall together, so their intervals overstate the doubt about a
+ * gain. Less proof is asked of a queue that has more than doubled. */
 static bool replications_agree(const Trend *trend)
 {
-    const double noise = hypot(trend->quarters[3].half_width, trend->quarters[1].half_width);
-    return trend->replications >= 3 ? step(trend, 2) + step(trend, 3) > noise : is_straight(trend);
+    if (trend->replications < 3)
+        return is_straight(trend);
+    const Estimate first = trend->quarters[0], last = trend->quarters[3];
+    const bool doubled = last.mean > 2.5 * first.mean && trend->replications >= 5;
+    return trend->gain > (doubled ? 0.6 : 1.2) * hypot(first.half_width, last.half_width);
 }
 
 /* Arrivals less services, both Poisson and equally many, wander by the root of twice their number. */
@@ -67,8 +72,9 @@ bool level_grows(const Evidence *evidence, int bunker)
 {
     const double end = evidence_mean(evidence, SCOPE_ELEMENT, bunker, METRIC_LEVEL_END);
     const Trend trend = trend_of(evidence, SCOPE_LEVEL_TREND, bunker, METRIC_LEVEL_MEAN, end);
-    return end + trend.gain < evidence->design->station.elements.items[bunker].capacity &&
-           keeps_pace(&trend) && replications_agree(&trend);
+    /* A level that its capacity will soon stop does not depend on the horizon for long. */
+    const bool has_room = 4 * end < evidence->design->station.elements.items[bunker].capacity;
+    return has_room && trend.gain > 0.1 * end && keeps_pace(&trend) && replications_agree(&trend);
 }
 
 typedef struct {
@@ -108,6 +114,14 @@ static void find_longest_uses(Judge *judge)
     }
 }
 
+static bool needs_one_member(const Operation *operation)
+{
+    const Variant *variant = operation->variants;
+    return operation->variant_count == 1 && variant->need_count == 1 && variant->needs->amount.value == 1 &&
+           !variant->move && !variant->transfer_count && !variant->meeting &&
+           !(variant->when.reads & READS_STATE);
+}
+
 static bool queue_grows(Judge *judge, const Operation *operation)
 {
     const Evidence *evidence = judge->evidence;
@@ -127,9 +141,8 @@ static bool queue_grows(Judge *judge, const Operation *operation)
             return true;
     }
     const double jobs = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) + end;
-    /* An element with time to spare may still be overloaded, if jobs need it together with others. */
-    const bool has_time =
-        cause->load < 1 && !cause->at_least && operation->variants->need_count == 1 && saturated;
+    /* An element with time to spare may still be a bottleneck, but only for jobs that need more than it. */
+    const bool has_time = cause->load < 1 && !cause->at_least && needs_one_member(operation);
     return keeps_pace(&trend) && (outruns_chance(&trend, jobs) || (!has_time && replications_agree(&trend)));
 }
 

@@ -7,6 +7,8 @@ enum { MSER_BATCH = 5, BATCHES = COURSE_SLICES / MSER_BATCH, LEAST_DAYS = 3 };
 
 /* A smaller share of the mean is not worth a warning. */
 #define MATERIAL_BIAS 0.05
+/* A larger share is worth one even if the interval is wider still. */
+#define GROSS_BIAS 0.17
 
 /* Whether anything in it goes by the time of day. */
 static bool has_daily_rhythm(const Station *station)
@@ -140,8 +142,8 @@ static double bias_of(const Evidence *evidence, const Course *course, double hal
     const double noise = few ? 0 : gsl_stats_mean(course->half_width + *settled, 1, kept);
     const double opening = course->mean[first] - level;
     const bool shows = opening * bias > 0 && fabs(opening) > fmax(1.5 * noise, 3 * swing);
-    return shows && fabs(bias) > fmax(MATERIAL_BIAS * level, few ? 0 : half_width) && level > 0 ? bias / level
-                                                                                                : 0;
+    const double tolerated = fmax(MATERIAL_BIAS * level, few ? 0 : fmin(half_width, GROSS_BIAS * level));
+    return shows && fabs(bias) > tolerated && level > 0 ? bias / level : 0;
 }
 
 static double joint_half_width(const Evidence *evidence, FigureScope scope, int count, Metric metric)
