@@ -28,7 +28,7 @@ export function estimate(figure) {
     const [mean, interval] = figure.text.replace(/-/, "−").split(" ± ");
     const sign = figure.of === "difference" && figure.mean > 0 ? "+" : "";
     const words = JSON.stringify([figure.of, figure.scope, figure.name, figure.detail, figure.metric]);
-    return html("data", {"value": figure.mean, "data-figure": words}, sign + mean,
+    return html("data", {"value": figure.mean, "data-figure": words}, sign + mean, interval && figure.unit === "share" && "%",
         interval && html("span", {class: "interval"}, ` ± ${interval}`), figure.drifting ? "*" : "");
 }
 
@@ -45,13 +45,13 @@ export function table(headings, items, cellsOf, most = 15) {
     const classes = headings.map(heading => heading.startsWith(">") && "number");
     const rows = (/** @type {T[]} */ some) => some.map((item, index) =>
         html("tr", {}, cellsOf(item, index).map((cell, i) => html("td", {class: classes[i]}, cell))));
-    const body = html("tbody", {}, rows(items.slice(0, most)));
+    const body = html("tbody", {}, rows(items.length > most + 2 ? items.slice(0, most) : items));
     const head = html("tr", {}, headings.map((text, i) => html("th", {class: classes[i]}, text.replace(/^>/, ""))));
     const more = note(`${most} of ${items.length} rows. `, html("button", {class: "on-screen", click() {
         refill(body, rows(items));
         more.remove();
     }}, "Show all"));
-    return html("div", {class: "scroller"}, html("table", {}, html("thead", {}, head), body), items.length > most && more);
+    return html("div", {class: "scroller"}, html("table", {}, html("thead", {}, head), body), items.length > most + 2 && more);
 }
 
 /**

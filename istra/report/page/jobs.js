@@ -83,7 +83,7 @@ export function trainOf(job) {
     return jobs.has(job.parent) ? trainOf(jobOf(job.parent)) : job;
 }
 
-const labelled = groupBy(period.jobs.filter(job => !job.parent), job => job.label);
+const labelled = groupBy(period.jobs.filter(job => !job.parent), job => `${job.flow} ${job.label}`);
 
 /**
  * Its label, with its number in its flow if others share the label.
@@ -91,9 +91,9 @@ const labelled = groupBy(period.jobs.filter(job => !job.parent), job => job.labe
  */
 export function jobName(job) {
     const {label, flow, serial} = trainOf(job);
-    if (label && (labelled.get(label) || []).length < 2)
-        return label;
-    return `${label || inventory.flows[flow] || "job"} ${serial || ""}`.trim();
+    if (label)
+        return (labelled.get(`${flow} ${label}`) || []).length > 1 ? `${label} #${serial}` : label;
+    return `${inventory.flows[flow] || "job"} ${serial || ""}`.trim();
 }
 
 /** @param {Step} step */

@@ -127,9 +127,10 @@ export function valueAt(points, time) {
 
 /** Keeps labels from lying on one another: the first to ask for a place gets it. */
 export class LabelRoom {
-    constructor() {
+    /** @param {LabelRoom} [under] whose labels are there already */
+    constructor(under) {
         /** @type {number[][]} */
-        this.taken = [];
+        this.taken = under ? under.taken.slice() : [];
     }
 
     /** @param {number} middle @param {number} baseline @param {number} width */

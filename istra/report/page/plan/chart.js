@@ -28,14 +28,16 @@ const COLOURINGS = [
 ];
 
 /**
- * A day, unless its bars would be too fine to see or too few to tell anything.
+ * A day from when the work begins, unless its bars would be too fine to see or too few to tell anything.
  * @param {Row[]} rows
  */
-function firstSpan(rows) {
-    const whole = period.to - period.from;
+function firstView(rows) {
+    const [begins, ends] = d3.extent(phases.flatMap(phase => [phase.from, phase.to]));
+    const from = Math.max(period.from, Math.floor(begins / HOUR) * HOUR || 0);
+    const to = Math.min(period.to, Math.ceil(ends / HOUR) * HOUR || Infinity);
     const usual = d3.median(rows.flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
     const span = usual > 1.5 * HOUR ? 7 * DAY : [DAY, DAY / 2, 3 * HOUR, HOUR].find(it => it < 900 * usual) || 200 * usual;
-    return whole < 1.25 * span ? whole : span;
+    return [from, to - from < 1.25 * span ? to : from + span];
 }
 
 /**
@@ -66,7 +68,7 @@ class PlanChart {
     constructor(rows) {
         this.rows = rows;
         this.whole = d3.scaleLinear([period.from, period.to], [LEFT, RIGHT]);
-        this.x = this.whole.copy().domain([period.from, period.from + firstSpan(rows)]);
+        this.x = this.whole.copy().domain(firstView(rows));
         this.colouring = Number(new Set(phases.map(COLOURINGS[0].indexOf)).size < 2);
         /** @type {Job | undefined} */
         this.followed = undefined;

@@ -77,7 +77,8 @@ function throats() {
     const groups = groupBy(used, piece => (inThroat[piece] && elements[pieces[piece].element].area) || joined.find(piece)[0]);
     return [...groups].map(([area, members]) => {
         const switches = members.filter(piece => pieces[piece].kind !== "link");
-        const names = (switches.length ? switches : members).map(pieceName).sort(byName);
+        const families = groupBy((switches.length ? switches : members).map(pieceName), name => name.replace(/\d.*/, ""));
+        const names = [...families.values()].reduce((a, b) => b.length > a.length ? b : a).sort(byName);
         const range = names.length > 1 ? `${names[0]} – ${names[names.length - 1]}` : names[0];
         return {name: typeof area === "string" ? area : range, members: members.map(piece => pieces[piece].element)};
     });
@@ -100,12 +101,13 @@ function poolRows({name, count, firstMember}, element) {
     const closed = outagesOf.get(element) || [];
     if (count > FEW_MEMBERS) {
         const bars = spells.map(spell => ({...barOf(spell), lane: spell.member - firstMember}));
-        const inLanes = closed.map(spell => ({...spell, lane: count > MOST_LANES ? undefined : spell.member - firstMember}));
-        return [withLanes({group, name: `${name} (${count})`, bars, outages: inLanes}, MOST_LANES, count)];
+        const lanes = bars.reduce((most, bar) => Math.max(most, bar.lane + 1), 1);
+        const inLanes = closed.map(spell => ({...spell, lane: spell.member - firstMember})).filter(it => it.lane < lanes);
+        return [withLanes({group, name: `${name} (${count})`, bars, outages: inLanes}, MOST_LANES, lanes)];
     }
     return Array.from({length: count}, (_, i) => {
         const own = (/** @type {Spell} */ spell) => spell.member === firstMember + i;
-        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: spells.filter(own).map(barOf), outages: closed.filter(own)});
+        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: spells.filter(own).map(barOf), outages: closed.filter(own), named: !pieces.length && spells.some(own)});
     });
 }
 

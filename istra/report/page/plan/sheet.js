@@ -118,15 +118,19 @@ function paintBar(paint, row, bar, laneTop, look) {
         paint.write([name, serial], span, top - 2.5, {"font-weight": 600});
         paint.flag(bar.from, laneTop + 2, row.laneHeight - 3);
     }
+    const baseline = top + height / 2 + 3.3;
+    const inks = {move: {fill: "#fff"}, wait: HALO, work: {}};
     for (const phase of bar.phases) {
         const shade = phase.state === "move" ? deepFillColour : fillColour;
         const fill = phase.state === "wait" ? HATCHED : shade(look.colourIndex(phase));
         const part = paint.box(fill, Math.max(phase.from, bar.from), Math.min(phase.to, bar.to), top, height);
-        const operation = operationName(phase.step);
-        if (height < 12 || part[1] < 12 || (phase.state === "wait" && (bar.where || bar.phases.length > 1)))
-            continue;
-        const texts = row.named ? abbreviations(operation) : [...bar.where ? [`${name}: ${operation}`] : [], name, serial];
-        paint.write(texts, part, top + height / 2 + 3.3, {move: {fill: "#fff"}, wait: HALO, work: {}}[phase.state]);
+        if (row.named && part[1] > 12 && phase.state !== "wait")
+            paint.write(abbreviations(operationName(phase.step)), part, baseline, inks[phase.state]);
+    }
+    if (!row.named && name && height > 12) {
+        const [only] = bar.phases.length === 1 ? bar.phases : [];
+        const texts = [...only && bar.where ? [`${name}: ${operationName(only.step)}`] : [], name, serial];
+        paint.write(texts, span, baseline, only ? inks[only.state] : HALO);
     }
 }
 
@@ -187,8 +191,10 @@ export class Sheet {
         const outline = new Paint(look.x);
         const profiles = this.rows.map((row, i) => {
             const laneTop = (/** @type {number} */ lane) => this.tops[i] + 2 + lane * row.laneHeight;
-            for (const {lane, ...outage} of row.outages)
-                rest.box(OUTAGE, outage.from, outage.to, laneTop(lane || 0) - 1, lane === undefined ? row.height - 1 : row.laneHeight);
+            for (const {lane, ...outage} of row.outages.filter(it => it.to > from && it.from < to)) {
+                const [top, height] = lane === undefined || row.profile ? [laneTop(0), row.height - 1] : [laneTop(lane), row.laneHeight];
+                rest.box(OUTAGE, outage.from, outage.to, top - 1, height);
+            }
             for (const bar of row.profile ? [] : row.bars.filter(it => it.to > from && it.from < to)) {
                 const isFollowed = trainOf(bar.job) === look.followed;
                 paintBar(isFollowed ? followed : rest, row, bar, laneTop(bar.lane), look);

@@ -39,7 +39,7 @@ function arrivingFlows(design) {
 export function headlines(design = shown) {
     const [unit] = ranked("unit", "left", design);
     const [flow] = arrivingFlows(design).filter(({name}) => meanOf("flow", name, "time_mean", design) > 0);
-    const [worst] = ranked("operation", "delay", design);
+    const [worst] = ranked("operation", delayMetric(design), design);
     const [late] = ranked("operation", "late_share", design);
     /** @type {[string, Figure | undefined][]} */
     const candidates = [
@@ -67,11 +67,11 @@ export function causeSentence(opening = "The") {
 
 function trafficSentence() {
     const busiest = arrivingFlows(shown).filter(figure => figure.mean > 0).slice(0, 3);
-    const [worst] = ranked("operation", "delay").filter(figure => figure.mean > 0 && figureOf("operation", figure.name, "wait_mean"));
+    const [worst] = ranked("operation", delayMetric()).filter(figure => figure.mean > 0 && figureOf("operation", figure.name, "wait_mean"));
     return sentence(busiest.length ? [`In ${lasting(shown.horizon)} the model completes `, busiest.map((figure, i) =>
         [i ? (i + 1 < busiest.length ? ", " : " and ") : "", estimate(figure), i ? "" : " jobs", ` of “${figure.name}”`]), ". "] :
         `No job finishes in ${lasting(shown.horizon)}. `,
-    worst && [`Most time is lost before “${worst.name}”, where the mean wait is `,
+    worst && [`Delay weighs most at “${worst.name}”, where the mean wait is `,
         estimateWithUnit(figureOf("operation", worst.name, "wait_mean")), "."]);
 }
 

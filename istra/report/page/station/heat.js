@@ -27,7 +27,7 @@ function delayOf(piece, metric) {
 /** @returns {Measure[]} */
 function measures() {
     const use = {name: checked ? "expected load" : "utilisation", most: 1, colour: useColour, words: percent,
-        values: pieces.map((_, piece) => meanOf("element", pieceName(piece), "utilisation"))};
+        values: pieces.map((_, piece) => useOf(piece))};
     const delays = ["delay", "root_delay"].map(metric => {
         const values = pieces.map(({built}, piece) => built ? delayOf(piece, metric) : 0);
         const words = (/** @type {number} */ value) => `${number(Number(value.toPrecision(3)))} ${shown.timeUnit}`;

@@ -12,7 +12,7 @@ import {Zoom} from "../zoom.js";
 
 const {operations, flows, entries, elements} = inventory;
 export const MOST_OPERATIONS = 1000;
-const BOX_HEIGHT = 40;
+const BOX_HEIGHT = 44;
 const TALLEST = 640;
 /** What the layout leaves for a track. */
 const RUN = 11;
@@ -38,16 +38,26 @@ function processParts() {
 
 /** @param {number} operation */
 function needsOf(operation) {
-    return [...new Set(operations[operation].needs)].map(element => elements[element].name).join(", ");
+    return [...new Set(operations[operation].needs)].map(element => elements[element].name);
 }
 
 /** @param {number} operation */
 function operationLines(operation) {
     const {name, onward} = operations[operation];
-    return [name, needsOf(operation) && `needs: ${needsOf(operation)}`,
+    return [name, needsOf(operation).length > 0 && `needs: ${needsOf(operation).join(", ")}`,
         ...new Set(onward.map(([how, to]) => `${how}: ${operations[to].name}`)),
         ...["started", "duration_mean", "wait_mean", "delay"].map(metric => figureOf("operation", name, metric))
             .map(figure => figure && `${metricWords(figure.metric)}: ${figure.text} ${figure.unit}`)];
+}
+
+/**
+ * In one line or two.
+ * @param {string} text @param {number} room
+ */
+function wrap(text, room) {
+    const breaks = [...text.matchAll(/[ ._]/g)].map(match => Number(match.index) + 1);
+    const [at] = breaks.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
+    return (at && textWidth(text, 11.5) > room ? [text.slice(0, at), text.slice(at)] : [text]).map(line => fitText(line.trim(), room, 11.5));
 }
 
 export class ProcessGraph {
@@ -61,7 +71,7 @@ export class ProcessGraph {
         const box = boundsOf([...lines, ...joints.map(joint => joint.line)].flat());
         const [length, rows] = [box.right - box.left, (box.bottom - box.top) / 2 + 1];
         this.downward = length > 125 && FULL / rows > RUN * FULL / length;
-        const along = this.downward ? 4.6 : Math.min(Math.max((FULL - 30) / length, 8), 14);
+        const along = this.downward ? 4.9 : Math.min(Math.max((FULL - 30) / length, 8), 14);
         const across = this.downward ? Math.min(Math.max(FULL / rows, 120), 230) : 62;
         this.boxWidth = this.downward ? across - 22 : RUN * along - 6;
         /** @type {(point: Point) => Point} */
@@ -106,12 +116,17 @@ export class ProcessGraph {
         }
         const delay = mostDelay ? meanOf("operation", name, "delay") / mostDelay : 0;
         const repeats = operations[part].onward.some(([, to]) => to === part) ? " ↻" : "";
+        const lines = wrap(name + repeats, width - 14);
+        const all = needsOf(part);
+        const needs = [...all.keys()].map(left => all.slice(0, all.length - left).join(", ") + (left ? ` +${left}` : ""))
+            .find(text => textWidth(text, 10) < width - 6) || fitText(all.join(", "), width - 6, 10);
+        const first = 4 - 6.25 * (lines.length - Number(!needs));
         const frame = {x: -width / 2, y: -BOX_HEIGHT / 2, width, height: BOX_HEIGHT};
         const arrow = this.downward ? `M0,${frame.y}l-4,-7h8z` : `M${frame.x},0l-7,-4v8z`;
         return withTooltip(svg("g", {transform}, entered && svg("path", {d: arrow, fill: MUTED}),
             svg("rect", {...frame, rx: 3, fill: delay > 0.005 ? d3.interpolate("#fff", delayColour(0.35))(0.15 + 0.85 * delay) : WASH, stroke: STEEL}),
-            label(0, needsOf(part) ? -2 : 4, fitText(name + repeats, width - 12, 11.5), {...CENTRED, ...BOLD, "font-size": 11.5}),
-            label(0, 12, fitText(needsOf(part), width - 8, 10), {...CENTRED, "fill": INK, "font-size": 10})), () => operationLines(part));
+            lines.map((text, i) => label(0, first + 12.5 * i, text, {...CENTRED, ...BOLD, "font-size": 11.5})),
+            label(0, first + 12.5 * lines.length, needs, {...CENTRED, "fill": INK, "font-size": 10})), () => operationLines(part));
     }
 
     /**
@@ -123,8 +138,8 @@ export class ProcessGraph {
             const [x, y] = this.centres[key >> 1];
             const middle = x + (key % 2 ? -1 : 1) * (this.boxWidth / 2 - 8);
             const half = Math.max(9, textWidth(String(own.length), 10.5) / 2 + 5);
-            return [svg("rect", {x: middle - half, y: y - 29, width: 2 * half, height: 18, rx: 9, fill: key % 2 ? WAITING : NAVY}),
-                label(middle, y - 16.3, own.length, {...CENTRED, fill: "#fff"})];
+            return [svg("rect", {x: middle - half, y: y - 31, width: 2 * half, height: 18, rx: 9, fill: key % 2 ? WAITING : NAVY}),
+                label(middle, y - 18.3, own.length, {...CENTRED, fill: "#fff"})];
         }));
     }
 }

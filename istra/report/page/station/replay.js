@@ -35,11 +35,11 @@ function drawTrain(schematic, {job, line, light}, time, room) {
     const body = {"d": pathOf(points), "stroke-linecap": light ? "square" : "round"};
     const name = jobName(job);
     const inside = schematic.boldness > 0.8 && textWidth(name, 9.5) < lineLength(points) && points.every(it => Math.abs(it[1] - y) < 1);
-    const baseline = inside ? y + 3.3 : y + 17;
+    const baseline = inside ? y + 3.3 : [y + 16, y - 9].find(it => !light && room.take(x, it, textWidth(name, 9.5), 9));
     return svg("g", {"class": "train", "data-job": job.id},
         svg("path", {...body, "stroke": waits ? WAITING : INK, "stroke-width": width + (waits ? 4.5 : 1.5)}),
         svg("path", {...body, "stroke": light ? "#fff" : fillColour(flowIndex(job)), "stroke-width": width}),
-        !light && room.take(x, baseline, textWidth(name, 9.5)) &&
+        baseline !== undefined &&
             label(x, baseline, name, {...CENTRED, ...inside ? {} : HALO, "fill": INK, "font-size": 9.5}));
 }
 
@@ -68,7 +68,7 @@ function trackStage(geometry) {
     schematic.clearance = 9.5;
     schematic.paths.forEach(path => path.setAttribute("stroke", "#c5ced7"));
     schematic.onDraw = () => {
-        const room = new LabelRoom();
+        const room = new LabelRoom(schematic.room);
         refill(schematic.overlay, marked.map(({spells, style}) => svg("path", {...style, d: current(spells, now)
             .flatMap(spell => geometry.strokes[elements[spell.element].piece]).map(it => pathOf(schematic.project(it))).join("")})),
         drawHeld(schematic, current(held, now)), trains.at(now).map(sighting => drawTrain(schematic, sighting, now, room)));

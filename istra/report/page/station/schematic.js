@@ -30,6 +30,7 @@ export class Schematic {
         /** @type {(piece: number) => string} what follows a track's name */
         this.remark = () => "";
         this.onDraw = () => {};
+        this.room = new LabelRoom();
         /** Between a track and its name. */
         this.clearance = 7;
         this.paths = pieces.map(({built}, piece) => svg("path", {"data-piece": piece, "stroke": STEEL,
@@ -88,7 +89,7 @@ export class Schematic {
             const [x, y] = midpoint(lines[piece]);
             return x > 0 && x < FULL && y > 14 && y < this.geometry.height;
         }).sort((a, b) => KINDS.indexOf(pieces[a].kind) - KINDS.indexOf(pieces[b].kind));
-        const room = new LabelRoom();
+        const room = this.room = new LabelRoom();
         refill(this.marks, this.compass(room), this.boldness > 0.5 && inView.map(piece => this.signs(piece, lines[piece])),
             inView.map(piece => this.name(piece, lines[piece], room)));
         this.onDraw();
@@ -133,18 +134,33 @@ export class Schematic {
         const [x, y] = midpoint(line);
         if (kind === "boundary")
             return this.boundaryName(piece, [x, y], room);
-        const size = kind === "track" ? 12 : 10;
-        const run = Math.abs(line[line.length - 1][0] - line[0][0]);
-        const name = fitText(pieceName(piece), Math.max(run - 10, 90), size);
-        const remark = kind === "track" && textWidth(`${name}  ${this.remark(piece)}`) < run + 20 ? this.remark(piece) : "";
+        if (line.length === 1)
+            return (this.namesAll || this.zoom.view.k > 1.9 * this.geometry.first.k) && this.boldness > 0.8 && this.switchName(piece, [x, y], room);
+        const isTrack = kind === "track";
+        const size = isTrack ? 12 : 10;
+        const run = Math.abs(line[line.length - 1][0] - line[0][0]) + (isTrack ? 20 : 0);
+        const name = fitText(pieceName(piece), Math.max(run - 30, 90), size);
+        const remark = isTrack && textWidth(`${name}  ${this.remark(piece)}`) < run ? this.remark(piece) : "";
         const width = textWidth(remark ? `${name}  ${remark}` : name, size);
-        const isSwitch = line.length === 1;
-        const near = this.zoom.view.k > 1.9 * this.geometry.first.k || this.namesAll;
-        if (isSwitch ? !near || this.boldness < 1 : width > run + (kind === "track" ? 20 : 0) || this.boldness < 0.6)
-            return null;
-        const baseline = [y - (kind === "track" ? this.clearance : 7), ...isSwitch ? [y + 14] : []].find(it => room.take(x, it, width, size));
-        const style = {...CENTRED, ...HALO, "font-size": size, "fill": kind === "track" && built ? INK : MUTED};
-        return baseline !== undefined && label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style);
+        const baseline = y - (isTrack ? this.clearance : 7) * this.boldness;
+        const style = {...CENTRED, ...HALO, "font-size": size, "fill": isTrack && built ? INK : MUTED};
+        return width <= run && this.boldness > 0.6 && room.take(x, baseline, width, size) &&
+            label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style);
+    }
+
+    /**
+     * A switch is named in a gap between its legs.
+     * @param {number} piece @param {Point} at @param {LabelRoom} room
+     */
+    switchName(piece, [x, y], room) {
+        const text = fitText(pieceName(piece), 80, 10);
+        const width = textWidth(text, 10);
+        const legs = [piece, ...pieces[piece].sides.flat()].flatMap(it => this.geometry.strokes[it]).map(it => this.project(it));
+        const marks = legs.flatMap(leg => [0, 4, 8, 12, 16, 24, 32].flatMap(along => [pointAt(leg, along), pointAt(leg, lineLength(leg) - along)]));
+        const place = [0, -1, 1].flatMap(way => [y - 6, y + 13].map(baseline => [x + way * (width / 2 + 2), baseline]))
+            .find(([middle, baseline]) => marks.every(it => Math.abs(it[0] - middle) > width / 2 + 1 || Math.abs(it[1] - baseline + 3.5) > 6) &&
+                room.take(middle, baseline, width, 10));
+        return place && label(place[0], place[1], text, {...CENTRED, ...HALO, "font-size": 10, "fill": MUTED});
     }
 
     /**
