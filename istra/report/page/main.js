@@ -32,10 +32,23 @@ function masthead(title) {
     return html("header", {}, html("p", {class: "kicker"}, title), html("h1", {}, modelTitle()), html("p", {}, date, extent));
 }
 
+/**
+ * A fault in one drawing should not cost the reader the rest.
+ * @param {() => import("./exhibit.js").Section | undefined} makeSection @param {number} index
+ */
+function guarded(makeSection, index) {
+    try {
+        return makeSection() || [];
+    } catch (error) {
+        console.error(error);
+        return {id: `fault-${index}`, title: "A section could not be drawn", content: note(String(error))};
+    }
+}
+
 function build() {
     const {title, study} = KINDS[findings.summary || findings.kind === "check" ? findings.kind : "run"] || KINDS.run;
     const {answer, section, subject} = study();
-    const ofDesign = [causesSection(), planSection(), stationSection(), flowsSection(), dispatcherSection()].flatMap(it => it || []);
+    const ofDesign = [causesSection, planSection, stationSection, flowsSection, dispatcherSection].flatMap(guarded);
     if (subject)
         ofDesign[0].content = [note(`From here on the report describes ${subject}.`), ofDesign[0].content];
     const sections = [answerSection(answer), ...section ? [section] : [], ...ofDesign, basisSection()];

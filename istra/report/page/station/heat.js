@@ -24,6 +24,16 @@ function delayOf(piece, metric) {
  * @typedef {{name: string, values: number[], most: number, colour: (share: number) => string, words: (value: number) => string}} Measure
  */
 
+/**
+ * Before a run, the load of a track is known only as that of its group.
+ * @param {number} piece
+ */
+function useOf(piece) {
+    const {name, groups} = elements[pieces[piece].element];
+    const names = [name, ...checked && pieces[piece].built ? groups.map(group => elements[group].name) : []];
+    return names.map(it => meanOf("element", it, "utilisation")).find(Boolean) || 0;
+}
+
 /** @returns {Measure[]} */
 function measures() {
     const use = {name: checked ? "expected load" : "utilisation", most: 1, colour: useColour, words: percent,
