@@ -14,6 +14,14 @@ export function number(value) {
 }
 
 /**
+ * Three digits, for an estimate whose interval is not shown beside it.
+ * @param {number} value @param {string} unit a figure's
+ */
+export function rough(value, unit) {
+    return amount(Number(value.toPrecision(3)), unit);
+}
+
+/**
  * A value that the user chose, in full.
  * @param {number} value
  */

@@ -2,11 +2,11 @@ import {WAITING} from "../colours.js";
 import {findings} from "../data.js";
 import {html} from "../dom.js";
 import {exhibit, note} from "../exhibit.js";
-import {FULL, HALF, HALO, label} from "../plot.js";
+import {FULL, HALF, HALO, label, TO_THE_RIGHT} from "../plot.js";
 import {sentence, strong, tile} from "../sections/answer.js";
-import {amount, axisWords, exact, listed, percent, quantity, typeset} from "../words.js";
-import {curveChart, guideLine, limitWords} from "./study.js";
-import {pointsExhibit} from "./sweep.js";
+import {axisWords, exact, listed, percent, quantity, typeset} from "../words.js";
+import {curveChart, guideLine, limitWords, withInterval} from "./study.js";
+import {pointsExhibit, valueOf} from "./sweep.js";
 
 /**
  * @typedef {object} Summary
@@ -32,10 +32,10 @@ function limitChart({parameter, value, feasible, limits, points}, limit, index) 
         xTitle: parameter, unit: limit.unit, series: [marks.sort((a, b) => a.x - b.x)], alsoY: [limit.bound]});
     const [[left, right], [bottom, top]] = [x.range(), y.range()];
     element.append(guideLine([left, y(limit.bound)], [right, y(limit.bound)], WAITING),
-        label(left + 4, y(limit.bound) - 5, `limit: ${quantity(limit.bound, limit.unit)}`, {...HALO, fill: WAITING}));
+        label(right, y(limit.bound) + (y(limit.bound) < bottom - 16 ? 14 : -5), `limit: ${quantity(limit.bound, limit.unit)}`, {...HALO, ...TO_THE_RIGHT, fill: WAITING}));
     if (feasible) {
         element.append(guideLine([x(value), bottom], [x(value), top]),
-            label(x(value) + (x(value) > right - 130 ? -5 : 5), top + 12, `capacity: ${exact(value)}`, {...HALO, "text-anchor": x(value) > right - 130 ? "end" : "start"}));
+            label(x(value) + (x(value) > right - 130 ? -5 : 5), top - 3, `capacity: ${exact(value)}`, {...HALO, "text-anchor": x(value) > right - 130 ? "end" : "start"}));
     }
     return element;
 }
@@ -58,14 +58,13 @@ export function capacityStudy() {
                 notes.map(text => sentence(text)),
             ],
             tiles: [tile(feasible ? "Capacity" : "Nearest value", exact(value), parameter), bottleneck && tile("Bottleneck", bottleneck, ""),
-                limits.slice(0, 3).map(it => tile(it.figure, it.mean === null ? "–" : [amount(it.mean, it.unit),
-                    it.half_width ? html("span", {class: "interval"}, ` ± ${amount(Number(it.half_width.toPrecision(2)), it.unit)}`) : ""],
+                limits.slice(0, 3).map(it => tile(it.figure, it.mean === null ? "–" : withInterval(it.mean, it.half_width, it.unit),
                 `against a limit of ${quantity(it.bound, it.unit)}`))],
         },
         section: {id: "study", title: "Capacity", content: [
             exhibit(`The limits as ${parameter} rises`, html("div", {class: limits.length > 1 && "pair"}, limits.map((it, i) => limitChart(summary, it, i))),
                 note("Whiskers are 95% intervals. A hollow point breaks a limit, or deadlocks.")),
-            pointsExhibit(findings.designs, [parameter]),
+            pointsExhibit(findings.designs.filter(it => it.role === "best" || valueOf(it, parameter) !== value).sort((a, b) => valueOf(a, parameter) - valueOf(b, parameter)), [parameter]),
         ]},
     };
 }

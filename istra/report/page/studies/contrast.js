@@ -4,7 +4,7 @@ import {delayMetric, figureByKey, figureOf, findings, keyOf, meanOf} from "../da
 import {html, svg} from "../dom.js";
 import {cellBar, estimate, exhibit, legend, note, reach, table, whisker} from "../exhibit.js";
 import {headlines, tile} from "../sections/answer.js";
-import {amount, axisWords, figureWords, metricWords, percent, unitWords} from "../words.js";
+import {axisWords, figureWords, metricWords, percent, rough, unitWords} from "../words.js";
 
 /** @typedef {{designs: Design[], names: string[]}} Pair */
 
@@ -34,7 +34,7 @@ export function changeTiles({designs}) {
     return headlines(designs[0]).map(({heading, figure}) => {
         const change = differenceOf(figure);
         return change && tile(heading, estimate(change),
-            [unitWords(change.unit), html("small", {}, `from ${amount(change.a, change.unit)} to ${amount(change.b, change.unit)}`)]);
+            [unitWords(change.unit), html("small", {}, `from ${rough(change.a, change.unit)} to ${rough(change.b, change.unit)}`)]);
     });
 }
 
@@ -60,7 +60,7 @@ export function differenceExhibit(title, {designs, names}, differences) {
             estimate(difference), isReal(difference) || difference.halfWidth === null ? relativeWords(difference) : difference.mean ? "unclear" : "none",
             intervalMark(difference, x),
         ], 14),
-        note("Both designs met the same trains and the same chances, so a difference is known more closely than either value. ",
+        note("Both designs met the same trains and the same chances, replication by replication. ",
             "A filled dot is a difference whose 95% interval leaves out zero."));
 }
 

@@ -5,9 +5,9 @@ import {exhibit, note, table} from "../exhibit.js";
 import {BOLD, CENTRED, HALF, HALO, label, LabelRoom, padded, plot} from "../plot.js";
 import {causeSentence, sentence, strong} from "../sections/answer.js";
 import {withTooltip} from "../tooltip.js";
-import {amount, axisWords, capitalised, counted, exact, listed, metricWords, number, percent, quantity, unitWords} from "../words.js";
+import {axisWords, capitalised, counted, exact, listed, metricWords, number, percent, rough, unitWords} from "../words.js";
 import {changeTiles, differenceExhibit, mainDifferences, rootShiftExhibit} from "./contrast.js";
-import {curveChart, limitWords} from "./study.js";
+import {curveChart, limitWords, withInterval} from "./study.js";
 
 /**
  * @typedef {Record<string, number>} Values
@@ -39,31 +39,21 @@ function changesBetween(from, to) {
     return Object.keys(to).filter(name => to[name] !== from[name]).map(name => `${name} from ${exact(from[name])} to ${exact(to[name])}`);
 }
 
-/**
- * A change and its interval, to the digits that the interval supports.
- * @param {number} mean @param {number | null} halfWidth @param {string} unit
- */
-function changeWords(mean, halfWidth, unit) {
-    const step = halfWidth ? 10 ** Math.floor(Math.log10(halfWidth / 3)) : 0;
-    const rounded = (/** @type {number} */ value) => amount(step ? Math.round(value / step) * step : value, unit);
-    return [`${mean > 0 ? "+" : ""}${rounded(mean)}`, halfWidth ? html("span", {class: "interval"}, ` ± ${rounded(halfWidth)}`) : ""];
-}
-
 /** @param {Summary} summary */
 function verdictSentences(summary) {
     const {parameters, start, objective, change, unit, feasible, limits, notes} = summary;
     const changes = changesBetween(start.parameters, parameters);
     const advice = changes.length > 6 ? `Change ${counted(changes.length, "parameter")}` : `Change ${listed(changes)}`;
     const effect = changes.length > 0 && change.mean !== null && objective !== null && start.objective !== null &&
-        [` This takes the ${goalWords(summary)} from ${amount(start.objective, unit)} to ${quantity(objective, unit)}: a change of `,
-            changeWords(change.mean, change.half_width, unit), start.objective > 0 && `, or ${percent(Math.abs(change.mean) / start.objective)}`,
+        [` This takes the ${goalWords(summary)} from ${rough(start.objective, unit)} to ${`${rough(objective, unit)} ${unitWords(unit)}`.trim()}: a change of `,
+            withInterval(change.mean, change.half_width, unit, "+"), start.objective > 0 && `, or ${percent(Math.abs(change.mean) / start.objective)}`,
             ", on seeds that the search did not use."];
     const kept = listed(limits.map(limitWords));
     return [
         !feasible && sentence(strong(`No design was found that ${kept ? `keeps ${kept}` : "works"}`), ". The nearest is shown."),
         sentence(strong(changes.length ? advice : "Keep the design as it is"), ".", effect, feasible && kept && ` It keeps ${kept}.`),
         causeSentence(changes.length ? "After that the" : "The"),
-        notes.map(text => sentence(text)),
+        notes.map(text => note(text)),
     ];
 }
 
@@ -84,10 +74,13 @@ function descentChart(summary) {
 }
 
 /** @param {Summary} summary */
-function paretoChart({pareto, start}) {
-    const designs = findings.designs.flatMap(design => {
+function paretoChart({pareto, start, parameters: chosen}) {
+    // The start and the choice are marked where the search saw them, so that all points are of the same seeds.
+    const has = (/** @type {Design} */ design, /** @type {Values} */ values) => design.parameters.every(([name, value]) => values[name] === value);
+    const roleOf = (/** @type {Design} */ design) => has(design, chosen) ? "best" : has(design, start.parameters) ? "start" : "tried";
+    const designs = findings.designs.filter(design => design.role === "tried").flatMap(design => {
         const [price, cost] = ["price", "delay_cost"].map(metric => figureOf("model", "", metric, design));
-        return price && cost && !design.deadlocked ? [{role: design.role, price: price.mean, cost: cost.mean}] : [];
+        return price && cost && !design.deadlocked ? [{role: roleOf(design), price: price.mean, cost: cost.mean}] : [];
     });
     if (pareto.length < 2)
         return null;
@@ -107,7 +100,7 @@ function paretoChart({pareto, start}) {
         if (room.take(middle, y(cost) - 8, textWidth(text)))
             element.append(label(middle, y(cost) - 8, text, {...CENTRED, ...HALO, ...BOLD}));
     }
-    return exhibit("Price against delay: the Pareto set", element, note("No design tried is both cheaper and less delayed than one on the line."));
+    return exhibit("Price against delay: the Pareto set", element, note("By those estimates, no design is both cheaper and less delayed than one on the line."));
 }
 
 /** @param {Summary} summary */
@@ -115,7 +108,7 @@ function stepsExhibit(summary) {
     const {steps, unit, stopped, replications} = summary;
     return exhibit("Why each step was taken", steps.length > 0 &&
         table([">Step", "Change", "Reason", `>${axisWords(capitalised(goalWords(summary)), unit)}`], steps, (step, i) =>
-            [i + 1, step.change, capitalised(step.because), step.objective === null ? "–" : amount(step.objective, unit)], 25),
+            [i + 1, step.change, capitalised(step.because), step.objective === null ? "–" : rough(step.objective, unit)], 25),
     note(`${capitalised(stopped).replace(/\.?$/, ".")} It took ${counted(Math.round(replications), "replication")} in all.`));
 }
 
@@ -123,7 +116,7 @@ function stepsExhibit(summary) {
 function oneStepExhibit(summary) {
     const {sensitivity, start, unit} = summary;
     const cells = (/** @type {Probe | null} */ probe) => !probe ? ["", "", "at its bound"] :
-        [exact(probe.value), probe.difference === null ? "" : changeWords(probe.difference, probe.half_width, unit), probe.verdict];
+        [exact(probe.value), probe.difference === null ? "" : withInterval(probe.difference, probe.half_width, unit, "+"), probe.verdict];
     return sensitivity.length > 0 && exhibit("The design before and after, and what one step either way would do",
         table(["Parameter", ">Before", ">After", ">Down to", ">Effect", "", ">Up to", ">Effect", ""], sensitivity, ({name, value, down, up}) =>
             [name, exact(start.parameters[name]), value === start.parameters[name] ? exact(value) : strong(exact(value)), ...cells(down), ...cells(up)], 30),

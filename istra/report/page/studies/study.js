@@ -1,9 +1,9 @@
 // What the studies share: curves of a figure against a parameter, and limits in words.
 import {INK, strokeColour} from "../colours.js";
-import {pathOf, svg} from "../dom.js";
+import {html, pathOf, svg} from "../dom.js";
 import {padded, plot} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
-import {number, quantity} from "../words.js";
+import {amount, number, quantity} from "../words.js";
 
 /**
  * `subject` is the design that the later sections describe.
@@ -43,6 +43,16 @@ export function curveChart({width, height, title, xTitle, unit, series, alsoY = 
 /** @param {Point} from @param {Point} to */
 export function guideLine(from, to, stroke = INK) {
     return svg("path", {"d": pathOf([from, to]), stroke, "stroke-dasharray": "4 3"});
+}
+
+/**
+ * A value of a study's summary, to the digits that its interval supports.
+ * @param {number} mean @param {number | null} halfWidth @param {string} unit
+ */
+export function withInterval(mean, halfWidth, unit, plus = "") {
+    const step = halfWidth ? 10 ** Math.floor(Math.log10(halfWidth / 3)) : 0;
+    const rounded = (/** @type {number} */ value) => amount(step ? Math.round(value / step) * step : value, unit);
+    return [`${mean > 0 ? plus : ""}${rounded(mean)}`, halfWidth ? html("span", {class: "interval"}, ` ± ${rounded(halfWidth)}`) : ""];
 }
 
 /** @param {Limit} limit */

@@ -11,7 +11,7 @@ import {curveChart} from "./study.js";
 const MOST_CURVES = 7;
 
 /** @param {Design} design @param {string} name */
-function valueOf(design, name) {
+export function valueOf(design, name) {
     return (design.parameters.find(parameter => parameter[0] === name) || [name, NaN])[1];
 }
 
@@ -47,7 +47,7 @@ function responseChart(designs, figure, {across, among = "", width, height}) {
  * Curves of any figure. Parameters past the second are held at the reader's choice.
  * @param {Design[]} designs @param {string[]} names
  */
-export function responseExhibit(designs, names) {
+function responseExhibit(designs, names) {
     const valuesOf = (/** @type {string} */ name) => [...new Set(designs.map(design => valueOf(design, name)))].sort((a, b) => a - b);
     const [across, ...rest] = names.slice().sort((a, b) => valuesOf(b).length - valuesOf(a).length);
     const among = rest.find(name => valuesOf(name).length <= MOST_CURVES);
@@ -81,10 +81,11 @@ export function responseExhibit(designs, names) {
 export function pointsExhibit(designs, names) {
     const columns = sharedHeadlines(designs);
     const remark = (/** @type {Design} */ design) =>
-        design.failed ? "fails" : design.deadlocked ? "deadlocks" : !design.replications ? "not run" : design === shown ? "shown below" : "";
+        design.failed ? "fails" : design.deadlocked ? "deadlocks" : !design.replications ? "not run" : design === shown ? "drawn" : "";
     return exhibit("Every design tried", table([">No.", ...[...names, ...columns.map(it => axisWords(it.heading, it.figure.unit))].map(it => `>${it}`), ""],
         designs, design => [findings.designs.indexOf(design) + 1, ...names.map(name => exact(valueOf(design, name))),
-            ...columns.map(({figure}) => estimate(figureByKey(design.figures, keyOf(figure)))), remark(design)], 20));
+            ...columns.map(({figure}) => estimate(figureByKey(design.figures, keyOf(figure)))), remark(design)], 20),
+    designs.some(design => design.figures.some(it => it.drifting)) && note("* Something keeps growing, so this depends on the length of the run."));
 }
 
 /** @returns {import("./study.js").Study} */
@@ -94,11 +95,13 @@ export function sweepStudy() {
     const names = summary.vary.map((/** @type {{name: string}} */ it) => it.name);
     const lowest = designs[summary.lowest];
     const objective = lowest && lowest.figures.find(figure => figure.metric === "objective");
+    const bound = objective ? objective.mean + (objective.halfWidth || 0) : -Infinity;
+    const close = designs.filter(it => it !== lowest && it.figures.some(({metric, mean}) => metric === "objective" && mean < bound)).length;
     return {
         subject: `the design with ${settingWords(shown, names)}`,
         answer: {tiles: runAnswer().tiles, sentences: [
             lowest && sentence(strong(`Of ${counted(designs.length, "design")}, the total cost is lowest with ${settingWords(lowest, names)}`),
-                ": ", estimateWithUnit(objective), "."),
+                ": ", estimateWithUnit(objective), ".", close > 0 && ` Within that interval ${close > 1 ? "lie" : "lies"} ${counted(close, "other design")}.`),
             causeSentence(lowest === shown ? "There the" : `With ${settingWords(shown, names)} the`),
         ]},
         section: {id: "study", title: "The response", content: [responseExhibit(designs, names), pointsExhibit(designs, names)]},
