@@ -8,6 +8,7 @@ typedef enum {
     RAILWAY,
     PUBLIC_TRANSPORT,
     SERVICE,
+    USAGE,
     DISUSED,
     ABANDONED,
     AREA,
@@ -23,21 +24,11 @@ typedef enum {
     TAG_COUNT
 } Tag;
 
-static const char *const KEYS[TAG_COUNT] = {"railway",
-                                            "public_transport",
-                                            "service",
-                                            "disused",
-                                            "abandoned",
-                                            "area",
-                                            "maxspeed",
-                                            "maxspeed:forward",
-                                            "maxspeed:backward",
-                                            "oneway",
-                                            "railway:preferred_direction",
-                                            "railway:track_ref",
-                                            "local_ref",
-                                            "ref",
-                                            "name"};
+static const char *const KEYS[TAG_COUNT] = {
+    "railway",           "public_transport",  "service", "usage",
+    "disused",           "abandoned",         "area",    "maxspeed",
+    "maxspeed:forward",  "maxspeed:backward", "oneway",  "railway:preferred_direction",
+    "railway:track_ref", "local_ref",         "ref",     "name"};
 G_STATIC_ASSERT((int)TAG_COUNT <= (int)EXTRACT_TAGS);
 
 void extract_begin(Extract *extract, const char *file, Arena *arena, Diagnostics *diagnostics)
@@ -176,7 +167,8 @@ void extract_way(Extract *extract, int64_t id)
         .node_count = (int)extract->way_nodes->len,
         .nodes = ARENA_COPY(extract->arena, int64_t, extract->way_nodes->data, extract->way_nodes->len),
         .tram = tagged(extract, RAILWAY, " tram "),
-        .running_line = !tagged(extract, SERVICE, " yard siding spur crossover "),
+        .running_line = !tagged(extract, SERVICE, " yard siding spur crossover ") &&
+                        !tagged(extract, USAGE, " industrial military "),
         .crossover = tagged(extract, SERVICE, " crossover "),
         .speed = way_speed(extract),
         .one_way = tagged(extract, ONEWAY, " yes true 1 ") - tagged(extract, ONEWAY, " -1 reverse "),

@@ -114,7 +114,8 @@ static double terminal_penalty(const Devising *devising, Tree tree, int state, i
         return INFINITY;
     int last = tree.previous[state];
     bool wrong_line = parts[last / 2].preferred == (last % 2 ? sense : -sense);
-    return 4 * !part->running_line + 3 * wrong_line + devising->uses[state / 2] + (part->remark ? 0.5 : 0) +
+    int uses = devising->uses[state / 2];
+    return 4 * !part->running_line + 3 * wrong_line + uses + (part->remark ? 0.5 : 0) +
            0.4 / (1 + tree.metres[state]);
 }
 

@@ -213,6 +213,7 @@ ISTRA_API IstraStatus istra_experiment_trace(const IstraExperiment *experiment, 
 #endif
 
 /* The other parts of the API, each in a header beside this one. */
+#include "istra_import.h"
 #include "istra_report.h"
 #include "istra_step.h"
 #include "istra_study.h"

@@ -8,8 +8,8 @@
 #include <unistd.h>
 
 static const Command *const COMMANDS[] = {
-    &command_new,   &command_check,    &command_run,      &command_compare,
-    &command_sweep, &command_capacity, &command_optimize, &command_report,
+    &command_new,      &command_check,    &command_run,    &command_compare, &command_sweep,
+    &command_capacity, &command_optimize, &command_report, &command_import,
 };
 
 static void print_usage(FILE *to)
