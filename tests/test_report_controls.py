@@ -11,6 +11,7 @@ class Controls(ReportCase):
     def setUp(self):
         super().setUp()
         self.report("run", self.two_trains())
+        self.browser.press("#plan button", "All")
 
     def ticks(self):
         return self.browser.texts("#plan-chart .tick text")

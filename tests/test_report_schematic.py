@@ -75,7 +75,7 @@ class Schematic(ReportCase):
         self.report("check", model)
         self.browser.press("#station button", "+")
         paths = self.browser.script("return [...document.querySelectorAll('#schematic [data-piece]')]"
-                                    ".map(it => it.getAttribute('d'))")
+                                    ".sort((a, b) => a.dataset.piece - b.dataset.piece).map(it => it.getAttribute('d'))")
         lines = [[[complex(*map(float, point.split(","))) for point in line.split("L")] for line in path.split("M")[1:]]
                  for path in paths]
         return [[pair for line in piece for pair in zip(line, line[1:] or line)] for piece in lines]

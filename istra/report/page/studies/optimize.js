@@ -86,7 +86,7 @@ function paretoChart({pareto, start, parameters: chosen}) {
         return null;
     const main = [...designs.filter(it => it.role !== "tried"), ...pareto.map(it => ({price: it.price, cost: it.delay_cost}))];
     const {element, x, y} = plot({width: HALF, height: 290, title: "Cost of delay a day", xTitle: "Price a day",
-        x: padded(main.map(it => it.price), 0.06), y: [0, d3.max(main.map(it => it.cost))], right: 30});
+        x: padded(main.map(it => it.price), 0.06), y: [0, 1.1 * d3.max(main.map(it => it.cost))], right: 30});
     const inside = designs.filter(it => it.role === "tried" && it.cost <= y.domain()[1] && it.price >= x.domain()[0] && it.price <= x.domain()[1]);
     element.append(...inside.map(it => svg("circle", {"cx": x(it.price), "cy": y(it.cost), "r": 2.2, "fill": STEEL, "fill-opacity": 0.7})),
         svg("path", {d: pathOf(pareto.map(it => [x(it.price), y(it.delay_cost)])), fill: "none", stroke: ACCENT}),
