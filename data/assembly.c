@@ -95,6 +95,9 @@ static void check_files(Assembly *assembly, const TableFormat *format)
         if (!file)
             continue;
         header_check(assembly->arena, &file->header, format, assembly->diagnostics);
+        if (file->header.count == 0 && !file->faulty && !format->required)
+            diagnose_warning(assembly->diagnostics, (Place){.file = file->header.file},
+                             "this file is empty, without even headings");
         some = some ? some : file;
         empty &= file->table.count == 0 && !file->faulty;
     }

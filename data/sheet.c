@@ -244,10 +244,12 @@ Sheet *sheet_open(const char *text, const char *first_column)
     for (const char *separator = separators; *separator; separator++) {
         rewind_to(sheet, text, line, *separator);
         Candidate candidate = find_header(sheet, first_column);
-        if (candidate.line && (!best.line || is_better(candidate, best))) {
+        if (!candidate.line || !best.line || is_better(candidate, best)) {
             best = candidate;
             chosen = *separator;
         }
+        if (!candidate.line) /* the file has only separators and remarks */
+            break;
     }
     /* Under a single heading of samples, a comma can only be part of a number. */
     if (!*first_column && !*stated && best.width == 1)

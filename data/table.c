@@ -7,6 +7,11 @@
 
 enum { BAD_ROWS_MAX = 50 };
 
+static const char *const NOTE_HEADINGS[] = {"note",    "notes",    "remark",     "remarks",
+                                            "comment", "comments", "примечание", NULL};
+static const char *const TOTAL_LABELS[] = {"total", "totals", "total:", "grand total", "sum",
+                                           "итого", "итого:", "всего",  NULL};
+
 /* Where the cells of a column of the file go, besides a column of the header. */
 enum { COLUMN_UNHEADED = -1, COLUMN_NOTE = -2 };
 
@@ -21,19 +26,6 @@ typedef struct {
     int columns[SHEET_COLUMNS_MAX];
 } Reader;
 
-const char *heading_key(Arena *arena, const char *heading)
-{
-    return g_strdelimit(arena_text(arena, text_key(arena, heading)), " ", '_');
-}
-
-static int header_find(const Header *header, const char *key)
-{
-    for (int i = 0; i < header->count; i++)
-        if (header->keys[i][0] == key[0] && strcmp(header->keys[i], key) == 0)
-            return i;
-    return -1;
-}
-
 static Place place_of(const Reader *reader, const SheetRow *row, const char *column)
 {
     return (Place){reader->header->file, row->line, column};
@@ -45,7 +37,7 @@ static int add_column(Reader *reader, const SheetRow *row, const char *heading)
     const char *key = heading_key(reader->arena, heading);
     if (!*key)
         return COLUMN_UNHEADED;
-    if (strcmp(key, "note") == 0)
+    if (g_strv_contains(NOTE_HEADINGS, key))
         return COLUMN_NOTE;
     if (header_find(header, key) >= 0) {
         diagnose_error(reader->diagnostics, place_of(reader, row, heading), "this column is there twice");
@@ -114,6 +106,7 @@ static bool says_nothing(const Reader *reader, const SheetRow *row)
     return !row->fault && (only_notes || headings);
 }
 
+/* Whether to keep the row. One with a spreadsheet's error stays, so that its name is still known. */
 static bool check_row(const Reader *reader, const SheetRow *row)
 {
     Diagnostics *diagnostics = reader->diagnostics;
@@ -134,11 +127,13 @@ static bool check_row(const Reader *reader, const SheetRow *row)
         if (column >= 0 && is_spreadsheet_error(cell)) {
             diagnose_error(diagnostics, place_of(reader, row, reader->header->headings[column]),
                            "the spreadsheet saved its error %s in place of a value", cell);
-            return false;
         }
     }
-    if (reader->key_column < 0 || *sheet_cell(row, reader->key_column))
+    if (reader->key_column < 0)
         return true;
+    const char *key = sheet_cell(row, reader->key_column);
+    if (*key)
+        return !is_spreadsheet_error(key);
     place.column = reader->header->headings[reader->columns[reader->key_column]];
     diagnose_error(diagnostics, place, "this cell is empty, and every row needs one");
     return false;
@@ -150,7 +145,8 @@ static Row make_row(const Reader *reader, const SheetRow *row)
     for (int i = 0; i < reader->width; i++) {
         const char *cell = sheet_cell(row, i);
         if (reader->columns[i] >= 0)
-            cells[reader->columns[i]] = *cell ? arena_text(reader->arena, cell) : "";
+            cells[reader->columns[i]] =
+                *cell && !is_spreadsheet_error(cell) ? arena_text(reader->arena, cell) : "";
     }
     return (Row){.header = reader->header, .line = row->line, .cells = cells};
 }
@@ -168,9 +164,10 @@ static Table read_rows(const Reader *reader, Sheet *sheet)
                            "more than %d rows, which is the limit for a table of this width", limit);
             return (Table){0};
         }
-        if (check_row(reader, row)) {
+        int errors = diagnostics_error_count(reader->diagnostics);
+        if (check_row(reader, row))
             *ARENA_PUSH(reader->arena, Row, rows, count) = make_row(reader, row);
-        } else if (++bad == BAD_ROWS_MAX) {
+        if (diagnostics_error_count(reader->diagnostics) > errors && ++bad == BAD_ROWS_MAX) {
             diagnose_error(reader->diagnostics, place_of(reader, row, NULL),
                            "%d rows could not be read, so the rest were not tried", bad);
             break;
@@ -179,23 +176,66 @@ static Table read_rows(const Reader *reader, Sheet *sheet)
     return (Table){count, rows};
 }
 
-/* Sorting a sheet can move rows above its headings, where they must not pass for a title. Those are as wide
- * as the headings, touch them, and have a name and something more. */
-static void check_above_header(const Reader *reader, const char *text)
+/* A title may have words and a date in further cells, but no other number, and nothing that the rows have. */
+static bool is_like_data(const Reader *reader, const SheetRow *row, Table table)
+{
+    const char *key = sheet_cell(row, MAX(reader->key_column, 0));
+    if (sheet_is_remark(row, reader->left_column) || !*key || g_str_has_suffix(key, ":"))
+        return false;
+    for (int i = 0; i < row->count; i++) {
+        const char *cell = sheet_cell(row, i);
+        int column = column_of(reader, i);
+        if (!*cell || cell == key || column < 0)
+            continue;
+        if (strpbrk(cell, "0123456789"))
+            return !g_regex_match_simple("\\d+([-./])\\d+\\1\\d+|\\b20\\d\\d\\b", cell, 0, 0);
+        for (int below = 0; below < table.count; below++)
+            if (strcmp(table.rows[below].cells[column], cell) == 0)
+                return true;
+    }
+    return false;
+}
+
+/* Sorting a sheet can move rows above its headings, where they must not pass for a title. */
+static void check_above_header(const Reader *reader, const char *text, Table table)
 {
     Sheet *sheet = sheet_open(text, reader->first_column);
-    int line = 0;
-    for (const SheetRow *row; (row = sheet_next(sheet)) && row->line < sheet->header_line;) {
-        const char *key = sheet_cell(row, MAX(reader->key_column, 0));
-        bool like_data = !sheet_is_remark(row, reader->left_column) && sheet_filled(row) > 1 && *key &&
-                         !strchr(key, ':') && row->width >= reader->width && row->count <= reader->width;
-        line = like_data ? row->line : 0;
-    }
-    if (line)
-        diagnose_error(
-            reader->diagnostics, (Place){reader->header->file, line, NULL},
-            "this row is above the headings: move it below them or, if it is a title, start it with #");
+    for (const SheetRow *row; (row = sheet_next(sheet)) && row->line < sheet->header_line;)
+        if (sheet->next_line == sheet->header_line && is_like_data(reader, row, table))
+            diagnose_error(
+                reader->diagnostics, place_of(reader, row, NULL),
+                "this row is above the headings: move it below them or, if it is a title, start it with #");
     sheet_close(sheet);
+}
+
+/* 0 unless the cell is a number and nothing else. */
+static double plain_number(const char *cell)
+{
+    char digits[G_ASCII_DTOSTR_BUF_SIZE], *end = digits;
+    for (; *cell && end < digits + sizeof digits - 1; cell++)
+        if (*cell != ' ')
+            *end++ = (char)(*cell == ',' ? '.' : *cell);
+    *end = '\0';
+    double number = g_ascii_strtod(digits, &end);
+    return *end ? 0 : number;
+}
+
+/* A last row such as `Total`, in which some cell is the sum of those above it. */
+static bool ends_in_totals(const Reader *reader, Table table)
+{
+    if (table.count < 3 || reader->key_column < 0)
+        return false;
+    const Row *last = &table.rows[table.count - 1];
+    if (!g_strv_contains(TOTAL_LABELS, text_key(reader->arena, row_cell(last, reader->first_column).text)))
+        return false;
+    for (int column = 0; column < reader->header->count; column++) {
+        double sum = 0;
+        for (const Row *row = table.rows; row < last; row++)
+            sum += plain_number(row->cells[column]);
+        if (sum != 0 && G_APPROX_VALUE(sum, plain_number(last->cells[column]), 1e-3 * ABS(sum)))
+            return true;
+    }
+    return false;
 }
 
 Table table_read(Arena *arena, const char *file, const char *text, const char *first_column, Header *header,
@@ -215,64 +255,14 @@ Table table_read(Arena *arena, const char *file, const char *text, const char *f
         row = sheet_next(sheet);
     Table table = {0};
     if (row && read_header(&reader, row)) {
-        if (header->line > 1)
-            check_above_header(&reader, text);
         table = read_rows(&reader, sheet);
+        if (header->line > 1)
+            check_above_header(&reader, text, table);
     }
+    if (ends_in_totals(&reader, table))
+        diagnose_error(
+            diagnostics, (Place){file, table.rows[--table.count].line, NULL},
+            "this row adds up those above it: start it with # or, if the model needs it, rename it");
     sheet_close(sheet);
     return table;
-}
-
-void header_check(Arena *arena, Header *header, const TableFormat *format, Diagnostics *diagnostics)
-{
-    g_auto(GStrv) columns = g_strsplit(format->columns, " ", -1);
-    for (int i = 0; i < header->count; i++) {
-        header->known[i] = g_strv_contains((const char *const *)columns, header->keys[i]);
-        if (header->known[i] || format->open)
-            continue;
-        Suggestion near = {.wanted = header->keys[i]};
-        for (char **column = columns; *column; column++)
-            suggestion_offer(&near, *column);
-        suggestion_offer(&near, "note");
-        g_autofree char *all = g_strjoinv(", ", columns);
-        diagnose_error(diagnostics, (Place){header->file, header->line, header->headings[i]},
-                       "unknown column%s",
-                       near.best ? suggestion_text(arena, &near)
-                                 : arena_printf(arena, "; this table has %s and note", all));
-    }
-}
-
-static Cell own_cell(const Row *row, const char *text, const char *heading)
-{
-    const Header *header = row->header;
-    return (Cell){text, {header->file, row->line, heading}, header->instance, header->separator};
-}
-
-static const Cell *substitute_for(const Row *row, const char *column)
-{
-    for (const Substitute *substitute = row->substitutes; substitute; substitute = substitute->next)
-        if (strcmp(substitute->column, column) == 0)
-            return &substitute->cell;
-    return NULL;
-}
-
-Cell row_cell_at(const Row *row, int column)
-{
-    const Cell *substitute = substitute_for(row, row->header->keys[column]);
-    return substitute ? *substitute : own_cell(row, row->cells[column], row->header->headings[column]);
-}
-
-Cell row_cell(const Row *row, const char *column)
-{
-    int position = header_find(row->header, column);
-    if (position >= 0)
-        return row_cell_at(row, position);
-    const Cell *substitute = substitute_for(row, column);
-    return substitute ? *substitute : own_cell(row, "", column);
-}
-
-void row_substitute(Arena *arena, Row *row, const char *column, Cell cell)
-{
-    Substitute substitute = {column, cell, row->substitutes};
-    row->substitutes = ARENA_COPY(arena, Substitute, &substitute, 1);
 }

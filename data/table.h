@@ -63,6 +63,9 @@ Table table_read(Arena *arena, const char *file, const char *text, const char *f
 /* `Delay Cost` as `delay_cost`. */
 const char *heading_key(Arena *arena, const char *heading);
 
+/* The position of a column, or -1. */
+int header_find(const Header *header, const char *key);
+
 /* Fills in `known`, and reports the columns that the format does not allow. */
 void header_check(Arena *arena, Header *header, const TableFormat *format, Diagnostics *diagnostics);
 

@@ -62,6 +62,8 @@ static void every_way_of_saving_gives_the_same_cells(void **state)
         "operation\tuse\tdelay_cost\nhump\ta; b\t2\nроспуск\t\t\n",
         "\ufeffsep=|\r\noperation|use|delay_cost\r\nhump|a; b|2\r\nроспуск\r\n",
         "Yard, north; 2027\n\nOperation,USE,Delay  Cost\nhump,a; b,2\nроспуск\n",
+        "Details,Values,\noperation,use,delay_cost,Remarks\nhump,a; b,2,x\nроспуск\n",
+        "Exported,2.1.2027,\noperation,use,delay_cost\nhump,a; b,2\nроспуск\n",
         "Operation,,\nMade by:,Planning,\noperation,use,delay_cost\nhump,a; b,2\nроспуск\n",
         "\"Yard\" plan\noperation,use,delay_cost\n# a, \"b\" c\nhump,a; b,2\n\"# x,y\"\nроспуск\n",
         ",,,,,\n,operation,use,,delay_cost,,\n,hump,a; b,,2,,\n,,,,\n\n,#old,x\n,роспуск,,,,,\n",
@@ -125,13 +127,20 @@ static void a_table_that_is_not_there_says_why(void **state)
     assert_contains(load(*state, &OPERATIONS, "operation\n").messages, "has no rows");
     assert_contains(load(*state, &OPERATIONS, "operations;use\na;b\n").messages, "is \"operations\" meant");
     assert_contains(load(*state, &OPERATIONS, "operation\n\xff\n").messages, "not UTF-8");
-    assert_string_equal(load(*state, &SAMPLES, "\n,,\n").messages, "");
+    assert_contains(load(*state, &SAMPLES, "\n,,\n").messages, "this file is empty");
 }
 
 static void a_row_sorted_above_the_headings_is_no_title(void **state)
 {
     assert_contains(load(*state, &OPERATIONS, "hump,5\noperation,duration\npush,3\n").messages,
                     "operations.csv:1: this row is above the headings");
+}
+
+static void a_row_of_totals_is_not_taken_for_data(void **state)
+{
+    assert_contains(load(*state, &OPERATIONS, "operation;duration\na;1,5\nb;1 000\nTotal;1001,5\n").messages,
+                    "operations.csv:4: this row adds up those above it");
+    assert_string_equal(load(*state, &OPERATIONS, "operation,duration\na,1\nb,2\ntotal,7\n").messages, "");
 }
 
 static void samples_need_no_known_heading(void **state)
@@ -207,6 +216,7 @@ int main(void)
         cmocka_unit_test(all_faults_are_reported_in_one_pass),
         cmocka_unit_test(a_table_that_is_not_there_says_why),
         cmocka_unit_test(a_row_sorted_above_the_headings_is_no_title),
+        cmocka_unit_test(a_row_of_totals_is_not_taken_for_data),
         cmocka_unit_test(samples_need_no_known_heading),
         cmocka_unit_test(limits_are_refused),
         cmocka_unit_test(results_stay_text_in_a_spreadsheet),
