@@ -1,0 +1,18 @@
+# `make fuzz` runs libFuzzer on the table reader and the formula parser. It keeps its corpus, and any input that
+# fails, in build/fuzz; `build/fuzz/fuzz_model FILE` runs one again.
+FUZZ_SECONDS ?= 300
+FUZZ_LAYERS := data elements operations control
+
+.PHONY: fuzz fuzz-setup
+fuzz-setup: | $(AFTER_SETUP)
+	$(call install_packages,clang libclang-rt-dev)
+
+fuzz: | fuzz-setup
+	$(MAKE) build/fuzz/fuzz_model BUILD=build/fuzz CC=clang SANITIZE=address,undefined,fuzzer-no-link
+	tests/fuzz/seed.sh build/fuzz/corpus
+	G_SLICE=always-malloc G_DEBUG=fatal-criticals build/fuzz/fuzz_model build/fuzz/corpus \
+	    -max_total_time=$(FUZZ_SECONDS) -timeout=10 -max_len=12000 -artifact_prefix=build/fuzz/
+
+$(BUILD)/fuzz_model: $(BUILD)/obj/tests/fuzz/fuzz_model.o $(BUILD)/obj/data/example_files.o \
+        $(patsubst %.c,$(BUILD)/obj/%.o,$(filter $(FUZZ_LAYERS:%=%/%),$(LIBRARY_SOURCES)))
+	$(CC) $(COMPILE) -fsanitize=fuzzer $^ $(LIBRARIES) -o $@
