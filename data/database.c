@@ -1,7 +1,6 @@
 #include "data/database.h"
 
 #include <glib.h>
-#include <sys/stat.h>
 
 #define APPLICATION_ID 1230197842 /* "ISTR" */
 #define SCHEMA_VERSION 1
@@ -114,13 +113,8 @@ bool database_has_tables(Database *database)
     return query_integer(database, "SELECT count(*) FROM sqlite_master") > 0;
 }
 
-/* Whether the file is blank: as SQLite creates it, and as a first writer that was killed leaves it. */
-static bool check_identity(Database *database)
+static void check_marks(Database *database, int application, int version)
 {
-    const int application = query_integer(database, "PRAGMA application_id");
-    const int version = query_integer(database, "PRAGMA user_version");
-    if (application == 0 && version == 0 && !database_has_tables(database))
-        return true;
     if (application != APPLICATION_ID || version < 1)
         refuse_foreign(database);
     else if (version > SCHEMA_VERSION)
@@ -128,28 +122,50 @@ static bool check_identity(Database *database)
                       "a newer version of Istra wrote this store (format %d; this one knows %d). It was left "
                       "untouched: upgrade, or choose another --out",
                       version, SCHEMA_VERSION);
-    return false;
+}
+
+static int big_endian(const unsigned char *bytes)
+{
+    return (int)((unsigned)bytes[0] << 24 | (unsigned)bytes[1] << 16 | (unsigned)bytes[2] << 8 | bytes[3]);
+}
+
+/* Two kinds of file must be refused before SQLite reads them: it would take one of a single byte for an empty
+ * database, and would rewrite one that has a write-ahead log. This goes through SQLite's own descriptor,
+ * since closing another would drop the locks of the whole process. */
+static void check_header(Database *database)
+{
+    enum { WRITE_FORMAT_AT = 18, WRITE_AHEAD = 2, VERSION_AT = 60, APPLICATION_AT = 68, HEADER_BYTES = 100 };
+    sqlite3_file *file = NULL;
+    sqlite3_file_control(database->connection, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    unsigned char header[HEADER_BYTES] = {0};
+    if (!file || !file->pMethods)
+        return;
+    const bool one_byte = file->pMethods->xRead(file, header, 1, 0) == SQLITE_OK &&
+                          file->pMethods->xRead(file, header, 2, 0) == SQLITE_IOERR_SHORT_READ;
+    file->pMethods->xRead(file, header, HEADER_BYTES, 0);
+    if (one_byte || header[WRITE_FORMAT_AT] == WRITE_AHEAD)
+        check_marks(database, big_endian(header + APPLICATION_AT), big_endian(header + VERSION_AT));
 }
 
 Database database_open(const char *folder, bool writing, Diagnostics *diagnostics)
 {
     Database database = {
         .path = database_path(folder), .diagnostics = diagnostics, .purpose = writing ? "write" : "read"};
-    struct stat status;
-    if (stat(database.path, &status) == 0 && status.st_size == 1) {
-        refuse_foreign(&database); /* SQLite would take it for an empty database */
-        return database;
-    }
     /* Even a reader may have to write: it rolls back what a killed writer left. */
     const int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (writing ? SQLITE_OPEN_CREATE : 0);
     note_result(&database, sqlite3_open_v2(database.path, &database.connection, flags, NULL));
     if (database.failed)
         return database;
+    check_header(&database);
     sqlite3_busy_timeout(database.connection, BUSY_MILLISECONDS);
-    /* Closing somebody else's write-ahead database would otherwise rewrite it. */
-    sqlite3_db_config(database.connection, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
     execute(&database, writing ? "BEGIN IMMEDIATE" : "BEGIN");
-    if (check_identity(&database) && writing)
+    const int application = query_integer(&database, "PRAGMA application_id");
+    const int version = query_integer(&database, "PRAGMA user_version");
+    /* A file is blank as SQLite creates it, and as a first writer that was killed leaves it. */
+    const bool blank = application == 0 && version == 0 && !database_has_tables(&database);
+    if (!blank)
+        check_marks(&database, application, version);
+    else if (writing)
         execute(&database, SCHEMA);
     return database;
 }

@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { ROOTS_SHOWN = 5, CHAINS_TOLD = 2, BUSIEST_SHOWN = 5, CONTROLS_SHOWN = 3 };
 
@@ -10,96 +11,79 @@ enum { ROOTS_SHOWN = 5, CHAINS_TOLD = 2, BUSIEST_SHOWN = 5, CONTROLS_SHOWN = 3 }
 static const double SHOWN_SHARE = 0.01, TOLD_SHARE = 0.15;
 
 static const Section TRAFFIC[] = {
-    {"Waiting at",
-     "operation",
-     "delay",
-     true,
-     5,
-     {{"started", "started", false},
-      {"mean wait", "wait_mean", false},
-      {"95% within", "wait_p95", false},
-      {"mean queue", "queue_mean", false},
-      {"gave up", "timed_out", true}},
-     "mostly for",
-     "cause"},
-    {"Flow",
-     "flow",
-     "arrived",
-     false,
-     5,
-     {{"arrived", "arrived", false},
-      {"finished", "finished", false},
-      {"lost", "lost", true},
-      {"mean time", "time_mean", false},
-      {"longest", "time_max", false}},
-     NULL,
-     NULL},
-    {"Punctuality",
-     "operation",
-     "late_share",
-     false,
-     4,
-     {{"late", "late_share", false}, {"mean lateness", "late_mean", false}, {"cost", "late_cost", true}},
-     NULL,
-     NULL},
-    {"Train",
-     "train",
-     "delay",
-     true,
-     3,
-     {{"delay", "delay", false}, {"caused to others", "delay_caused", true}, {"late", "late_mean", true}},
-     NULL,
-     NULL},
-    {"Bunker",
-     "element",
-     "level_mean",
-     false,
-     3,
-     {{"mean", "level_mean", false},
-      {"peak", "level_max", false},
-      {"delay when full", "delay_full", true},
-      {"when empty", "delay_empty", true}},
-     NULL,
-     NULL},
-    {"Dwell of",
-     "unit",
-     "dwell_mean",
-     false,
-     3,
-     {{"left", "left", false},
-      {"mean dwell", "dwell_mean", false},
-      {"working", "dwell_working", false},
-      {"waiting", "dwell_waiting", false},
-      {"stored", "dwell_stored", true}},
-     NULL,
-     NULL},
-    {"Area",
-     "area",
-     "delay",
-     false,
-     4,
-     {{"busy", "utilisation", false}, {"delay caused", "delay", false}, {"root delay", "root_delay", false}},
-     NULL,
-     NULL},
-    {"Component",
-     "component",
-     "delay",
-     false,
-     4,
-     {{"delay", "delay", false},
-      {"delay cost", "delay_cost", true},
-      {"root delay", "root_delay", false},
-      {"price", "price", true}},
-     NULL,
-     NULL},
-    {"Belief",
-     "element",
-     "error_mean",
-     false,
-     3,
-     {{"mean error", "error_mean", false}, {"reconciled", "reconciliations", true}},
-     NULL,
-     NULL},
+    {.title = "Waiting at",
+     .scope = "operation",
+     .rank_by = "delay",
+     .positive_only = true,
+     .rows = 5,
+     .columns = {{"started", "started", false},
+                 {"mean wait", "wait_mean", false},
+                 {"95% within", "wait_p95", false},
+                 {"mean queue", "queue_mean", false},
+                 {"gave up", "timed_out", true}},
+     .detail_heading = "mostly for",
+     .detail_scope = "cause"},
+    {.title = "Flow",
+     .scope = "flow",
+     .rank_by = "arrived",
+     .rows = 4,
+     .columns = {{"arrived", "arrived", false},
+                 {"finished", "finished", false},
+                 {"lost", "lost", true},
+                 {"mean time", "time_mean", false},
+                 {"longest", "time_max", false}}},
+    {.title = "Punctuality",
+     .scope = "operation",
+     .rank_by = "late_share",
+     .rows = 4,
+     .columns = {{"late", "late_share", false},
+                 {"mean lateness", "late_mean", false},
+                 {"cost", "late_cost", true}}},
+    {.title = "Latest trains",
+     .scope = "train",
+     .rank_by = "late_mean",
+     .positive_only = true,
+     .rows = 3,
+     .columns = {{"late", "late_share", false}, {"mean lateness", "late_mean", false}},
+     .detail_heading = "at",
+     .detail_scope = "train"},
+    {.title = "Bunker",
+     .scope = "element",
+     .rank_by = "level_mean",
+     .rows = 3,
+     .columns = {{"mean", "level_mean", false},
+                 {"peak", "level_max", false},
+                 {"delay when full", "delay_full", true},
+                 {"delay when empty", "delay_empty", true}}},
+    {.title = "Dwell of",
+     .scope = "unit",
+     .rank_by = "dwell_mean",
+     .rows = 3,
+     .columns = {{"sent on", "left", false},
+                 {"mean dwell", "dwell_mean", false},
+                 {"working", "dwell_working", false},
+                 {"waiting", "dwell_waiting", false},
+                 {"stored", "dwell_stored", true}}},
+    {.title = "Area",
+     .scope = "area",
+     .rank_by = "root_delay",
+     .rows = 4,
+     .columns = {{"root delay", "root_delay", false},
+                 {"busy", "utilisation", false},
+                 {"jobs in it", "in_system_mean", true},
+                 {"mean stay", "time_mean", false}}},
+    {.title = "Component",
+     .scope = "component",
+     .rank_by = "objective",
+     .rows = 4,
+     .columns = {{"cost", "objective", false},
+                 {"delay", "delay", false},
+                 {"root delay", "root_delay", false}}},
+    {.title = "Belief",
+     .scope = "element",
+     .rank_by = "error_mean",
+     .rows = 2,
+     .columns = {{"mean error", "error_mean", false}, {"reconciled", "reconciliations", true}}},
 };
 
 /* In the largest unit that makes it a whole number. */
@@ -124,7 +108,8 @@ static void print_heading(const IstraDesign *about)
 {
     g_autofree char *horizon = span_text(about->horizon, about->time_unit);
     g_autofree char *warmup = span_text(about->warmup, about->time_unit);
-    print_paragraph(2, "%s: %d replication%s of %s%s%s, seed %" G_GUINT64_FORMAT ".%s", about->model,
+    g_autofree char *path = g_canonicalize_filename(about->model, NULL), *name = g_path_get_basename(path);
+    print_paragraph(2, "%s: %d replication%s of %s%s%s, seed %" G_GUINT64_FORMAT ".%s", name,
                     about->replications, about->replications == 1 ? "" : "s", horizon,
                     about->warmup > 0 ? " after a warm-up of " : "", about->warmup > 0 ? warmup : "",
                     about->seed, about->replications > 1 ? " ± is the 95% interval." : "");
@@ -155,6 +140,29 @@ static void print_totals(Screen *screen, Subject model)
     print_paragraph(2, "Total delay %s. Cost %s%s.", delay, cost, count > 1 ? parts->str : "");
 }
 
+/* Whether a longer chain begins with all that this one says. */
+static bool is_retold(const GPtrArray *chains, const char *chain)
+{
+    g_autofree char *opening = g_strdup_printf("%.*s,", (int)strlen(chain) - 1, chain);
+    for (guint i = 0; i < chains->len; i++)
+        if (chains->pdata[i] && g_str_has_prefix(chains->pdata[i], opening))
+            return true;
+    return false;
+}
+
+static void print_chains(const GPtrArray *chains)
+{
+    int told = 0;
+    for (guint i = 0; i < chains->len && told < CHAINS_TOLD; i++) {
+        const char *chain = chains->pdata[i];
+        if (!chain || is_retold(chains, chain))
+            continue;
+        if (!told++)
+            putchar('\n');
+        print_paragraph(2, "%s", chain);
+    }
+}
+
 static void print_roots(Screen *screen, Subject model)
 {
     const bool priced = screen_figure(screen, model, "delay_cost").mean > 0;
@@ -176,17 +184,11 @@ static void print_roots(Screen *screen, Subject model)
         static const char *const METRICS[] = {"root_delay_cost", "root_delay", "delay", "utilisation"};
         for (size_t i = 0; i < G_N_ELEMENTS(METRICS); i++)
             screen_cell(screen, grid, screen_figure(screen, element, METRICS[i]));
-        char *chain = NULL;
-        if (rank == 0 || (rank < CHAINS_TOLD && share >= TOLD_SHARE))
-            chain = istra_result_chain(screen->result, screen->design, root);
-        if (chain)
-            g_ptr_array_add(chains, chain);
+        if (rank == 0 || share >= TOLD_SHARE)
+            g_ptr_array_add(chains, istra_result_chain(screen->result, screen->design, root));
     }
     grid_print(grid);
-    if (chains->len)
-        putchar('\n');
-    for (guint i = 0; i < chains->len; i++)
-        print_paragraph(2, "%s", (const char *)g_ptr_array_index(chains, i));
+    print_chains(chains);
 }
 
 static void print_busiest(Screen *screen)

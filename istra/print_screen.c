@@ -39,20 +39,10 @@ Subject screen_subject(const Screen *screen, const char *scope, const char *name
 
 IstraFigure screen_figure(const Screen *screen, Subject subject, const char *metric)
 {
-    for (int i = subject.first; i < subject.first + subject.count; i++) {
-        const IstraFigure figure = istra_result_figure(screen->result, screen->design, i);
-        if (g_str_equal(figure.metric, metric))
-            return figure;
-    }
-    return ABSENT;
-}
-
-IstraFigure screen_largest(const Screen *screen, Subject subject)
-{
     IstraFigure largest = ABSENT;
     for (int i = subject.first; i < subject.first + subject.count; i++) {
         const IstraFigure figure = istra_result_figure(screen->result, screen->design, i);
-        if (!(figure.mean <= largest.mean))
+        if (g_str_equal(figure.metric, metric) && !(figure.mean <= largest.mean))
             largest = figure;
     }
     return largest;
@@ -143,9 +133,10 @@ static void add_row(Screen *screen, Grid *grid, const Section *section, const Su
         else
             grid_figure(grid, figure);
     }
-    if (section->detail_scope)
-        grid_text(grid, "%s",
-                  screen_largest(screen, screen_subject(screen, section->detail_scope, subject.name)).detail);
+    if (section->detail_scope) {
+        const Subject detailed = screen_subject(screen, section->detail_scope, subject.name);
+        grid_text(grid, "%s", screen_figure(screen, detailed, section->rank_by).detail);
+    }
 }
 
 void screen_print_section(Screen *screen, const Section *section)

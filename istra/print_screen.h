@@ -25,11 +25,8 @@ void screen_close(Screen *screen);
 /* One with no figures if there is none. */
 Subject screen_subject(const Screen *screen, const char *scope, const char *name);
 
-/* The mean is NaN if it has no such figure. */
+/* Of those that differ by detail, the one with the largest mean. That is NaN if there is none. */
 IstraFigure screen_figure(const Screen *screen, Subject subject, const char *metric);
-
-/* Of a subject whose figures differ by detail, the one with the largest mean. */
-IstraFigure screen_largest(const Screen *screen, Subject subject);
 
 /* A cell, whose unit its heading gives. */
 void screen_cell(Screen *screen, Grid *grid, IstraFigure figure);
@@ -52,7 +49,7 @@ typedef struct {
         const char *heading, *metric;
         bool optional; /* left out if it is 0 in every row */
     } columns[SECTION_MOST_COLUMNS];
-    const char *detail_heading, *detail_scope; /* a last column with the largest detail in that scope */
+    const char *detail_heading, *detail_scope; /* a last column with the detail that ranks highest there */
 } Section;
 
 void screen_print_section(Screen *screen, const Section *section);

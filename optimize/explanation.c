@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* Of the delay that an element causes directly. */
+static const double TELLING = 0.2;
+
 enum { MOST_DECIMALS = 9, MOST_LINKS = 6 };
 
 /* The power of ten of a number's first digit. */
@@ -140,13 +143,13 @@ char *explain_chain(const RecordDesign *design, const char *root)
 {
     if (!(mean_of(design, "element", root, "root_delay") > 0))
         return NULL;
-    /* Walks back from the root for as long as more delay is handed on than arises on the spot. */
+    /* Walks back from the root for as long as a telling part of the delay was handed on. */
     const char *metric = delay_is_priced(design) ? "delay_cost" : "delay";
     const char *chain[MOST_LINKS + 1] = {root};
     int last = 0;
     while (last + 1 < MOST_LINKS) {
         const RecordFigure *passed = heaviest_into(design, "passed", metric, chain[last], chain);
-        if (!passed || passed->mean < 0.5 * mean_of(design, "element", chain[last], metric))
+        if (!passed || passed->mean < TELLING * mean_of(design, "element", chain[last], metric))
             break;
         chain[++last] = passed->name;
     }

@@ -4,7 +4,7 @@
 #include <time.h>
 
 static const double SLICE_SECONDS = 0.002;
-static const double FIRST_SLICE = 1e-6;
+static const double FIRST_SLICE = 1e-8;
 /* Slices grow over a quiet night, and must still be short when the traffic comes. */
 static const double WIDEST_SLICE = 1.0 / 64;
 
@@ -39,11 +39,13 @@ static bool begin(Hand *hand, const Task *task, bool self_check)
     }
     if (kept->design != task->design || !kept->run) {
         drop(kept);
-        *kept = (KeptRun){.design = task->design, .run = run_new(task->design), .slice = FIRST_SLICE};
+        *kept = (KeptRun){.design = task->design, .run = run_new(task->design)};
         if (!kept->run)
             return false;
         run_self_check(kept->run, self_check);
     }
+    if (task->trial.warmup + task->trial.horizon > kept->length)
+        kept->slice = FIRST_SLICE;
     hand->began = wall_clock();
     hand->under_way = true;
     run_begin(kept->run, task->trial);
@@ -54,16 +56,17 @@ static bool begin(Hand *hand, const Task *task, bool self_check)
 static bool play_slice(Hand *hand, Trial trial)
 {
     KeptRun *kept = hand->kept;
-    const bool known_brief = kept->seconds > 0 && kept->seconds < SLICE_SECONDS;
+    const double length = trial.warmup + trial.horizon;
+    const bool known_brief = length <= kept->length && kept->seconds < SLICE_SECONDS;
     const double reached = atomic_load_explicit(&hand->reached, memory_order_relaxed) + kept->slice;
     if (known_brief || reached >= 1)
         return false;
     const double began = wall_clock();
-    if (!run_advance(kept->run, reached * (trial.warmup + trial.horizon)))
+    if (!run_advance(kept->run, reached * length))
         return false;
     const double seconds = wall_clock() - began;
-    if (seconds < SLICE_SECONDS / 2)
-        kept->slice = fmin(4 * kept->slice, WIDEST_SLICE);
+    if (seconds < SLICE_SECONDS / 4)
+        kept->slice = fmin(8 * kept->slice, WIDEST_SLICE);
     else if (seconds > 4 * SLICE_SECONDS)
         kept->slice = fmax(kept->slice / 4, 1e-12);
     atomic_store_explicit(&hand->reached, reached, memory_order_relaxed);
@@ -87,6 +90,7 @@ bool hand_work(Hand *hand, Parcel *parcel)
     } else {
         run_finish(hand->kept->run, outcome);
         hand->kept->seconds = wall_clock() - hand->began;
+        hand->kept->length = task->trial.warmup + task->trial.horizon;
         stand_down(hand);
     }
     return ++parcel->made == parcel->count;

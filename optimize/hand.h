@@ -25,6 +25,7 @@ typedef struct {
     Run *run;
     double slice;   /* as a share of a replication */
     double seconds; /* that the last replication took; 0 before the first */
+    double length;  /* of that replication, in time_unit */
 } KeptRun;
 
 /* Start from {0}. */

@@ -138,8 +138,8 @@ static void test_trace_by_hand(void **state)
     assert_contains(expect(*state, 0, "run two --format csv --out o --trace o/trace.csv").out,
                     "element,'=crew,");
     assert_string_equal(folder_read(*state, "o/trace.csv"), "flow,label,operation,ready,start,end,elements\n"
-                                                            "貨物列車,'+7,осмотр,1,1,5.5,путь; =crew#1\n"
-                                                            "поезда,,осмотр,2.5,5.5,10,путь; =crew#1\n");
+                                                            "貨物列車,'+7,осмотр,1,1,5.5,\"путь; =crew#1\"\n"
+                                                            "поезда,,осмотр,2.5,5.5,10,\"путь; =crew#1\"\n");
 }
 
 static void test_columns_line_up_in_any_script(void **state)
@@ -188,15 +188,17 @@ static void test_a_deadlock_comes_with_the_command_that_repeats_it(void **state)
     istra_result_free(stored);
 }
 
+#define ENDLESS "--set horizon=1e9 --set gap=0.1 --set work=0.05"
+
 /* A worker thread, known by its blocked signals, shows that replications are under way. */
 #define INTERRUPTED(options)                                                                                 \
     "istra run queue --threads 2 " options " & until grep -qs '^SigBlk:.*fff' /proc/$!/task/*/status; "      \
-    "do sleep 0.1; done; sleep 0.5; kill -INT $!; wait $!"
+    "do sleep 0.1; [ ! -s errors ] || break; done; sleep 0.5; kill -INT $!; wait $!"
 
 static void test_ctrl_c_stores_the_finished_replications(void **state)
 {
     small_model_queue(*state);
-    assert_int_equal(shell(*state, INTERRUPTED("--set horizon=1e10")), 130);
+    assert_int_equal(shell(*state, INTERRUPTED(ENDLESS)), 130);
     assert_contains(folder_read(*state, "errors"), "Nothing was stored");
     assert_int_equal(shell(*state, INTERRUPTED("--replications 1000000 --format csv")), 130);
     IstraResult *stored = last_stored(*state);
@@ -215,9 +217,9 @@ static void test_write_errors_are_errors(void **state)
     istra_result_free(last_stored(*state));
     assert_contains(expect(*state, 1, "run queue --trace /dev/full").err, "No space left");
     /* These would never end if they began to simulate. */
-    assert_contains(expect(*state, 1, "run queue --set horizon=1e10 --trace none/t.csv").err, "none/t.csv");
+    assert_contains(expect(*state, 1, "run queue " ENDLESS " --trace none/t.csv").err, "none/t.csv");
     folder_write(*state, "other/results.sqlite", "not a database");
-    assert_contains(expect(*state, 1, "run queue --set horizon=1e10 --out other").err, "left untouched");
+    assert_contains(expect(*state, 1, "run queue " ENDLESS " --out other").err, "left untouched");
 }
 
 static void test_running_out_of_memory_is_a_message(void **state)
