@@ -3,7 +3,7 @@
 #include "control/journey.h"
 #include "control/load_rate.h"
 
-enum { EFFORT = 4096, ROUNDS_OF_FORMING = 4 };
+enum { EFFORT = 4096, ROUNDS_OF_FORMING = 12 };
 
 /* Sums over the cohorts. */
 typedef struct {
@@ -114,37 +114,59 @@ static void note_abandoned(void *context, int operation)
     ((Account *)context)->abandoned[operation] = true;
 }
 
-/* Trains that are formed when the wagons are there come as fast as the wagons do. One row may feed another.
- */
-static void follow_rows(Account *account, Arena *scratch)
+/* Trains that are formed when the wagons are there come as fast as the wagons do. Gives how many more of
+ * them, beyond `formed`, the bunker's inflow so far calls for; NaN if that is not known, or others take from
+ * it too. */
+static double more_to_form(const Account *account, const Forming *forming, int row, double formed)
+{
+    if (forming->bunker[row] < 0 || !(forming->amount[row] > 0))
+        return NAN;
+    const ElementLoad *load = &account->loads.elements[forming->bunker[row]];
+    const double amount = forming->amount[row];
+    return fabs(load->outflow - formed * amount) <= 1e-3 * load->outflow ? load->inflow / amount - formed
+                                                                         : NAN;
+}
+
+/* One row's trains may feed another's bunker, so this goes round until all is taken. */
+static void follow_forming(Account *account, Journeys *journeys, Arena *scratch)
 {
     const Station *station = account->station;
     const Forming forming = forming_find(scratch, account->design);
-    int *takers = ARENA_NEW(scratch, int, station->elements.count);
-    for (int i = 0; i < station->arrival_count; i++) {
-        if (forming.bunker[i] >= 0)
-            takers[forming.bunker[i]]++;
-    }
-    bool *added = ARENA_NEW(scratch, bool, station->arrival_count);
-    Journeys *journeys = journeys_new(account->design, EFFORT,
-                                      (JourneyObserver){note_reach, note_stay, note_abandoned, account});
-    for (int round = 0; round <= ROUNDS_OF_FORMING; round++) {
+    double *formed = ARENA_NEW(scratch, double, station->arrival_count);
+    for (int round = 1, added = 1; added; round++) {
+        added = 0;
         for (int i = 0; i < station->arrival_count; i++) {
-            const Arrival *row = &station->arrivals[i];
-            const int bunker = forming.bunker[i];
-            double rate = formula_given(&row->when) ? NAN : arrival_rate(account->design, row);
-            if (bunker >= 0 && takers[bunker] == 1 && forming.amount[i] > 0) {
-                const ElementLoad *load = &account->loads.elements[bunker];
-                rate = load->inflow > 0 && load->outflow == 0 ? load->inflow / forming.amount[i] : NAN;
-                if (isnan(rate) && round < ROUNDS_OF_FORMING)
-                    continue;
-            }
-            if (!added[i] && row->count > 0)
-                journeys_add(journeys, i, rate);
-            added[i] = true;
+            if (!formula_given(&station->arrivals[i].when) || isnan(formed[i]))
+                continue;
+            const double more = more_to_form(account, &forming, i, formed[i]);
+            if (more <= 1e-3 * formed[i])
+                continue;
+            const double rate = round < ROUNDS_OF_FORMING ? more : NAN;
+            journeys_add(journeys, i, rate);
+            formed[i] += rate;
+            added++;
         }
         journeys_follow(journeys);
     }
+    /* These live on a bunker's initial level, or on nothing. */
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (formula_given(&station->arrivals[i].when) && formed[i] == 0)
+            journeys_add(journeys, i, NAN);
+    }
+    journeys_follow(journeys);
+}
+
+static void follow_rows(Account *account, Arena *scratch)
+{
+    const Station *station = account->station;
+    Journeys *journeys = journeys_new(account->design, EFFORT,
+                                      (JourneyObserver){note_reach, note_stay, note_abandoned, account});
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (!formula_given(&station->arrivals[i].when) && station->arrivals[i].count > 0)
+            journeys_add(journeys, i, arrival_rate(account->design, &station->arrivals[i]));
+    }
+    journeys_follow(journeys);
+    follow_forming(account, journeys, scratch);
     journeys_free(journeys);
 }
 

@@ -84,5 +84,14 @@ Forming forming_find(Arena *arena, const Design *design)
     }
     journeys_follow(journeys);
     journeys_free(journeys);
+    int *takers = ARENA_NEW(arena, int, station->elements.count);
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (forming.bunker[i] >= 0)
+            takers[forming.bunker[i]]++;
+    }
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (forming.bunker[i] >= 0 && takers[forming.bunker[i]] > 1)
+            forming.bunker[i] = -1;
+    }
     return forming;
 }

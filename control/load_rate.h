@@ -11,7 +11,8 @@ double arrival_rate(const Design *design, const Arrival *row);
 /* The share of the time that it lasts. Failures by running hours count as if the element never rested. */
 double outage_share(const Outage *outage, const Design *design);
 
-/* The rows with `when` whose jobs take from a bunker that the condition reads. */
+/* The rows with `when` whose jobs take from a bunker that the condition reads, and that no other such row
+ * takes from. */
 typedef struct {
     const Station *station;
     int *bunker;    /* by row, or -1 */

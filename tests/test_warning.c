@@ -1,0 +1,143 @@
+#include "optimize/warning.h"
+#include "tests/support/diagnosis.h"
+#include "tests/support/test.h"
+
+#define POISSON "flow,operation,every\na,work,exponential(10)\n"
+#define CREW "element\ncrew\n"
+#define WORK(duration) "operation,duration,use\nwork," duration ",crew\n"
+
+static Tally *replicate(const Design *design, Trial trial)
+{
+    Run *run = run_new(design);
+    Tally *tally = tally_new();
+    Outcome outcome = {0};
+    for (; trial.replication < design->replications; trial.replication++) {
+        run_begin(run, trial);
+        run_finish(run, &outcome);
+        tally_add(tally, &outcome);
+    }
+    outcome_clear(&outcome);
+    run_free(run);
+    return tally;
+}
+
+/* Gives whether the first operation's mean wait is marked. */
+static bool expect(const char *expected, Sheets sheets)
+{
+    Design *design = diagnosis_design(sheets);
+    const Trial trial = {design->seed, 0, design->warmup, design->horizon};
+    Tally *tally = replicate(design, trial);
+    Warnings *warnings = warnings_find(design, trial, tally);
+    Diagnostics *diagnostics = diagnostics_new();
+    warnings_join(warnings, NULL, false, diagnostics);
+    diagnosis_expect(diagnostics, expected);
+    const bool marked = warnings_mark(warnings, figure_of(SCOPE_OPERATION, 0, 0, METRIC_WAIT_MEAN));
+    assert_false(warnings_mark(warnings, figure_of(SCOPE_OPERATION, 0, 0, METRIC_DURATION_MEAN)));
+    diagnostics_free(diagnostics);
+    warnings_free(warnings);
+    tally_free(tally);
+    diagnosis_free(design);
+    return marked;
+}
+
+static double warmup_for(Sheets sheets)
+{
+    Design *design = diagnosis_design(sheets);
+    const Trial pilot = {design->seed, 0, 0, design->horizon};
+    Tally *tally = replicate(design, pilot);
+    const double warmup = warmup_choose(design, pilot, tally);
+    tally_free(tally);
+    diagnosis_free(design);
+    return warmup;
+}
+
+static void overload_is_told_from_heavy_traffic(void **state)
+{
+    (void)state;
+    assert_true(expect("\"crew\", which is offered 110%",
+                       (Sheets){POISSON, WORK("exponential(11)"), .elements = CREW}));
+    assert_false(expect("", (Sheets){POISSON, WORK("exponential(9)"), CREW,
+                                     .settings = "setting,value\nwarmup,10d\nhorizon,20d\n"}));
+    assert_false(expect("", (Sheets){POISSON, WORK("exponential(7)"), .elements = CREW}));
+    assert_false(
+        expect("", (Sheets){POISSON, "operation,duration,use,timeout\nwork,exponential(15),crew,60\n", CREW,
+                            .settings = "setting,value\nwarmup,1d\n"}));
+    assert_false(expect("", (Sheets){"flow,operation,when\na,work,1\n", WORK("10"), .elements = CREW}));
+}
+
+/* The track is held through a wait, which the tables do not show. */
+static void overload_is_found_without_a_known_load(void **state)
+{
+    (void)state;
+    assert_true(
+        expect("the queue at \"work\" keeps growing",
+               (Sheets){POISSON,
+                        "operation,hold,set,earliest,next\nwork,crew,,,note\nnote,,since = now,since + 12,\n",
+                        .elements = CREW}));
+}
+
+static void a_starved_job_is_named(void **state)
+{
+    (void)state;
+    const char *arrivals = "flow,operation,at,every\ns,small,0,10\ns,small,5,10\nb,big,1,\n",
+               *two = "element,count\ncrew,2\n";
+    assert_true(expect(
+        "jobs starve at \"big\"",
+        (Sheets){arrivals, "operation,duration,use\nbig,10,crew(2)\nsmall,10,crew\n", .elements = two}));
+    assert_false(expect("", (Sheets){arrivals,
+                                     "operation,duration,use,claim_after\nbig,10,crew(2),0\nsmall,10,crew,\n",
+                                     .elements = two}));
+    assert_false(expect("", (Sheets){"flow,operation,at\na,work,17:00\n", WORK("10"),
+                                     .elements = "element,hours\ncrew,8:00-16:00\n"}));
+}
+
+static void a_bunker_may_fill_for_ever(void **state)
+{
+    (void)state;
+    const char *arrivals = "flow,operation,every,wagons\nin,fill,exponential(10),6\nout,fetch,100,\n",
+               *yard = "element,kind\nyard,bunker\n";
+    expect("the level of \"yard\" keeps growing",
+           (Sheets){arrivals, "operation,put,take\nfill,yard,\nfetch,,yard(30)\n", .elements = yard});
+    expect("", (Sheets){arrivals, "operation,put,take\nfill,yard,\nfetch,,yard\n", .elements = yard});
+    expect("", (Sheets){arrivals, "operation,put\nfill,yard\nfetch,\n", .elements = yard});
+}
+
+static void what_never_happened_is_named(void **state)
+{
+    (void)state;
+    expect(
+        "arrivals.csv:3: this row of \"b\" brought no job|\"very busy\" never occurred",
+        (Sheets){"flow,operation,every,when\na,work,10,\nb,work,,crew = 3\n", WORK("15"),
+                 "element,kind,count,values\ncrew,,3,\nmode,multi,,x; y\n",
+                 .situations =
+                     "control,situation,when,decision\nmode,busy,crew > 0,x\nmode,very busy,crew > 1,y\n"});
+}
+
+/* Jobs stay 6 h, so the model fills for 6 h, and over one day holds 7/8 of its steady number. */
+static void start_up_bias_is_for_steady_models_only(void **state)
+{
+    (void)state;
+    const char *stay = "operation,duration\nwork,6h\n";
+    expect("too low. Set warmup to 6h", (Sheets){POISSON, .operations = stay});
+    expect("", (Sheets){POISSON, stay, .settings = "setting,value\nwarmup,6h\n"});
+    const char *timetable = "flow,operation,at,every\na,work,5:00,10\n";
+    expect("", (Sheets){timetable, .operations = stay});
+    assert_near(warmup_for((Sheets){"flow,operation,every\na,work,1\n", .operations = stay}), 360, 1e-9);
+    assert_near(warmup_for((Sheets){timetable, .operations = stay}), 0, 0);
+    assert_near(
+        warmup_for((Sheets){timetable, stay, .settings = "setting,value\nhorizon,5d\nreplications,1\n"}),
+        1440, 1e-9);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(overload_is_told_from_heavy_traffic),
+        cmocka_unit_test(overload_is_found_without_a_known_load),
+        cmocka_unit_test(a_starved_job_is_named),
+        cmocka_unit_test(a_bunker_may_fill_for_ever),
+        cmocka_unit_test(what_never_happened_is_named),
+        cmocka_unit_test(start_up_bias_is_for_steady_models_only),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
