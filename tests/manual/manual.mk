@@ -1,0 +1,11 @@
+# The commands in the manual, and the output shown for them. PAGES=... picks some pages.
+PAGES ?= README.md $(wildcard docs/*.md data/models/*/README.md)
+
+.PHONY: test-docs docs-refresh
+TEST_TARGETS += test-docs
+
+test-docs: $(BUILD)/istra
+	python3 tests/manual/check_pages.py $< $(PAGES)
+
+docs-refresh: $(BUILD)/istra
+	python3 tests/manual/check_pages.py --refresh $< $(PAGES)
