@@ -38,7 +38,7 @@ export function strokeColour(index) {
 
 /** @param {number} share @returns {string} */
 export function useColour(share) {
-    return d3.interpolateYlGnBu(0.25 + 0.75 * share);
+    return d3.interpolateYlGnBu(0.33 + 0.67 * share);
 }
 
 /** @param {number} share @returns {string} */

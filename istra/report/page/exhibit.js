@@ -6,11 +6,11 @@ import {unitWords} from "./words.js";
 /** @typedef {{id: string, title: string, content: Child, newPage?: boolean}} Section */
 
 /**
- * The page numbers its exhibits once they are all there.
+ * The style sheet numbers them.
  * @param {string} title @param {Child[]} content
  */
 export function exhibit(title, ...content) {
-    return html("figure", {}, html("figcaption", {}, html("span"), title), content);
+    return html("figure", {}, html("figcaption", {}, title), content);
 }
 
 /** @param {Child[]} text */
@@ -26,7 +26,7 @@ export function estimate(figure) {
     if (!figure)
         return "–";
     const [mean, interval] = figure.text.replace(/-/, "−").split(" ± ");
-    const sign = figure.of === "difference" && figure.mean > 0 ? "+" : "";
+    const sign = figure.of === "difference" && figure.mean > 0 ? "+" : figure.detail === "at least" ? "≥\u00a0" : "";
     const words = JSON.stringify([figure.of, figure.scope, figure.name, figure.detail, figure.metric]);
     return html("data", {"value": figure.mean, "data-figure": words}, sign + mean, interval && figure.unit === "share" && "%",
         interval && html("span", {class: "interval"}, ` ± ${interval}`), figure.drifting ? "*" : "");

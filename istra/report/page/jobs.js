@@ -50,6 +50,10 @@ export const occupations = period.spells.filter(spell => spell.job && isShown(sp
 export const outages = period.spells.filter(spell => !spell.job && isShown(spell));
 export const phases = period.jobs.flatMap(job => job.phases).filter(isShown);
 
+/** The tracks at which moves end. */
+export const stops = new Set(period.steps.flatMap(({move}) => move && !move[2] ? move[1].slice(-1) : [])
+    .filter(piece => inventory.pieces[piece].kind === "track"));
+
 const readings = groupBy(period.readings, reading => 2 * reading.element + reading.situation);
 
 /** @param {number} element @param {"value" | "truth" | "situation"} what @returns {Point[]} */

@@ -56,8 +56,6 @@ function build() {
     refill(document.getElementsByTagName("nav")[0], sections.map(it => html("a", {href: `#${it.id}`}, it.title)));
     refill(document.getElementsByTagName("main")[0], masthead(title), sections.map((it, i) =>
         html("section", {id: it.id, class: it.newPage && "new-page"}, html("h2", {}, html("span", {}, i + 1), it.title), it.content)));
-    // What is only on screen has no number, so that a printed copy has no gaps.
-    document.querySelectorAll("figure:not(.on-screen) > figcaption > span").forEach((span, i) => (span.textContent = `Exhibit ${i + 1}`));
 }
 
 build();

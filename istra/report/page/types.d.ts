@@ -78,6 +78,7 @@ interface Row {
     group: string; name: string; bars: Bar[]; lanes: number; laneHeight: number; height: number;
     outages: (Spell & {lane?: number})[];
     named?: boolean; // each bar has its train's name above it
+    minor?: boolean; // the first to go when there are too many
     profile?: Point[]; // drawn instead of the bars
     ceiling?: number; unit?: string;
 }

@@ -2,7 +2,7 @@
 import {columnsOf} from "./columns.js";
 import {dropsOf} from "./levels.js";
 import {Wiring} from "./network.js";
-import {boundsOf, cut, lineLength, reversed} from "./polyline.js";
+import {cut, lineLength, reversed} from "./polyline.js";
 import {searchLevels} from "./search.js";
 
 /**
@@ -103,50 +103,65 @@ function readingWay(tracks, level) {
 }
 
 /**
- * Draws one connected network from the height `top` down: it fills in its arcs, and the lines of its points.
- * @param {Network} network @param {{parts: Part[], runs: number[], lines: Point[][]}} sheet @param {number} top
+ * Fills in the arcs of one connected network, from the origin. Gives all its lines, and those of its pieces.
+ * @param {Network} network @param {Part[]} parts @param {number[]} runs
  */
-function drawNetwork(network, {parts, runs, lines}, top) {
+function drawNetwork(network, parts, runs) {
     const {nodes, stretches} = network;
-    if (!stretches.length) {
-        lines[nodes[0].part] = [[0, top]];
-        return {bottom: top, crossings: 0};
-    }
-    const effort = EFFORT * Math.min(1, stretches.flatMap(stretch => stretch.arcs).length / parts.length / 2);
+    const arcs = stretches.flatMap(stretch => stretch.arcs);
+    const effort = EFFORT * Math.min(1, arcs.length / parts.length / 2);
     const {problem, levels} = searchLevels(network, demandsOf(network, parts, runs), effort);
-    const x = columnsOf(problem, levels, nodes.map(node => node.kind === "boundary" ? Math.ceil(parts[node.part].room) : 0));
-    const height = boundsOf([...levels.stretch, ...levels.node].map(level => [0, level])).bottom;
+    const margins = nodes.map(node => node.kind === "boundary" ? Math.ceil(parts[node.part].room) : 0);
+    const x = columnsOf(problem, levels, margins);
+    const height = levels.stretch.reduce((a, b) => Math.max(a, b), 0);
     const way = readingWay(problem.tracks, levels.stretch);
     /** @type {(column: number, level: number) => Point} */
-    const at = (column, level) => [column, top + (way > 0 ? level : height - level)];
+    const at = (column, level) => [column, way > 0 ? level : height - level];
     stretches.forEach((stretch, i) => {
         const [first, last] = dropsOf(problem, levels, i).map(Math.abs);
         const {from, to} = stretch;
         const flat = [at(x[from] + first, levels.stretch[i]), at(x[to] - last, levels.stretch[i])];
         const plain = levels.thin[i] && levels.node[from] !== levels.node[to] && first + last <= 2;
         shareOut(stretch, [at(x[from], levels.node[from]), ...(plain ? [] : flat), at(x[to], levels.node[to])], runs);
-        stretch.arcs.forEach(arc => arc.part < 0 || (lines[arc.part] = arc.line));
     });
-    nodes.forEach(({part}, node) => part < 0 || (lines[part] = [at(x[node], levels.node[node])]));
-    return {bottom: top + height, crossings: levels.crossings};
+    const points = nodes.map(({part}, node) => ({part, line: [at(x[node], levels.node[node])]}));
+    const size = [x, margins].map(values => values.reduce((a, b) => Math.max(a, b)));
+    return {marks: [...arcs, ...points], width: size[0], margin: size[1], height, crossings: levels.crossings};
+}
+
+/**
+ * Parts that are not joined go one under another; small ones side by side, if there are many.
+ * @param {ReturnType<typeof drawNetwork>[]} drawn @param {number} spacing
+ */
+function arrange(drawn, spacing) {
+    const tall = drawn.reduce((sum, part) => sum + part.height + spacing, 0) > 40;
+    const room = tall ? drawn.reduce((most, part) => Math.max(most, part.width), 90) : 0;
+    let [left, top, bottom] = [0, 0, -spacing];
+    for (const {marks, width, margin, height} of tall ? drawn.slice().sort((a, b) => b.height - a.height) : drawn) {
+        left += margin;
+        if (bottom < 0 || left + width > room)
+            [left, top] = [0, bottom + spacing];
+        for (const mark of marks)
+            mark.line = mark.line.map(([x, y]) => [x + left, y + top]);
+        left += width + margin + 4;
+        bottom = Math.max(bottom, top + height);
+    }
 }
 
 /** @param {Part[]} parts @returns {Drawing} */
-export function drawAutomatically(parts, spacing = 4) {
+export function drawAutomatically(parts, spacing = 3) {
     const wiring = new Wiring(parts);
-    const sheet = {parts, runs: runsOf(parts), lines: parts.map(() => /** @type {Point[]} */ ([]))};
-    let top = 0;
-    let crossings = 0;
-    for (const network of wiring.networks()) {
-        const drawn = drawNetwork(network, sheet, top);
-        top = drawn.bottom + spacing;
-        crossings += drawn.crossings;
-    }
+    const runs = runsOf(parts);
+    const drawn = wiring.networks().map(network => drawNetwork(network, parts, runs));
+    arrange(drawn, spacing);
+    const lines = parts.map(() => /** @type {Point[]} */ ([]));
+    for (const {part, line} of drawn.flatMap(network => network.marks).filter(mark => mark.part >= 0))
+        lines[part] = wiring.turned[part] ? reversed(line) : line;
     return {
-        lines: sheet.lines.map((line, part) => wiring.turned[part] ? reversed(line) : line),
+        lines,
         joints: wiring.passages.map(({contact, legs}) =>
             ({...contact, line: legs.flatMap(({arc, backward}) => backward ? reversed(arc.line) : arc.line)})),
-        crossings,
+        crossings: drawn.reduce((sum, network) => sum + network.crossings, 0),
         north: null,
     };
 }

@@ -48,6 +48,16 @@ function meeting(parts, places, a, b) {
     return between(places[a], places[b], mine / (mine + theirs) || 0);
 }
 
+/**
+ * A parabola, which is close to the arc that track follows.
+ * @param {Point} start @param {Point} middle @param {Point} end
+ */
+function curveThrough(start, middle, end) {
+    const handle = between(between(start, end, 0.5), middle, 2);
+    const steps = Math.min(2 * Math.ceil(distance(handle, middle) / 4 + 0.01), 12);
+    return Array.from({length: steps + 1}, (_, i) => between(between(start, handle, i / steps), between(handle, end, i / steps), i / steps));
+}
+
 /** @param {Part[]} parts @param {Point[]} places @param {number} part @param {boolean} level @returns {Point[]} */
 function lineOf(parts, places, part, level) {
     const middle = places[part];
@@ -60,6 +70,8 @@ function lineOf(parts, places, part, level) {
     const half = (parts[part].length || 100) / 2;
     const ends = [left || (right ? between(right, middle, 2) : [middle[0] - half, middle[1]]),
         right || (left ? between(left, middle, 2) : [middle[0] + half, middle[1]])];
+    if (!level && left && right)
+        return curveThrough(left, middle, right);
     if (!level || (ends[0][0] - middle[0]) * (ends[1][0] - middle[0]) >= 0)
         return [ends[0], middle, ends[1]];
     const [first, last] = ends.map(end => {
@@ -67,6 +79,28 @@ function lineOf(parts, places, part, level) {
         return /** @type {Point} */ ([end[0] + Math.sign(run) * Math.min(3 * Math.abs(end[1] - middle[1]), Math.abs(run) / 2), middle[1]]);
     });
     return [first, last];
+}
+
+/**
+ * The far end of a siding is not given. It is taken to run on beside the nearest through track.
+ * @param {Part[]} parts @param {Point[][]} lines
+ */
+function alignSidings(parts, lines) {
+    const sidesJoined = parts.map(({sides}) => sides.filter(side => side.length).length);
+    const through = lines.flatMap((line, part) => sidesJoined[part] === 2 && parts[part].length > 100 ?
+        line.slice(1).map((point, i) => [line[i], point]) : []);
+    lines.forEach((line, part) => {
+        if (sidesJoined[part] !== 1 || line.length !== 3)
+            return;
+        const free = parts[part].sides[0].length ? 2 : 0;
+        const [middle, guess] = [line[1], line[free]];
+        const aim = between(middle, guess, 0.5);
+        const away = (/** @type {Point[]} */ [a, b]) => distance(aim, between(a, b, 0.5));
+        const [a, b] = through.reduce((p, q) => away(q) < away(p) ? q : p, through[0]) || [middle, guess];
+        const along = ((guess[0] - middle[0]) * (b[0] - a[0]) + (guess[1] - middle[1]) * (b[1] - a[1])) / distance(a, b);
+        if (away([a, b]) < 150 && Math.abs(along) > 0.9 * distance(middle, guess))
+            line[free] = between(middle, [middle[0] + b[0] - a[0], middle[1] + b[1] - a[1]], along / distance(a, b));
+    });
 }
 
 /**
@@ -88,6 +122,8 @@ export function drawSurveyed(parts, given, matters) {
     /** @type {Point[]} */
     const places = upright.map(([x, y]) => [x * cos + y * sin, x * sin - y * cos]);
     const lines = parts.map((_, part) => lineOf(parts, places, part, level));
+    if (!level)
+        alignSidings(parts, lines);
     const end = (/** @type {number} */ part, /** @type {number} */ side) => lines[part][side * (lines[part].length - 1)];
     const joints = contacts.map(contact => ({...contact, line: [end(contact.a, contact.sideA), end(contact.b, contact.sideB)]}));
     return {lines, joints, crossings: 0, north};

@@ -103,6 +103,8 @@ export class Sweep {
         for (const node of this.order) {
             const {ins, outs} = this.network.nodes[node];
             const {straightIn, straightOut, option} = choices[node];
+            if (!ins.length && !outs.length)
+                continue;
             const entering = ins.length ? ins : [Math.max(straightOut, outs[0])];
             if (!ins.length)
                 this.insert(column, entering[0], settled, option);

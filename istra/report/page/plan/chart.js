@@ -13,7 +13,8 @@ import {planRows} from "./rows.js";
 import {saveSvg} from "./save.js";
 import {HATCHED, LEFT, paginate, RIGHT, Sheet} from "./sheet.js";
 
-const MOST_ROWS = 90;
+const MOST_ROWS = 70;
+const MOST_MINOR_ROWS = 20;
 const MOST_KEYS = 24;
 
 /** @param {Job} job */
@@ -35,8 +36,8 @@ function firstView(rows) {
     const [begins, ends] = d3.extent(phases.flatMap(phase => [phase.from, phase.to]));
     const from = Math.max(period.from, Math.floor(begins / HOUR) * HOUR || 0);
     const to = Math.min(period.to, Math.ceil(ends / HOUR) * HOUR || Infinity);
-    const usual = d3.median(rows.flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
-    const span = usual > 1.5 * HOUR ? 7 * DAY : [DAY, DAY / 2, 3 * HOUR, HOUR].find(it => it < 900 * usual) || 200 * usual;
+    const usual = d3.median(rows.filter(row => !row.minor && (row.named || !rows[0].named)).flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
+    const span = usual > 1.5 * HOUR && period.to - period.from > 14 * DAY ? 7 * DAY : [DAY, DAY / 4, 3 * HOUR, HOUR].find(it => it < 160 * usual) || 100 * usual;
     return [from, to - from < 1.25 * span ? to : from + span];
 }
 
@@ -45,8 +46,9 @@ function firstView(rows) {
  * @param {Row[]} rows
  */
 function busiest(rows) {
-    const events = (/** @type {Row} */ row) => (row.profile || row.bars).length * (row.named ? 3 : 1);
-    const kept = new Set(rows.slice().sort((a, b) => events(b) - events(a)).slice(0, MOST_ROWS));
+    const events = (/** @type {Row} */ row) => (row.profile || row.bars).length * (row.minor ? 0.001 : 1);
+    const most = rows.length > MOST_ROWS ? Math.min(rows.filter(row => !row.minor).length + MOST_MINOR_ROWS, MOST_ROWS) : MOST_ROWS;
+    const kept = new Set(rows.slice().sort((a, b) => events(b) - events(a)).slice(0, most));
     return rows.filter(row => kept.has(row));
 }
 
@@ -90,9 +92,10 @@ class PlanChart {
     /** Makes the sheets anew, and keeps the view. */
     arrange() {
         const matching = this.rows.filter(row => `${row.name}\n${row.group}`.toLowerCase().includes(this.filter));
-        this.sheets = paginate(busiest(matching)).map(rows => new Sheet(rows));
-        refill(this.remark, matching.length > MOST_ROWS &&
-            `The ${MOST_ROWS} busiest of ${number(matching.length)} rows are shown; “Rows” finds any other.`);
+        const drawn = busiest(matching);
+        this.sheets = paginate(drawn).map(rows => new Sheet(rows));
+        refill(this.remark, matching.length > drawn.length &&
+            `The ${drawn.length} busiest of ${number(matching.length)} rows are shown; “Rows” finds any other.`);
         refill(this.paper, this.sheets.map(sheet => {
             const find = (/** @type {MouseEvent} */ event) => sheet.find(pointerIn(sheet.element, event), this.x);
             sheet.element.addEventListener("click", event => {

@@ -1,6 +1,6 @@
 // What stands down the side of the plan-chart, and the bars of each row.
 import {inventory, pieceName} from "../data.js";
-import {isShown, jobOf, occupations, operationName, outages, period, phasesBetween, profileOf, seriesOf} from "../jobs.js";
+import {isShown, jobOf, occupations, operationName, outages, period, phasesBetween, profileOf, seriesOf, stops} from "../jobs.js";
 import {byName, groupBy} from "../lists.js";
 import {Parity} from "../layout/parity.js";
 
@@ -58,12 +58,19 @@ function isUsed(element) {
     return occupationsOf.has(element) || outagesOf.has(element);
 }
 
-function trackRows() {
+/** In a large layout, only tracks on which something stands or is out of service; the rest count as lines. */
+function standingTracks() {
     const tracks = pieces.filter(piece => piece.kind === "track" && piece.built);
-    const wanted = tracks.filter(({element}) => tracks.length <= 30 || isUsed(element));
-    const groups = groupBy(wanted, ({element}) => elements[element].area || elements[element].groups[0]);
-    return [...groups.values()].flatMap(group => group.map(piece => piece.element)
-        .sort((a, b) => byName(elements[a].name, elements[b].name))
+    const stoodOn = (/** @type {Spell} */ spell) => barOf(spell).phases.some(phase => phase.state !== "move");
+    return tracks.map(piece => piece.element).filter(element => tracks.length <= 30 || outagesOf.has(element) ||
+        stops.has(elements[element].piece) || (occupationsOf.get(element) || []).some(stoodOn));
+}
+
+const tracks = new Set(standingTracks());
+
+function trackRows() {
+    const groups = groupBy([...tracks], element => elements[element].area || elements[element].groups[0]);
+    return [...groups.values()].flatMap(group => group.sort((a, b) => byName(elements[a].name, elements[b].name))
         .map(element => withLanes({group: "Tracks", name: elements[element].name, named: isUsed(element),
             bars: (occupationsOf.get(element) || []).map(barOf), outages: outagesOf.get(element) || []})));
 }
@@ -73,7 +80,7 @@ function throats() {
     const inThroat = pieces.map(({kind, length}) => kind === "switch" || kind === "crossing" || (kind === "link" && length < LONG_LINK));
     const joined = new Parity();
     pieces.forEach(({sides}, a) => sides.flat().forEach(b => inThroat[a] && inThroat[b] && joined.tie(a, b, 0)));
-    const used = [...pieces.keys()].filter(piece => pieces[piece].kind !== "track" && isUsed(pieces[piece].element));
+    const used = [...pieces.keys()].filter(piece => !tracks.has(pieces[piece].element) && isUsed(pieces[piece].element));
     const groups = groupBy(used, piece => (inThroat[piece] && elements[pieces[piece].element].area) || joined.find(piece)[0]);
     return [...groups].map(([area, members]) => {
         const switches = members.filter(piece => pieces[piece].kind !== "link");
@@ -90,13 +97,13 @@ function throatRows(everySwitch) {
     return (everySwitch ? throats().flatMap(throat => throat.members.map(single)) : throats()).map(({name, members}) => {
         const routes = groupBy(members.flatMap(element => occupationsOf.get(element) || []), it => `${it.job} ${it.from}`);
         const bars = [...routes.values()].map(route => ({...barOf(route.reduce((a, b) => b.to > a.to ? b : a)), where: name}));
-        return withLanes({group: "Throats and lines", name, bars, outages: members.flatMap(it => outagesOf.get(it) || [])});
+        return {...withLanes({group: "Throats and lines", name, bars, outages: members.flatMap(it => outagesOf.get(it) || [])}), minor: true};
     });
 }
 
 /** @param {Item} pool @param {number} element */
 function poolRows({name, count, firstMember}, element) {
-    const group = "Locomotives, crews and equipment";
+    const group = pieces.length ? "Locomotives, crews and other resources" : "Resources";
     const spells = occupationsOf.get(element) || [];
     const closed = outagesOf.get(element) || [];
     if (count > FEW_MEMBERS) {
@@ -142,7 +149,7 @@ function bunkerRow({name, capacity, unit}, element) {
 
 /** @param {boolean} everySwitch @returns {Row[]} */
 export function planRows(everySwitch) {
-    const isTrack = (/** @type {Spell} */ {element}) => (pieces[elements[element].piece] || {}).kind === "track";
+    const isTrack = (/** @type {Spell} */ {element}) => tracks.has(element);
     return [
         ...trackRows(),
         ...throatRows(everySwitch),

@@ -92,7 +92,7 @@ export function checkAnswer() {
     return {tiles: null, sentences: [
         sentence(strong("The tables hold no error"), findings.messages.length > 0 && `, but give ${counted(findings.messages.length, "warning")}`,
             `. They describe ${listed(size)}. Nothing has been simulated.`),
-        busiest && sentence(`The heaviest load to be expected is on ${busiest.name}: `, estimate(busiest), "."),
+        busiest && sentence(`The heaviest load that the tables show is on ${busiest.name}: `, estimate(busiest), "."),
     ]};
 }
 

@@ -1,6 +1,7 @@
 import {ACCENT} from "../colours.js";
 import {figureOf, findings, inventory, meanOf, ranked} from "../data.js";
-import {cellBar, cornerControls, estimate, exhibit, note, table} from "../exhibit.js";
+import {html, refill} from "../dom.js";
+import {cellBar, choice, controls, cornerControls, estimate, exhibit, note, table} from "../exhibit.js";
 import {phases} from "../jobs.js";
 import {stationGeometry} from "../station/geometry.js";
 import {heatMap} from "../station/heat.js";
@@ -8,6 +9,17 @@ import {MOST_OPERATIONS, ProcessGraph} from "../station/process.js";
 import {replay} from "../station/replay.js";
 
 const checked = findings.kind === "check";
+
+/** A layout with coordinates can be drawn either way. */
+function layoutExhibits() {
+    const holder = html("div");
+    const draw = (/** @type {number} */ way) => {
+        const geometry = stationGeometry(way > 0);
+        refill(holder, heatMap(geometry), phases.length > 0 && replay(geometry));
+        return geometry;
+    };
+    return [draw(0).drawing.north !== null && controls(choice("Draw as", ["a map", "a diagram"], draw)), holder];
+}
 
 function processExhibit() {
     const graph = new ProcessGraph(true);
@@ -33,13 +45,13 @@ function useExhibit() {
 
 /** @returns {import("../exhibit.js").Section} */
 export function stationSection() {
-    const geometry = inventory.pieces.length ? stationGeometry() : undefined;
+    const hasLayout = inventory.pieces.length > 0;
     const drawsProcess = inventory.operations.length <= MOST_OPERATIONS;
-    return {id: "station", title: geometry ? "The station" : "The process", content: [
-        geometry && heatMap(geometry),
-        drawsProcess && (checked || !geometry) && processExhibit(),
+    return {id: "station", title: hasLayout ? "The station" : "The process", content: [
+        hasLayout && layoutExhibits(),
+        drawsProcess && (checked || !hasLayout) && processExhibit(),
         !drawsProcess && note(`With more than ${MOST_OPERATIONS} operations, their graph is not drawn.`),
-        phases.length > 0 && (geometry || drawsProcess) && replay(geometry),
+        phases.length > 0 && !hasLayout && drawsProcess && replay(undefined),
         useExhibit(),
     ]};
 }

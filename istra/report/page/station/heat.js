@@ -1,6 +1,6 @@
 // The schematic, coloured by how much each piece is used or by the delay that it causes.
 import {delayColour, RULE, STEEL, useColour} from "../colours.js";
-import {figureOf, findings, inventory, meanOf, pieceName, shown} from "../data.js";
+import {figureOf, findings, inventory, meanOf, pieceName, ranked, shown} from "../data.js";
 import {html, refill} from "../dom.js";
 import {choice, cornerControls, exhibit, legend, note} from "../exhibit.js";
 import {metricWords, number, percent} from "../words.js";
@@ -9,6 +9,7 @@ import {Schematic} from "./schematic.js";
 
 const {pieces, elements} = inventory;
 const checked = findings.kind === "check";
+const utilisations = new Map(ranked("element", "utilisation").map(figure => [figure.name, figure.mean]));
 
 /**
  * A group's delay is shared evenly among its members.
@@ -31,12 +32,12 @@ function delayOf(piece, metric) {
 function useOf(piece) {
     const {name, groups} = elements[pieces[piece].element];
     const names = [name, ...checked && pieces[piece].built ? groups.map(group => elements[group].name) : []];
-    return names.map(it => meanOf("element", it, "utilisation")).find(Boolean) || 0;
+    return names.map(it => utilisations.get(it)).find(Boolean) || 0;
 }
 
 /** @returns {Measure[]} */
 function measures() {
-    const use = {name: checked ? "expected load" : "utilisation", most: 1, colour: useColour, words: percent,
+    const use = {name: checked ? "least load to expect" : "utilisation", most: 1, colour: useColour, words: percent,
         values: pieces.map((_, piece) => useOf(piece))};
     const delays = ["delay", "root_delay"].map(metric => {
         const values = pieces.map(({built}, piece) => built ? delayOf(piece, metric) : 0);
@@ -77,6 +78,7 @@ export function heatMap(geometry) {
         cornerControls(offered.length > 1 && choice("Colour by", offered.map(it => it.name), paint), schematic.zoom.buttons()),
         schematic.element, key,
         note(geometry.drawing.north === null ? "Drawn from the links between the pieces, and not to scale. " : "Drawn from the pieces' coordinates. ",
+            geometry.first.k > 1.05 && "At first only a part is in view. ",
             pieces.some(piece => !piece.built) && "Dotted pieces are not built in this design. ",
             geometry.drawing.crossings > 0 && "Lines that cross with no dot do not join there. ",
             html("span", {class: "on-screen"}, offered.length > 1 && "A group's delay is shared evenly among its tracks. ", ZOOM_HINT)));

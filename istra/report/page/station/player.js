@@ -62,7 +62,7 @@ export function player(show, more) {
             // A hidden tab gets no frames, and the replay should not leap on its return.
             seek(time + Math.min(Math.max(now - last, 0), 500) / 1000 * SPEEDS[speed][0] / inventory.unitSeconds);
             last = now;
-            if (time < period.to)
+            if (time < period.to && slider.isConnected)
                 frame = requestAnimationFrame(advance);
             else
                 pause();

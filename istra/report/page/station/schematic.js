@@ -2,6 +2,7 @@
 import {INK, MUTED, STEEL} from "../colours.js";
 import {inventory, pieceName} from "../data.js";
 import {fitText, pathOf, refill, svg, textWidth} from "../dom.js";
+import {stops} from "../jobs.js";
 import {between, distance, lineLength, midpoint, pointAt} from "../layout/polyline.js";
 import {BOLD, CENTRED, chart, FULL, HALO, label, LabelRoom} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
@@ -71,7 +72,7 @@ export class Schematic {
     /** From 1 down, as the tracks come to lie closer together. */
     get boldness() {
         const spacing = this.geometry.scale[1] * this.zoom.view.k * (this.geometry.drawing.north === null ? 2 : 4.5);
-        return pieces.length < 150 && this.geometry.drawing.north !== null ? 1 : Math.min(Math.max(spacing / 16, 0.3), 1);
+        return pieces.length < 150 && this.geometry.drawing.north !== null ? 1 : Math.min(Math.max(spacing / 19, 0.3), 1);
     }
 
     /** @param {number} piece */
@@ -144,7 +145,7 @@ export class Schematic {
         const width = textWidth(remark ? `${name}  ${remark}` : name, size);
         const baseline = y - (isTrack ? this.clearance : 7) * this.boldness;
         const style = {...CENTRED, ...HALO, "font-size": size, "fill": isTrack && built ? INK : MUTED};
-        return width <= run && this.boldness > 0.6 && room.take(x, baseline, width, size) &&
+        return width <= run && (this.boldness > 0.8 || stops.has(piece)) && room.take(x, baseline, width, size) &&
             label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style);
     }
 
