@@ -28,9 +28,10 @@ static void add_element_load(Record *record, const Design *design, int index, El
     } else if (!isnan(load.load)) {
         add_figure(record, EXPECTED("element", name, bound, "utilisation", UNIT_SHARE, load.load));
         add_figure(record, EXPECTED("element", name, bound, "occupied_mean", "", load.busy));
-        add_figure(record, EXPECTED("element", name, "", "members", "", element->member_count));
         add_figure(record, EXPECTED("element", name, "", "availability", UNIT_SHARE, load.availability));
     }
+    if (!isnan(load.load) || (element->kind == ELEMENT_BOOLEAN && element->piece < 0))
+        add_figure(record, EXPECTED("element", name, "", "members", "", element->member_count));
 }
 
 IstraResult *istra_check(const IstraModel *model)

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { ELEMENTS_SHOWN = 30 };
+enum { ELEMENTS_SHOWN = 20, UNKNOWN_NAMED = 10 };
 
 static void print_element_loads(Screen *screen)
 {
@@ -28,19 +28,39 @@ static void print_element_loads(Screen *screen)
         printf("--format csv gives all %u.\n", ranking->len);
 }
 
+static void print_unknown_loads(const Screen *screen)
+{
+    g_autoptr(GArray) elements = screen_ranking(screen, "element", "members");
+    g_autoptr(GString) names = g_string_new(NULL);
+    int count = 0;
+    for (guint i = 0; i < elements->len; i++) {
+        const Subject element = g_array_index(elements, Subject, i);
+        if (isnan(screen_figure(screen, element, "utilisation").mean) && ++count <= UNKNOWN_NAMED)
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", element.name);
+    }
+    if (count > UNKNOWN_NAMED)
+        g_string_append_printf(names, " and %d more", count - UNKNOWN_NAMED);
+    if (count) {
+        putchar('\n');
+        print_paragraph(2, "Only a run can tell the load on %s.", names->str);
+    }
+}
+
 static void print_loads(const IstraResult *result)
 {
-    static const Section BUNKERS = {.title = "Bunker",
-                                    .scope = "element",
-                                    .rank_by = "entered",
-                                    .rows = 10,
-                                    .columns = {{"put in", "entered", false}, {"taken out", "left", false}}};
+    static const Section BUNKERS = {
+        .title = "Bunker",
+        .scope = "element",
+        .rank_by = "entered",
+        .rows = 10,
+        .columns = {{"put in", "entered", IF_ANY}, {"taken out", "left", IF_ANY}}};
     Screen screen = screen_open(result, 0);
     const int warnings = istra_messages_count(istra_result_messages(result));
     g_autofree char *count = warnings ? g_strdup_printf("%d", warnings) : g_strdup("no");
     print_paragraph(2, "%s: no errors, %s warning%s.", screen.about.model, count, warnings == 1 ? "" : "s");
     print_element_loads(&screen);
     screen_print_section(&screen, &BUNKERS);
+    print_unknown_loads(&screen);
     screen_close(&screen);
 }
 

@@ -57,6 +57,12 @@ static void report_fatal(const char *domain, GLogLevelFlags level, const char *m
     _exit(ISTRA_FAILED);
 }
 
+/* GLib would convert its --help to the C locale's ASCII. */
+static void print_unconverted(const char *text)
+{
+    fputs(text, stdout);
+}
+
 /* A reader that has seen enough, like `head`, needs no message. */
 static bool output_is_written(void)
 {
@@ -75,6 +81,7 @@ int main(int argc, char **argv)
 {
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL | G_LOG_FLAG_RECURSION, report_fatal,
                       NULL);
+    g_set_print_handler(print_unconverted);
     /* Failed writes are to be errors, so that the experiment is still stored. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { SCREEN_COLUMNS = 100, GAP = 3 };
+enum { SCREEN_COLUMNS = 100, WIDE_GAP = 3, NARROW_GAP = 2 };
 
 struct Grid {
     char **headings;
@@ -99,7 +99,7 @@ static Column measure(const Grid *grid, int index)
 }
 
 /* Row -1 is the headings. */
-static void print_row(const Grid *grid, const Column *columns, int row)
+static void print_row(const Grid *grid, const Column *columns, int gap, int row)
 {
     g_autoptr(GString) line = g_string_new(NULL);
     for (int c = 0; c < grid->columns; c++) {
@@ -112,7 +112,7 @@ static void print_row(const Grid *grid, const Column *columns, int row)
         const int before = !column.numeric ? 0
                            : row < 0       ? spare
                                            : column.width - column.right - anchor_of(cell);
-        g_string_append_printf(line, "%*s%s%*s", before, "", cell, spare - before + GAP, "");
+        g_string_append_printf(line, "%*s%s%*s", before, "", cell, spare - before + gap, "");
     }
     puts(g_strchomp(line->str));
 }
@@ -120,12 +120,15 @@ static void print_row(const Grid *grid, const Column *columns, int row)
 void grid_print(Grid *grid)
 {
     g_autofree Column *columns = g_new(Column, (size_t)grid->columns);
-    for (int c = 0; c < grid->columns; c++)
+    int width = -WIDE_GAP;
+    for (int c = 0; c < grid->columns; c++) {
         columns[c] = measure(grid, c);
+        width += columns[c].width ? columns[c].width + WIDE_GAP : 0;
+    }
     if (grid->cells->len)
         putchar('\n');
     for (int row = -1; grid->cells->len && row * grid->columns < (int)grid->cells->len; row++)
-        print_row(grid, columns, row);
+        print_row(grid, columns, width > SCREEN_COLUMNS ? NARROW_GAP : WIDE_GAP, row);
     g_ptr_array_unref(grid->cells);
     g_strfreev(grid->headings);
     g_free(grid);

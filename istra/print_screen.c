@@ -95,7 +95,8 @@ typedef struct {
     const char *unit; /* NULL if they differ, and then each cell names its own */
 } Survey;
 
-static Survey survey(const Screen *screen, const Subject *rows, int count, const char *metric, bool optional)
+static Survey survey(const Screen *screen, const Subject *rows, int count, const char *metric,
+                     Showing showing)
 {
     Survey found = {false, ""};
     bool first = true;
@@ -103,7 +104,7 @@ static Survey survey(const Screen *screen, const Subject *rows, int count, const
         const IstraFigure figure = screen_figure(screen, rows[row], metric);
         if (isnan(figure.mean))
             continue;
-        found.shown |= !optional || figure.mean != 0;
+        found.shown |= showing == IF_ANY || (figure.mean > 0 && (showing == IF_ABOVE_0 || figure.drifting));
         found.unit = first || g_strcmp0(found.unit, figure.unit) == 0 ? figure.unit : NULL;
         first = false;
     }
@@ -144,7 +145,7 @@ void screen_print_section(Screen *screen, const Section *section)
     g_autoptr(GArray) ranking = screen_ranking(screen, section->scope, section->rank_by);
     const Subject *rows = (const Subject *)(void *)ranking->data;
     int all = (int)ranking->len;
-    while (section->positive_only && all > 0 && !(rows[all - 1].weight > 0))
+    while (section->positive_only && all > 0 && !(rows[all - 1].weight > rows[0].weight / 1000))
         all--;
     const int count = MIN(all, section->rows);
     g_autoptr(GString) headings = g_string_new(section->title);
@@ -152,7 +153,7 @@ void screen_print_section(Screen *screen, const Section *section)
         g_string_append_printf(headings, " (%d of %d)", count, all);
     Survey surveys[SECTION_MOST_COLUMNS] = {0};
     for (int c = 0; c < SECTION_MOST_COLUMNS && section->columns[c].metric; c++) {
-        surveys[c] = survey(screen, rows, count, section->columns[c].metric, section->columns[c].optional);
+        surveys[c] = survey(screen, rows, count, section->columns[c].metric, section->columns[c].showing);
         if (surveys[c].shown)
             append_heading(headings, section->columns[c].heading, surveys[c].unit);
     }

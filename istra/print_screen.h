@@ -39,15 +39,18 @@ GArray *screen_ranking(const Screen *screen, const char *scope, const char *metr
 
 enum { SECTION_MOST_COLUMNS = 6 };
 
+/* When a column is shown: if some row has its figure, has it above 0, or has it drifting. */
+typedef enum { IF_ANY, IF_ABOVE_0, IF_DRIFTING } Showing;
+
 /* A table with a row for each of the foremost subjects of a scope. */
 typedef struct {
     const char *title, *scope;
     const char *rank_by;
-    bool positive_only; /* leave out those ranked at 0 */
+    bool positive_only; /* leave out those that count for next to nothing beside the first */
     int rows;
     struct {
         const char *heading, *metric;
-        bool optional; /* left out if it is 0 in every row */
+        Showing showing;
     } columns[SECTION_MOST_COLUMNS];
     const char *detail_heading, *detail_scope; /* a last column with the detail that ranks highest there */
 } Section;

@@ -4,6 +4,9 @@
 #include <math.h>
 #include <string.h>
 
+/* A half-width below this share of its mean says only that the figure is all but constant. */
+static const double NEGLIGIBLE = 2e-5;
+
 /* Of the delay that an element causes directly. */
 static const double TELLING = 0.2;
 
@@ -41,7 +44,7 @@ static void append_rounded(GString *text, double value, int place, bool keep_zer
 
 static void append_estimate(GString *text, double mean, double half_width)
 {
-    if (!isfinite(mean) || !isfinite(half_width) || !(half_width > 1e-9 * fabs(mean))) {
+    if (!isfinite(mean) || !isfinite(half_width) || !(half_width > NEGLIGIBLE * fabs(mean))) {
         append_rounded(text, mean, isfinite(mean) ? CLAMP(magnitude(mean) - 3, -MOST_DECIMALS, 0) : 0, false);
         return;
     }
@@ -136,7 +139,7 @@ static void append_wanted(GString *text, const RecordDesign *design, const char 
     if (g_str_equal(element, "(condition)"))
         g_string_append(text, "a `when` condition");
     else
-        g_string_append_printf(text, "%s%s", shortage_of(design, element).lack, element);
+        g_string_append_printf(text, "%s\"%s\"", shortage_of(design, element).lack, element);
 }
 
 char *explain_chain(const RecordDesign *design, const char *root)
@@ -160,7 +163,7 @@ char *explain_chain(const RecordDesign *design, const char *root)
     g_string_append(text, "for ");
     append_wanted(text, design, chain[last]);
     for (; last > 0; last--) {
-        g_string_append_printf(text, ", because those that %s %s wait for ",
+        g_string_append_printf(text, ", because those that %s \"%s\" wait for ",
                                shortage_of(design, chain[last]).relievers, chain[last]);
         append_wanted(text, design, chain[last - 1]);
     }

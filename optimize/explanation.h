@@ -13,8 +13,8 @@ char *explain_estimate(double mean, double half_width, const char *unit);
  * a cost). NULL if fewer cause any delay. */
 const char *explain_root(const RecordDesign *design, int rank);
 
-/* One sentence that follows the delay from where it shows to the element `root`: "inspect waits for
- * reception, because what occupies reception waits for hump, because ...". NULL if it causes none. Free with
+/* One sentence that follows the delay from where it shows to the element `root`: `Jobs wait at "receive"
+ * for "reception", because those that occupy "reception" wait for "hump".` NULL if it causes none. Free with
  * g_free. */
 char *explain_chain(const RecordDesign *design, const char *root);
 

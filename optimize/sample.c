@@ -156,10 +156,9 @@ void sample_diagnose(const Sample *sample, const char *command, Diagnostics *dia
                             log->deadlock.trial.replication + 1, sample->deadlocked, sample->count);
         report_finding(sample, &log->deadlock, sequel, command, diagnostics);
     }
-    diagnostics_append(diagnostics, log->warnings);
     if (sample->count) {
         Warnings *warnings = warnings_find(sample->design, sample->trial, sample->tally);
-        warnings_diagnose(warnings, diagnostics);
+        warnings_join(warnings, log->warnings, sample->deadlocked, diagnostics);
         warnings_free(warnings);
     }
 }

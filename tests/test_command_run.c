@@ -46,7 +46,7 @@ static void test_a_newcomer_is_led_to_the_root_cause(void **state)
     const Finished run = expect(*state, 0, "run station");
     assert_string_equal(run.err, "");
     assert_true(g_regex_match_simple("Root cause.*\nshunter ", run.out, 0, 0));
-    assert_contains(run.out, "for track, because those that occupy track wait for shunter.");
+    assert_contains(run.out, "because those that occupy \"track\" wait for \"shunter\".");
 }
 
 static void test_wrong_command_lines_exit_with_2(void **state)

@@ -140,8 +140,9 @@ static void test_chain_runs_from_the_symptom_to_the_root(void **state)
     assert_string_equal(explain_root(&design, 1), "track");
     assert_null(explain_root(&design, 2));
     g_autofree char *chain = explain_chain(&design, "loco");
-    assert_string_equal(chain, "Jobs wait at \"receive\" for track, because those that occupy track wait for "
-                               "room in bowl, because those that empty bowl wait for loco.");
+    assert_string_equal(chain,
+                        "Jobs wait at \"receive\" for \"track\", because those that occupy \"track\" wait "
+                        "for room in \"bowl\", because those that empty \"bowl\" wait for \"loco\".");
 }
 
 int main(void)
