@@ -74,9 +74,9 @@ static void the_bounds_of_a_file_tell_ends_from_edges(void **state)
 
 static void slips_and_diamonds(void **state)
 {
-    const char *const crossing = "crossing x1,crossing,,\"track 3; track 1\",\"track 4; track 2\"";
+    const char *const crossing = "crossing x1,crossing,,\"track 1; track 3\",\"track 2; track 4\"";
     assert_contains(layout_of(*state, CROSSING(0.001, ""), ""),
-                    "switch x1,switch,,\"track 3; track 1\",\"track 4; track 2\"");
+                    "switch x1,switch,,\"track 1; track 3\",\"track 2; track 4\"");
     assert_contains(layout_of(*state, CROSSING(0.004, ""), ""), crossing);
     assert_contains(layout_of(*state, CROSSING(0.001, TAG("railway", "railway_crossing")), ""), crossing);
     assert_contains(layout_of(*state, CROSSING(0.004, TAG("railway", "switch")), ""), "switch x1,switch");
