@@ -166,7 +166,7 @@ static Job *walk(Claims *claims, World *world)
         for (int i = 0; changed && i < claims->fronts.count; i++)
             if (claims->fronts.items[i].line->head)
                 judge_front(claims, world, &claims->fronts.items[i]);
-        Rank rank;
+        Rank rank = {0};
         Front *first = first_decisive(claims, &rank);
         if (!first) {
             charge_the_rest(claims, world);

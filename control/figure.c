@@ -172,6 +172,7 @@ typedef struct {
     const Model *model;
     Arena *arena;
     const char *text, *metric;
+    const bool *labels; /* by text: some row of arrivals.csv has it as its label */
     int found;
     Figure figures[2];
     Suggestion suggestion;
@@ -212,10 +213,40 @@ static void try_scope(Finder *finder, FigureScope scope, const char *key, bool s
 {
     const char *name, *detail;
     for (int n = 0; (name = word_of(finder->model, SCOPES[scope].name, n, 0)); n++) {
+        if (scope == SCOPE_TRAIN && !finder->labels[n])
+            continue;
         const char *rest = after_word(finder, key, name);
         for (int d = 0; (rest || !d) && (detail = word_of(finder->model, SCOPES[scope].detail, d, n)); d++)
             try_subject(finder, scope, n, d, rest ? after_word(finder, rest, detail) : NULL, scoped);
     }
+}
+
+static const bool *labels_of(Arena *arena, const Station *station)
+{
+    bool *labels = ARENA_NEW(arena, bool, station->text_count);
+    for (int i = 0; i < station->arrival_count; i++)
+        labels[station->arrivals[i].label] = station->arrivals[i].label > 0;
+    return labels;
+}
+
+/* A scope that only breaks the figures of the others down. */
+static bool is_breakdown(FigureScope scope)
+{
+    return scope == SCOPE_CAUSE || scope == SCOPE_PASSED || scope == SCOPE_STAGE || scope == SCOPE_TRAIN;
+}
+
+/* A text without its scope names a breakdown only if it names nothing else. */
+static void search(Finder *finder, const char *key)
+{
+    for (int scope = 0; scope < SCOPE_COURSE; scope++) {
+        const char *rest = after_word(finder, key, SCOPES[scope].word);
+        if (rest)
+            try_scope(finder, (FigureScope)scope, rest, true);
+    }
+    for (int breakdowns = 0; breakdowns < 2 && !finder->found; breakdowns++)
+        for (int scope = 0; scope < SCOPE_COURSE; scope++)
+            if (is_breakdown((FigureScope)scope) == breakdowns)
+                try_scope(finder, (FigureScope)scope, key, false);
 }
 
 bool figure_parse(const Model *model, const char *text, Figure *figure, Diagnostics *diagnostics)
@@ -223,13 +254,8 @@ bool figure_parse(const Model *model, const char *text, Figure *figure, Diagnost
     Finder finder = {.model = model, .arena = arena_new(), .text = text, .suggestion.wanted = text};
     const char *key = text_key(finder.arena, text), *dot = strrchr(key, '.');
     finder.metric = dot ? dot + 1 : key;
-    for (int scoped = 1; scoped >= 0 && !finder.found; scoped--) {
-        for (int scope = 0; scope < SCOPE_COURSE; scope++) {
-            const char *rest = scoped ? after_word(&finder, key, SCOPES[scope].word) : key;
-            if (rest)
-                try_scope(&finder, (FigureScope)scope, rest, scoped);
-        }
-    }
+    finder.labels = labels_of(finder.arena, &model->station);
+    search(&finder, key);
     *figure = finder.figures[0];
     if (!finder.found)
         diagnose_error(diagnostics, NOWHERE, "the model has no figure \"%s\"%s", text,

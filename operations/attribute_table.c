@@ -35,6 +35,7 @@ typedef struct {
     bool *read, *text, *time_of_day, *parsed; /* by attribute */
     const Header *header;                     /* whose columns `attributes` numbers */
     int *attributes;
+    unsigned *times; /* by attribute: how its column is read as times of day, or 0 */
 } Reader;
 
 /* The attribute of each column of a row, or -1. */
@@ -107,6 +108,13 @@ static void gather_times(Reader *reader)
             if (formula_given(times[t]) && !(times[t]->reads & (READS_PLAN | READS_NOW)))
                 formula_mark_attributes(times[t], reader->time_of_day);
     }
+    for (const Row *row = reader->table.rows; row < reader->table.rows + reader->table.count; row++) {
+        const int *attributes = columns_of(reader, row);
+        for (int i = 0; i < row->header->count; i++)
+            if (attributes[i] >= 0 && reader->time_of_day[attributes[i]] && !reader->times[attributes[i]])
+                reader->times[attributes[i]] =
+                    formula_time_column(reader->loader, reader->table, row->header->keys[i]);
+    }
 }
 
 static Formula read_value(Reader *reader, int attribute, Cell cell)
@@ -114,8 +122,7 @@ static Formula read_value(Reader *reader, int attribute, Cell cell)
     /* A text is the number that stands for it. */
     if (reader->text[attribute])
         cell.text = arena_printf(reader->loader->arena, "%d", names_intern_text(reader->loader, cell.text));
-    return formula_parse(reader->loader, cell,
-                         READS_ANY | (reader->time_of_day[attribute] ? FORMULA_TIME_OF_DAY : 0),
+    return formula_parse(reader->loader, cell, READS_ANY | reader->times[attribute],
                          text_hash(reader->station->attributes[attribute]->key));
 }
 
@@ -186,8 +193,14 @@ void attributes_resolve(Station *station, Loader *loader, Table table)
 {
     const int count = station->attribute_count;
     bool *flags = ARENA_NEW(loader->arena, bool, 5 * count);
-    Reader reader = {station,           loader, table, flags, flags + count, flags + 2 * count,
-                     flags + 3 * count, NULL,   NULL};
+    Reader reader = {station,
+                     loader,
+                     table,
+                     flags,
+                     flags + count,
+                     flags + 2 * count,
+                     flags + 3 * count,
+                     .times = ARENA_NEW(loader->arena, unsigned, count)};
     gather_uses(&reader);
     gather_readers(&reader);
     gather_matches(&reader);

@@ -59,13 +59,14 @@ void outages_read(Station *station, Loader *loader)
 {
     const Table table = assembly_table(loader->assembly, &FORMAT);
     g_autofree uint64_t *hashes = g_new0(uint64_t, (size_t)table.count + 1);
+    const unsigned times = formula_time_column(loader, table, "at");
     station->outage_count = table.count;
     station->outages = ARENA_NEW(loader->arena, Outage, table.count);
     for (int i = 0; i < table.count; i++) {
         const Row *row = &table.rows[i];
         Outage *outage = &station->outages[i];
         outage->place = (Place){row->header->file, row->line, NULL};
-        outage->at = read_time(loader, row, "at", FORMULA_TIME_OF_DAY);
+        outage->at = read_time(loader, row, "at", times);
         outage->every = read_time(loader, row, "every", 0);
         outage->uptime = read_time(loader, row, "uptime", 0);
         outage->runtime = read_time(loader, row, "runtime", 0);
