@@ -136,8 +136,7 @@ static bool queue_grows(Judge *judge, const Operation *operation)
     const bool saturated = evidence_mean(evidence, SCOPE_ELEMENT, verdict->cause, METRIC_UTILISATION) >= 0.8;
     if (cause->load >= 1 - FORMULA_EPSILON && isfinite(cause->load) && saturated) {
         verdict->load = cause->load;
-        if (judge->steady && !formula_given(&operation->timeout) &&
-            (cause->load > 1.001 || keeps_pace(&trend)))
+        if (!formula_given(&operation->timeout) && (cause->load > 1.001 || keeps_pace(&trend)))
             return true;
     }
     const double jobs = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) + end;
