@@ -132,6 +132,37 @@ static void check_reach(Check *check)
     warning_list_close(&list);
 }
 
+static bool lies_before_plan(const Formula *time)
+{
+    Range locals[LOCAL_COUNT] = {0};
+    locals[LOCAL_DAY] = locals[LOCAL_CLOCK] = RANGE_NOT_NEGATIVE;
+    return time->reads & READS_PLAN && formula_range(time, &(RangeScope){.locals = locals}).high < 0;
+}
+
+/* A job does not exist before it arrives, however early its first operation may begin. */
+static void check_early_starts(const Check *check)
+{
+    const Station *station = check->station;
+    bool *entered = ARENA_NEW(check->arena, bool, station->operations.count);
+    bool *early = ARENA_NEW(check->arena, bool, station->operations.count);
+    for (const Arrival *row = station->arrivals; row < station->arrivals + station->arrival_count; row++) {
+        entered[row->operation] = true;
+        early[row->operation] |= formula_range(&row->lateness, &check->any).low < 0;
+    }
+    WarningList list = {check->diagnostics, .rest = "times lie before the jobs arrive"};
+    for (int i = 0; i < station->operations.count; i++) {
+        const Operation *operation = &station->operations.items[i];
+        const Formula *time = lies_before_plan(&operation->due) ? &operation->due : &operation->earliest;
+        if (entered[i] && !early[i] && lies_before_plan(time))
+            warning_list_add(&list, time->body->cell.place,
+                             "jobs arrive at \"%s\" no sooner than `planned`, so %s; to bring them earlier, "
+                             "give their rows a negative `lateness`",
+                             operation->name,
+                             time == &operation->due ? "all of them are late" : "this has no effect");
+    }
+    warning_list_close(&list);
+}
+
 static void check_columns(const Check *check)
 {
     static const char *const columns[] = {"operation", "at",    "every", "count", "repeat", "when",
@@ -228,6 +259,7 @@ static Foreseen check_all(Arena *arena, const Design *design, Diagnostics *diagn
                     ARENA_NEW(arena, bool, design->controls.situation_count)}};
     check_rows(&check);
     check_reach(&check);
+    check_early_starts(&check);
     check_columns(&check);
     check_initial_levels(&check);
     check_situations(&check);

@@ -44,9 +44,9 @@ static guint hash_cohort(const void *key)
     uint64_t hash = 0, word;
     for (size_t at = offsetof(Cohort, operation); at < likeness->size; at += sizeof word) {
         memcpy(&word, (const char *)likeness->cohort + at, sizeof word);
-        hash = stream_key(hash, word);
+        hash = (hash ^ word ^ word >> 32) * 0x9e3779b97f4a7c15U;
     }
-    return (guint)hash;
+    return (guint)stream_key(hash, 0);
 }
 
 static gboolean are_alike(const void *first, const void *second)
@@ -68,6 +68,15 @@ static void wave_free(Wave wave)
     arena_free(wave.arena);
 }
 
+/* Fewer where there are many rows, or where each draw goes on to many tracks. */
+static double draws_of_a_row(const Station *station, int effort)
+{
+    int tracks = 0;
+    for (int i = 0; i < station->elements.count; i++)
+        tracks = MAX(tracks, station->elements.items[i].places.count);
+    return fmax(1, effort * fmin(1, 4.0 / station->arrival_count) * (tracks > 4 ? 4.0 / tracks : 1));
+}
+
 Journeys *journeys_new(const Design *design, int effort, JourneyObserver observer)
 {
     const Station *station = &design->station;
@@ -86,9 +95,10 @@ Journeys *journeys_new(const Design *design, int effort, JourneyObserver observe
         .job = arena_alloc(arena, size),
         .sent = arena_alloc(arena, size),
         .next = wave_new(),
-        .samples = fmax(1, effort * fmin(1, 4.0 / station->arrival_count)),
+        .samples = draws_of_a_row(station, effort),
         .steps = (long)effort * STEPS_PER_DRAW +
-                 (long)STEPS_PER_ROW * (station->arrival_count + station->operations.count),
+                 (long)STEPS_PER_ROW *
+                     (station->arrival_count + station->operations.count + station->layout.count),
     };
     way_finder_open(&journeys->finder, station, journeys->state, 400 + (unsigned)effort);
     return journeys;

@@ -13,6 +13,7 @@ typedef struct {
     double *timed;   /* by operation: the rate of the jobs whose duration is in the sum */
     bool *abandoned; /* by operation */
     bool *doubtful;  /* by operation: its rate is not known */
+    bool spread;     /* some jobs were spread evenly over the tracks of a group */
 } Account;
 
 static void occupy(Account *account, int element, double members, bool exact)
@@ -31,6 +32,7 @@ static void note_reach(void *context, const Visit *visit)
     Account *account = context;
     account->loads.operations[visit->operation->index].rate += visit->cohort->rate;
     account->doubtful[visit->operation->index] |= visit->cohort->doubtful != 0;
+    account->spread |= visit->way_count > visit->variant_count;
 }
 
 static void book_needs(Account *account, const Stay *stay, double rate)
@@ -234,7 +236,7 @@ static void add_up_groups(Account *account, Arena *scratch)
         loads[i].at_least |= sharers[i] > 0;
 }
 
-static void finish_element(const Element *element, ElementLoad *load, bool endless)
+static void finish_element(const Element *element, ElementLoad *load, bool endless, bool spread)
 {
     if (element->kind != ELEMENT_BUNKER)
         load->inflow = load->outflow = NAN;
@@ -246,6 +248,9 @@ static void finish_element(const Element *element, ElementLoad *load, bool endle
     if (!occupiable || suspect || (load->at_least && load->busy == 0))
         load->busy = NAN;
     load->load = load->busy > 0 ? load->busy / (element->member_count * load->availability) : load->busy;
+    /* Trains prefer the first tracks, so an even spread cannot prove that a piece is overloaded. */
+    if (spread && element->piece >= 0 && load->load >= 1)
+        load->busy = load->load = NAN;
 }
 
 Loads loads_expect(Arena *arena, const Design *design)
@@ -260,7 +265,8 @@ Loads loads_expect(Arena *arena, const Design *design)
                        loads,
                        ARENA_NEW(scratch, double, count),
                        ARENA_NEW(scratch, bool, count),
-                       ARENA_NEW(scratch, bool, count)};
+                       ARENA_NEW(scratch, bool, count),
+                       false};
     follow_rows(&account, scratch);
     doubt_loops(&account);
     find_availability(&account);
@@ -274,7 +280,7 @@ Loads loads_expect(Arena *arena, const Design *design)
             account.timed[i] > 0 ? loads.operations[i].duration / account.timed[i] : NAN;
     }
     for (int i = 0; i < station->elements.count; i++)
-        finish_element(&station->elements.items[i], &loads.elements[i], endless);
+        finish_element(&station->elements.items[i], &loads.elements[i], endless, account.spread);
     arena_free(scratch);
     return loads;
 }

@@ -293,6 +293,7 @@ Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purp
 {
     if (!cell_given(cell))
         return (Formula){0};
+    cell.text = text_narrowed(loader->arena, cell.text);
     Parser parser = {.loader = loader, .cell = cell, .allowed = allowed};
     const Node tree = parse_cell(&parser);
     if (parser.failed)

@@ -90,6 +90,17 @@ static const char *past_exponent(const char *text)
     return digits_at(digits) ? digits + digits_at(digits) : text;
 }
 
+/* The mark that is not the file's decimal mark, with three digits after it. */
+static bool may_part_thousands(const char *text, const char *mark, CommaRole comma)
+{
+    if ((*mark != ',' && *mark != '.') || mark == text || mark - text > 3 || *text == '0' ||
+        digits_at(mark + 1) != 3)
+        return false;
+    if (*mark == '.')
+        return comma == COMMA_DECIMAL;
+    return comma == COMMA_DOUBTFUL || (comma == COMMA_SEPARATES && mark[1] == '0');
+}
+
 static Numeral read_plain(Loader *loader, const char *text, CommaRole comma)
 {
     const char *mark = past_thousands(text, comma);
@@ -98,14 +109,14 @@ static Numeral read_plain(Loader *loader, const char *text, CommaRole comma)
     if (at_decimal_mark(end, comma))
         return refuse(loader, text, text + strspn(text, DIGITS ".,"),
                       "is not a number: it has more than one decimal mark");
-    const bool may_group = *mark == ',' && mark - text <= 3 && *text != '0' && digits_at(mark + 1) == 3;
-    if (may_group && end == exponent &&
-        (comma == COMMA_DOUBTFUL || (comma == COMMA_SEPARATES && mark[1] == '0')))
-        return refuse(loader, text, mark + 4,
-                      arena_printf(loader->arena,
-                                   "is unclear, as a comma may part thousands or decimals: write "
-                                   "%.*s%.3s or %.*s.%.3s",
-                                   (int)(mark - text), text, mark + 1, (int)(mark - text), text, mark + 1));
+    if (end == exponent && may_part_thousands(text, mark, comma)) {
+        const int whole = (int)(mark - text);
+        const char *advice =
+            arena_printf(loader->arena,
+                         "is unclear, as \"%c\" may part thousands or decimals: write %.*s%.3s or %.*s%c%.3s",
+                         *mark, whole, text, mark + 1, whole, text, *mark == ',' ? '.' : ',', mark + 1);
+        return refuse(loader, text, mark + 4, advice);
+    }
     if (end == mark && (size_t)(end - text) == digits_at(text) && end - text <= 15)
         return (Numeral){whole_number(text, (size_t)(end - text)), end, NULL};
     g_autoptr(GString) plain = g_string_new(NULL);

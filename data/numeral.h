@@ -6,7 +6,7 @@
 
 typedef enum {
     COMMA_SEPARATES, /* in a call, in a formula without `;` */
-    COMMA_DECIMAL,   /* `1,250` is 1.25 */
+    COMMA_DECIMAL,   /* `1,250` is 1.25, and `1.250` may be a thousand and more */
     COMMA_DOUBTFUL,  /* `1,25` is 1.25, but `1,250` may be a thousand and more */
 } CommaRole;
 

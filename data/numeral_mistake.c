@@ -118,6 +118,20 @@ static const char *day_fraction(Loader *loader, const char *text)
                         text, nearest / 60, nearest % 60);
 }
 
+static bool is_accounting_negative(const char *text)
+{
+    return *text == '(' && g_ascii_isdigit(text[1]) &&
+           strcmp(text + 1 + strspn(text + 1, DIGITS "., %"), ")") == 0;
+}
+
+static bool is_placeholder(const Loader *loader, const char *text)
+{
+    if (g_ascii_strcasecmp(text, "n/a") == 0)
+        return !names_lookup(loader->names, SPACE_THING, "n") ||
+               !names_lookup(loader->names, SPACE_THING, "a");
+    return strcmp(text, "-") == 0 || strcmp(text, "\u2013") == 0 || strcmp(text, "\u2014") == 0;
+}
+
 const char *numeral_mistake(Loader *loader, const char *text, unsigned allowed)
 {
     const bool time_of_day = allowed & FORMULA_TIME_OF_DAY;
@@ -125,6 +139,13 @@ const char *numeral_mistake(Loader *loader, const char *text, unsigned allowed)
         return arena_printf(loader->arena,
                             "\"%s\" is a spreadsheet's error value: mend the cell and save again",
                             text_excerpt(loader->arena, text));
+    if (is_accounting_negative(text))
+        return arena_printf(loader->arena,
+                            "\"%s\" is how accounts write a negative number: write it with a minus sign, or "
+                            "without parentheses",
+                            text_excerpt(loader->arena, text));
+    if (is_placeholder(loader, text))
+        return arena_printf(loader->arena, "\"%s\" is no value: leave the cell empty instead", text);
     if (is_numeric_date(text, time_of_day) || is_month_date(loader, text))
         return arena_printf(loader->arena,
                             "\"%s\" looks like a date, which a spreadsheet may have made of a time "

@@ -122,6 +122,20 @@ uint64_t text_hash(const char *text)
     return hash;
 }
 
+const char *text_narrowed(Arena *arena, const char *text)
+{
+    /* U+FF01 to U+FF5E mirror ASCII, and all begin with this byte. */
+    if (!strchr(text, '\xef'))
+        return text;
+    char *narrow = arena_text(arena, text), *to = narrow;
+    for (; *text; text = g_utf8_next_char(text)) {
+        const gunichar letter = g_utf8_get_char(text);
+        to += g_unichar_to_utf8(letter >= 0xff01 && letter <= 0xff5e ? letter - 0xff01 + '!' : letter, to);
+    }
+    *to = '\0';
+    return narrow;
+}
+
 const char *text_excerpt(Arena *arena, const char *text)
 {
     const char *end = text;

@@ -26,6 +26,10 @@ const char *text_trimmed(Arena *arena, const char *from, const char *to);
 /* Without the brackets or quotes that enclose all of it; `text` itself if there are none. */
 const char *text_bare(Arena *arena, const char *text);
 
+/* With the full-width digits, letters and signs of East Asian keyboards as plain ones; `text` if it has none.
+ */
+const char *text_narrowed(Arena *arena, const char *text);
+
 /* Short enough to quote in a message. */
 const char *text_excerpt(Arena *arena, const char *text);
 

@@ -128,7 +128,7 @@ static bool queue_grows(Judge *judge, const Operation *operation)
     QueueVerdict *verdict = &judge->verdicts[operation->index];
     const double end = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_AT_END);
     const Trend trend = trend_of(evidence, SCOPE_QUEUE_TREND, operation->index, METRIC_QUEUE_MEAN, end);
-    if (!rises(&trend) || verdict->cause < 0)
+    if (end < trend.quarters[0].mean + LEAST_GAIN || verdict->cause < 0)
         return false;
     if (!judge->loads.elements)
         judge->loads = loads_expect(evidence->arena, evidence->design);
@@ -160,6 +160,10 @@ static bool queue_starves(const Judge *judge, const Operation *operation)
         return false;
     if (for_nothing && evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) > 0 &&
         !judge->steady)
+        return false;
+    /* The end of a shift, or an outage, explains a wait that is no longer than the time out of service. */
+    const double serving = evidence_mean(evidence, SCOPE_ELEMENT, cause, METRIC_AVAILABILITY);
+    if (serving > 0 && longest <= 1.1 * (1 - serving) * horizon && longest < two_days)
         return false;
     return longest > 2 * evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAIT_MAX) &&
            longest > 10 * judge->longest_use[cause];

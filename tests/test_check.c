@@ -116,6 +116,15 @@ static void what_has_no_effect_is_named(void **state)
                                                           .operations = JUST_WORK});
 }
 
+static void a_time_may_lie_before_the_arrival(void **state)
+{
+    (void)state;
+    const char *early = "operation,earliest\nwork,planned - 8\n";
+    expect("this has no effect", (Sheets){ONE_JOB, .operations = early});
+    expect("all of them are late", (Sheets){ONE_JOB, .operations = "operation,due\nwork,planned - 4\n"});
+    expect("", (Sheets){"flow,operation,at,lateness\na,work,60,-10\n", .operations = early});
+}
+
 static void a_situation_may_be_impossible(void **state)
 {
     (void)state;
@@ -153,6 +162,7 @@ int main(void)
         cmocka_unit_test(a_condition_may_leave_jobs_out),
         cmocka_unit_test(a_tick_may_distort_a_time),
         cmocka_unit_test(what_has_no_effect_is_named),
+        cmocka_unit_test(a_time_may_lie_before_the_arrival),
         cmocka_unit_test(a_situation_may_be_impossible),
         GLOSSARY_TEST(a_column_tells_times_from_numbers),
     };

@@ -90,6 +90,7 @@ static void numbers_are_read_as_people_write_them(void **state)
                                               {"1.000.000", 1e6},
                                               {"1.250", 1.25},
                                               {"TRUE", 1},
+                                              {"\uff11\uff14\uff10", 140},
                                               {"no", 0},
                                               {"=2*3", 6},
                                               {"\u22125", -5},
@@ -101,6 +102,9 @@ static void numbers_are_read_as_people_write_them(void **state)
     Cell cell = glossary_cell("1,250");
     cell.separator = ';';
     assert_near(formula_parse(&glossary->loader, cell, 0, 0).value, 1.25, 0);
+    cell.text = "9.000";
+    formula_parse(&glossary->loader, cell, 0, 0);
+    assert_contains(glossary_said(glossary), "9000 or 9,000");
 }
 
 static void names_read_their_slots(void **state)
@@ -164,6 +168,8 @@ static void mistakes_name_their_cause(void **state)
         {"1h30", "1h 30min"},
         {"1e999", "too large"},
         {"10^400", "too large"},
+        {"(60)", "negative"},
+        {"N/A", "empty"},
         {"$5", "\"$\""},
         {"[crew", "\"]\""},
         {"#VALUE!", "error value"},

@@ -58,6 +58,8 @@ static void overload_is_told_from_heavy_traffic(void **state)
                        (Sheets){POISSON, WORK("exponential(11)"), .elements = CREW}));
     assert_false(expect("", (Sheets){POISSON, WORK("exponential(9)"), CREW,
                                      .settings = "setting,value\nwarmup,10d\nhorizon,20d\n"}));
+    assert_true(
+        expect("offered 150%", (Sheets){POISSON, WORK("5"), .elements = "element,hours\ncrew,8:00-16:00\n"}));
     assert_false(expect("", (Sheets){POISSON, WORK("exponential(7)"), .elements = CREW}));
     assert_false(
         expect("", (Sheets){POISSON, "operation,duration,use,timeout\nwork,exponential(15),crew,60\n", CREW,
@@ -87,8 +89,8 @@ static void a_starved_job_is_named(void **state)
     assert_false(expect("", (Sheets){arrivals,
                                      "operation,duration,use,claim_after\nbig,10,crew(2),0\nsmall,10,crew,\n",
                                      .elements = two}));
-    assert_false(expect("", (Sheets){"flow,operation,at\na,work,17:00\n", WORK("10"),
-                                     .elements = "element,hours\ncrew,8:00-16:00\n"}));
+    assert_false(expect("", (Sheets){"flow,operation,at\na,work,9:00\n", WORK("10"),
+                                     .elements = "element,hours\ncrew,0:00-6:00\n"}));
 }
 
 static void a_bunker_may_fill_for_ever(void **state)
