@@ -30,7 +30,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-pr
 # Recursively expanded, so that `make setup test` asks pkg-config only once the packages are there.
 PREPROCESS = -std=gnu17 -I. -DISTRA_BUILD_VERSION='"$(VERSION)"' \
              $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(MODULES))) $(CPPFLAGS)
-COMPILE = $(OPTIMISE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno $(CFLAGS)
+COMPILE = $(OPTIMISE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-tree-vectorize $(CFLAGS)
 LIBRARIES = $(shell pkg-config --libs $(MODULES)) -lcsv -lm $(LDLIBS)
 
 # Installs those of the Debian packages $(1) that are missing.

@@ -20,10 +20,10 @@ static void write_stages(Writer *writer)
         writer_turn(writer, SCOPE_STAGE, stage->flow, (int)(uint32_t)stages->items[i].key);
         writer_put(writer, METRIC_STARTED, stage->started);
         writer_put_mean(writer, METRIC_WAIT_MEAN, stage->wait, stage->started);
-        writer_put_mean(writer, METRIC_WAIT_MAX, stage->wait_max, stage->started > 0);
+        writer_put_mean(writer, METRIC_WAIT_MAX, (double)stage->wait_max, stage->started > 0);
         writer_put_mean(writer, METRIC_DURATION_MEAN, stage->duration, stage->started);
         writer_put_lateness(writer, stage->lateness);
-        writer_put(writer, METRIC_DELAY, stage->delay * writer->tick);
+        writer_put(writer, METRIC_DELAY, stage_delay(stage) * writer->tick);
     }
 }
 

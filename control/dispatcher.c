@@ -9,23 +9,15 @@
 
 #include <string.h>
 
-static bool is_simple(const Operation *operation)
-{
-    const Variant *variant = operation->variants;
-    for (int i = 0; i < variant->need_count; i++)
-        if (variant->needs[i].amount.value < 1)
-            return false;
-    return operation->variant_count == 1 && variant->plain;
-}
-
 void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *interests)
 {
     const Station *station = world->station;
     *dispatcher = (Dispatcher){.world = world, .interests = interests, .hindrance.guard = world->guard};
     dispatcher->queues = GUARD_NEW(world->guard, Queue, station->operations.count);
-    dispatcher->listeners = GUARD_NEW(world->guard, Listeners, station->signal_count);
+    dispatcher->watches =
+        guard_alloc(world->guard, 2 * (size_t)station->signal_count * sizeof *dispatcher->watches);
     dispatcher->is_touched = GUARD_NEW(world->guard, bool, station->signal_count);
-    pool_init(&dispatcher->watches, world->guard, sizeof(Watch));
+    pool_init(&dispatcher->watch_records, world->guard, sizeof(Watch));
     map_init(&dispatcher->lines, world->guard, sizeof(Line));
     claims_init(&dispatcher->claims, world);
     for (int i = 0; i < station->operations.count; i++) {
@@ -34,7 +26,7 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
         queue->likeness = &interests->likenesses[i];
         queue->at_once = queue->likeness->shifting || operation->is_stand;
         queue->timed = formula_given(&operation->timeout) || formula_given(&operation->claim_after);
-        queue->simple = is_simple(operation);
+        queue->uniform = queue->likeness->uniform;
     }
 }
 
@@ -47,11 +39,14 @@ void dispatcher_reset(Dispatcher *dispatcher)
         queue->lines = NULL;
     }
     for (int i = 0; i < station->signal_count; i++)
-        dispatcher->listeners[i] = (Listeners){.readers = dispatcher->interests->readers[i]};
+        dispatcher->world->state.flags[i] = dispatcher->interests->readers[i].count ? SIGNAL_FOLLOWED : 0;
+    memset((void *)dispatcher->watches, 0, 2 * (size_t)station->signal_count * sizeof *dispatcher->watches);
+    dispatcher->sole_job = NULL;
+    dispatcher->sole_line = NULL;
     memset(dispatcher->is_touched, 0, (size_t)station->signal_count);
     dispatcher->contenders.count = dispatcher->gates.count = dispatcher->touched.count =
         dispatcher->expiring.count = 0;
-    pool_reset(&dispatcher->watches);
+    pool_reset(&dispatcher->watch_records);
     map_reset(&dispatcher->lines);
     claims_reset(&dispatcher->claims);
 }
@@ -64,15 +59,21 @@ HOT bool is_surveyed(Dispatcher *dispatcher, int operation)
     return dispatcher->claims.stale = true;
 }
 
-/* Its head, or its priority, has changed. */
-HOT void rerank(Dispatcher *dispatcher, Line *line, bool poll)
+/* Its head, or its priority, has changed. A parked line is left for line_poll. */
+HOT void rerank(Dispatcher *dispatcher, Line *line)
 {
+    line_withdraw(dispatcher, line);
     line->rank = line_rank_of(line, line->head);
-    line->offered = false;
     if (LIKELY(line->parked))
-        line_move_up(dispatcher, line, poll);
+        line_move_up(line);
     else if (!is_surveyed(dispatcher, line->operation))
         line_offer(dispatcher, line);
+}
+
+static SELDOM void take_the_lead(Dispatcher *dispatcher, Line *line)
+{
+    rerank(dispatcher, line);
+    line_poll(dispatcher, line);
 }
 
 static void read_priority(World *world, Line *line)
@@ -87,9 +88,9 @@ SELDOM void dispatcher_wake(Dispatcher *dispatcher, int operation)
         const uint64_t before = line->urgency;
         if (line->shifting)
             read_priority(dispatcher->world, line);
-        line_unpark(dispatcher, line, true);
+        line_unpark(dispatcher, line);
         if (!line->offered || line->urgency != before)
-            rerank(dispatcher, line, true);
+            rerank(dispatcher, line);
     }
 }
 
@@ -101,8 +102,8 @@ static SELDOM void hand_over_contested(Dispatcher *dispatcher)
         EACH_LINE (line, &dispatcher->queues[*operation]) {
             line_charge(dispatcher->world, line);
             blame_clear(&dispatcher->world->tally, &line->blame);
-            line_unpark(dispatcher, line, true);
-            rerank(dispatcher, line, true);
+            line_unpark(dispatcher, line);
+            rerank(dispatcher, line);
         }
     }
 }
@@ -168,7 +169,7 @@ static SELDOM void drop_line(Dispatcher *dispatcher, Line *line)
 HOT void join_line(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
 {
     World *world = dispatcher->world;
-    Line *line = LIKELY(queue->likeness->uniform) ? &queue->own : sparse_line(dispatcher, queue, job);
+    Line *line = LIKELY(queue->uniform) ? &queue->own : sparse_line(dispatcher, queue, job);
     const bool fresh = !line->head;
     job->state = JOB_IN_LINE;
     line_recount(line, world->state.now, 1, job->cost);
@@ -180,7 +181,7 @@ HOT void join_line(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
         line->rank = line_rank_of(line, job);
         line_park(dispatcher, line);
     } else if (UNLIKELY(line->head == job)) {
-        rerank(dispatcher, line, true);
+        take_the_lead(dispatcher, line);
     }
     if (OBSERVED(world, HAPPENING_BLAME) && line->blame.count && !fresh)
         tell_blame(world, job, &line->blame, line->other);
@@ -196,7 +197,8 @@ static SELDOM void end_claim(Dispatcher *dispatcher, Line *line, Job *job)
         hand_over_contested(dispatcher);
 }
 
-HOT void leave_line(Dispatcher *dispatcher, Job *job, bool poll)
+/* Gives the line if that is still there. */
+HOT Line *leave_line(Dispatcher *dispatcher, Job *job)
 {
     Line *line = job->line;
     const bool was_head = job == line->head;
@@ -207,14 +209,15 @@ HOT void leave_line(Dispatcher *dispatcher, Job *job, bool poll)
     line_remove(line, job);
     if (line->head) {
         if (LIKELY(was_head))
-            rerank(dispatcher, line, poll);
-        return;
+            rerank(dispatcher, line);
+        return line;
     }
     line->rate = 0;
-    line->offered = false;
-    line_unpark(dispatcher, line, poll);
+    line_withdraw(dispatcher, line);
+    line_unpark(dispatcher, line);
     if (UNLIKELY(line->sparse))
         drop_line(dispatcher, line);
+    return NULL;
 }
 
 static SELDOM void admit_at_once(Dispatcher *dispatcher, Queue *queue, Job *job)
@@ -238,19 +241,22 @@ void dispatcher_admit(Dispatcher *dispatcher, Job *job)
         admit_at_once(dispatcher, queue, job);
     } else {
         job->state = JOB_READY;
-        contender_add(dispatcher, job->rank, job, NULL);
+        contend(dispatcher, job, NULL);
     }
 }
 
 void dispatcher_notice(Dispatcher *dispatcher, int signal)
 {
-    Watch *(*watches)[3] = dispatcher->listeners[signal].watches;
     gate_poll(dispatcher, free_slot(signal));
-    if (UNLIKELY(watches[0][TEST_GATE]))
-        gate_poll(dispatcher, value_slot(signal));
-    const bool blames = ((uintptr_t)watches[0][TEST_RISE] | (uintptr_t)watches[0][TEST_FALL] |
-                         (uintptr_t)watches[1][TEST_RISE] | (uintptr_t)watches[1][TEST_FALL]) != 0;
-    if (UNLIKELY(blames) && !dispatcher->is_touched[signal]) {
+}
+
+void dispatcher_notice_fully(Dispatcher *dispatcher, int signal)
+{
+    Watch *const *value = dispatcher->watches[value_slot(signal)], *const *free =
+                                                                       dispatcher->watches[free_slot(signal)];
+    gate_poll(dispatcher, value_slot(signal));
+    if (!dispatcher->is_touched[signal] &&
+        (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL])) {
         dispatcher->is_touched[signal] = true;
         STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = signal;
     }
@@ -263,6 +269,7 @@ static SELDOM Job *choose_surveyed(Dispatcher *dispatcher)
     if (!job)
         return NULL;
     const Rank rank = line_rank_of(job->line, job);
+    contenders_rank(dispatcher);
     if (dispatcher->contenders.count && rank_before(&dispatcher->contenders.items[0].rank, &rank))
         return NULL;
     claims_bind(&dispatcher->claims.list, dispatcher->world, job);
@@ -281,15 +288,25 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         while (UNLIKELY(dispatcher->gates.count))
             gate_poll(dispatcher, dispatcher->gates.items[--dispatcher->gates.count]);
         Job *job = UNLIKELY(dispatcher->claims.claimers) ? choose_surveyed(dispatcher) : NULL;
-        if (job || !dispatcher->contenders.count)
+        if (job)
             return job;
-        const Contender contender = contender_take(dispatcher);
-        Line *line = contender.line;
-        if (line && UNLIKELY(!line->offered || !rank_equal(&line->rank, &contender.rank)))
-            continue;
-        job = line ? line->head : contender.job;
-        if (line)
+        Line *line = dispatcher->sole_line;
+        job = dispatcher->sole_job;
+        dispatcher->sole_job = NULL;
+        dispatcher->sole_line = NULL;
+        if (!job && !line) {
+            if (LIKELY(!dispatcher->contenders.count))
+                return NULL;
+            const Contender first = contenders_take(dispatcher);
+            job = first.job;
+            line = first.line;
+        }
+        if (line) {
             line->offered = false;
+            job = line->head;
+        } else if (UNLIKELY(!job)) {
+            continue;
+        }
         if (!is_surveyed(dispatcher, job->operation->index) && needs_met(dispatcher->world, job))
             return job;
         if (line)
@@ -301,13 +318,16 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
 
 void dispatcher_start(Dispatcher *dispatcher, Job *job)
 {
+    const Line *line = NULL;
     if (job->state == JOB_IN_LINE) {
         const uint64_t urgency = line_rank_of(job->line, job).urgency;
-        leave_line(dispatcher, job, !dispatcher->queues[job->operation->index].simple);
+        line = leave_line(dispatcher, job);
         job->rank.urgency = urgency;
     }
     work_start(dispatcher->world, job);
     dispatcher->world->claiming = false;
+    if (line)
+        line_poll(dispatcher, line);
 }
 
 SELDOM bool dispatcher_expire(Dispatcher *dispatcher)
@@ -320,9 +340,10 @@ SELDOM bool dispatcher_expire(Dispatcher *dispatcher)
         if ((job->state != JOB_IN_LINE && job->state != JOB_STANDING) ||
             !formula_given(&job->operation->timeout) || job->terms->expires > world->now)
             continue;
-        if (job->state == JOB_IN_LINE)
-            leave_line(dispatcher, job, true);
-        else
+        const Line *line = job->state == JOB_IN_LINE ? leave_line(dispatcher, job) : NULL;
+        if (line)
+            line_poll(dispatcher, line);
+        if (job->state == JOB_STANDING)
             stand_leave(world, job);
         work_give_up(world, job);
         jobs[count++] = job;
@@ -339,7 +360,7 @@ SELDOM void dispatcher_review(Dispatcher *dispatcher)
         const int signal = dispatcher->touched.items[--dispatcher->touched.count];
         dispatcher->is_touched[signal] = false;
         for (int slot = value_slot(signal); slot <= free_slot(signal); slot++) {
-            Watch **watches = dispatcher->listeners[signal].watches[slot & 1];
+            Watch **watches = dispatcher->watches[slot];
             const double value = dispatcher->world->state.values[slot];
             for (const Watch *watch; (watch = watch_first(watches[TEST_RISE], value)) ||
                                      (watch = watch_first(watches[TEST_FALL], -value));)

@@ -20,30 +20,27 @@ typedef struct {
 
 /* The waiting jobs of one operation. */
 typedef struct {
-    Line own;    /* the only line, if all jobs are alike */
-    Line *lines; /* otherwise, those that there are */
     const Likeness *likeness;
+    Line *lines;  /* unless all jobs are alike */
+    bool uniform; /* all jobs are alike */
     bool at_once; /* a ready job is put in line, or on its stand, without being tried first */
     bool timed;   /* jobs time out or claim */
-    bool simple;  /* any start changes every slot that its line can be parked on */
+    Line own;     /* the only line, if they are */
 } Queue;
-
-/* Who follows one signal. */
-typedef struct {
-    Watch *watches[2][3]; /* by slot of the signal, and TestKind */
-    Readers readers;
-} Listeners;
 
 typedef struct Dispatcher {
     World *world;
     Queue *queues;
-    Listeners *listeners;
-    STACK(Contender) contenders; /* a heap */
-    STACK(int) gates;            /* slots whose first line may have changed */
-    STACK(int) touched;          /* signals with watches of blame that have changed in this tick */
+    Watch *(*watches)[3]; /* by slot of the state, and TestKind */
+    /* Mostly there is just one contender, which then needs no rank and no heap. */
+    Job *sole_job;
+    Line *sole_line;
+    STACK(Contender) contenders;
+    STACK(int) gates;   /* slots whose first line may have changed */
+    STACK(int) touched; /* signals with watches of blame that have changed in this tick */
     bool *is_touched;
     STACK(Job *) expiring;
-    Pool watches;
+    Pool watch_records;
     Map lines;
     uint64_t watch_count;
     Hindrance hindrance;
@@ -60,8 +57,9 @@ void dispatcher_reset(Dispatcher *dispatcher);
 /* A job has become ready. */
 void dispatcher_admit(Dispatcher *dispatcher, Job *job);
 
-/* A signal has changed; its Readers are the caller's to tell. */
+/* A signal has changed. The second is needed only if it is followed; its Readers are the caller's to tell. */
 void dispatcher_notice(Dispatcher *dispatcher, int signal);
+void dispatcher_notice_fully(Dispatcher *dispatcher, int signal);
 
 /* All the operation's lines are to be tried again, under their present priority. */
 void dispatcher_wake(Dispatcher *dispatcher, int operation);

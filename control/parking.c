@@ -3,8 +3,9 @@
 #include "operations/needs.h"
 #include "operations/tell.h"
 
-void contender_add(Dispatcher *dispatcher, Rank rank, Job *job, Line *line)
+static void push(Dispatcher *dispatcher, Job *job, Line *line)
 {
+    const Rank rank = line ? line->rank : job->rank;
     int hole = dispatcher->contenders.count;
     (void)STACK_PUSH(dispatcher->world->guard, dispatcher->contenders);
     Contender *heap = dispatcher->contenders.items;
@@ -13,7 +14,21 @@ void contender_add(Dispatcher *dispatcher, Rank rank, Job *job, Line *line)
     heap[hole] = (Contender){rank, job, line};
 }
 
-static SELDOM void close_up(Contender *heap, int count)
+void contenders_rank(Dispatcher *dispatcher)
+{
+    if (dispatcher->sole_job || dispatcher->sole_line)
+        push(dispatcher, dispatcher->sole_job, dispatcher->sole_line);
+    dispatcher->sole_job = NULL;
+    dispatcher->sole_line = NULL;
+}
+
+SELDOM void contenders_add(Dispatcher *dispatcher, Job *job, Line *line)
+{
+    contenders_rank(dispatcher);
+    push(dispatcher, job, line);
+}
+
+static void close_up(Contender *heap, int count)
 {
     const Contender *last = &heap[count];
     int hole = 0;
@@ -27,21 +42,25 @@ static SELDOM void close_up(Contender *heap, int count)
     heap[hole] = *last;
 }
 
-Contender contender_take(Dispatcher *dispatcher)
+SELDOM Contender contenders_take(Dispatcher *dispatcher)
 {
     const Contender first = dispatcher->contenders.items[0];
     if (--dispatcher->contenders.count)
         close_up(dispatcher->contenders.items, dispatcher->contenders.count);
-    return first;
+    return first.line && (!first.line->offered || !rank_equal(&first.line->rank, &first.rank))
+               ? (Contender){0}
+               : first;
 }
 
 HOT void add_watch(Dispatcher *dispatcher, Line *line, const Test *test)
 {
-    Watch *watch = pool_take(&dispatcher->watches);
+    Watch *watch = pool_take(&dispatcher->watch_records);
     watch->next = line->watches;
     line->watches = watch;
     watch->line = line;
-    watch->root = &dispatcher->listeners[test->slot >> 1].watches[test->slot & 1][test->kind];
+    watch->root = &dispatcher->watches[test->slot][test->kind];
+    if (test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2))
+        dispatcher->world->state.flags[test->slot / 2] |= SIGNAL_FOLLOWED;
     /* All slots hold whole numbers, so a fall below a threshold is a rise of the negative. */
     watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
     watch->slot = test->slot;
@@ -81,7 +100,7 @@ SELDOM __attribute__((flatten)) void line_park(Dispatcher *dispatcher, Line *lin
 {
     World *world = dispatcher->world;
     Hindrance *hindrance = &dispatcher->hindrance;
-    line_unpark(dispatcher, line, true);
+    line_unpark(dispatcher, line);
     if (UNLIKELY(needs_explain(world, line->head, hindrance)))
         world_fail(world, line->head->operation->place,
                    "internal error: a job that can start was passed over");
@@ -97,14 +116,14 @@ SELDOM __attribute__((flatten)) void line_park(Dispatcher *dispatcher, Line *lin
         tell_line(world, line, news || another);
 }
 
-void line_unpark(Dispatcher *dispatcher, Line *line, bool poll)
+void line_unpark(Dispatcher *dispatcher, Line *line)
 {
     for (Watch *watch = line->watches, *next; watch; watch = next) {
         next = watch->next;
         watch_remove(watch);
-        if (poll && watch->kind == TEST_GATE && *watch->root)
+        if (watch->kind == TEST_GATE && *watch->root)
             STACK_PUSH(dispatcher->world->guard, dispatcher->gates) = watch->slot;
-        pool_give(&dispatcher->watches, watch);
+        pool_give(&dispatcher->watch_records, watch);
     }
     line->watches = NULL;
     line->parked = false;
@@ -121,16 +140,12 @@ static SELDOM void regate(Line *line)
             watch_insert(watch);
 }
 
-void line_move_up(Dispatcher *dispatcher, Line *line, bool poll)
+void line_move_up(Line *line)
 {
-    bool crowded = false;
     for (const Watch *watch = line->watches; watch; watch = watch->next) {
-        if (watch->kind != TEST_GATE)
-            continue;
-        crowded |= !watch_is_alone(watch);
-        if (poll)
-            STACK_PUSH(dispatcher->world->guard, dispatcher->gates) = watch->slot;
+        if (UNLIKELY(!watch_is_alone(watch)) && watch->kind == TEST_GATE) {
+            regate(line);
+            return;
+        }
     }
-    if (crowded)
-        regate(line);
 }

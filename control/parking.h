@@ -4,21 +4,45 @@
 
 #include "control/dispatcher.h"
 
-void contender_add(Dispatcher *dispatcher, Rank rank, Job *job, Line *line);
-Contender contender_take(Dispatcher *dispatcher);
+void contenders_add(Dispatcher *dispatcher, Job *job, Line *line);
 
-static inline void line_offer(Dispatcher *dispatcher, Line *line)
+/* The first, or one with neither job nor line if it has been withdrawn. There must be one in the heap. */
+Contender contenders_take(Dispatcher *dispatcher);
+
+/* Moves a sole contender to the heap. */
+void contenders_rank(Dispatcher *dispatcher);
+
+HOT void contend(Dispatcher *dispatcher, Job *job, Line *line)
+{
+    if (UNLIKELY(dispatcher->sole_job || dispatcher->sole_line || dispatcher->contenders.count)) {
+        contenders_add(dispatcher, job, line);
+        return;
+    }
+    dispatcher->sole_job = job;
+    dispatcher->sole_line = line;
+}
+
+HOT void line_offer(Dispatcher *dispatcher, Line *line)
 {
     if (!line->offered)
-        contender_add(dispatcher, line->rank, NULL, line);
+        contend(dispatcher, NULL, line);
     line->offered = true;
+}
+
+/* Its rank is about to change, or it is empty. An entry in the heap is recognised as stale when it comes up.
+ */
+HOT void line_withdraw(Dispatcher *dispatcher, Line *line)
+{
+    if (UNLIKELY(line->offered) && dispatcher->sole_line == line)
+        dispatcher->sole_line = NULL;
+    line->offered = false;
 }
 
 /* Offers the first line at the slot that its value satisfies. */
 HOT void gate_poll(Dispatcher *dispatcher, int slot)
 {
-    const Watch *watch = watch_first(dispatcher->listeners[slot >> 1].watches[slot & 1][TEST_GATE],
-                                     dispatcher->world->state.values[slot]);
+    const Watch *watch =
+        watch_first(dispatcher->watches[slot][TEST_GATE], dispatcher->world->state.values[slot]);
     if (watch)
         line_offer(dispatcher, watch->line);
 }
@@ -26,10 +50,17 @@ HOT void gate_poll(Dispatcher *dispatcher, int slot)
 /* Its head cannot start: finds out why, and watches that. */
 void line_park(Dispatcher *dispatcher, Line *line);
 
-/* `poll` says whether the lines behind it at its gates may need their turn for it. */
-void line_unpark(Dispatcher *dispatcher, Line *line, bool poll);
+/* The lines behind it at its gates get their turn when the dispatcher next chooses. */
+void line_unpark(Dispatcher *dispatcher, Line *line);
 
-/* A parked line's head has changed. */
-void line_move_up(Dispatcher *dispatcher, Line *line, bool poll);
+/* A parked line's rank has changed. Once the state is as it will be, call line_poll. */
+void line_move_up(Line *line);
+
+HOT void line_poll(Dispatcher *dispatcher, const Line *line)
+{
+    for (const Watch *watch = line->watches; watch; watch = watch->next)
+        if (watch->kind == TEST_GATE)
+            gate_poll(dispatcher, watch->slot);
+}
 
 #endif

@@ -69,9 +69,9 @@ static void audit_delay(const Reckoning *reckoning, World *world)
     const Tally *tally = &world->tally;
     double by_jobs = 0;
     for (int i = 0; i < world->station->operations.count; i++)
-        by_jobs += tally->operations[i].first.delay;
+        by_jobs += stage_delay(&tally->operations[i].first);
     for (size_t i = 0; i < tally->stages.count; i++)
-        by_jobs += ((const Stage *)pool_at(&tally->stages.records, i))->delay;
+        by_jobs += stage_delay(pool_at(&tally->stages.records, i));
     if (fabs(by_jobs - reckoning->total.delay) > 1e-7 * by_jobs + 1e-3)
         world_fail(world, NOWHERE,
                    "internal error: jobs were delayed %.10g ticks, but elements are blamed for %.10g",

@@ -50,8 +50,10 @@ HOT void join_queues(Run *run)
     world->reaching.count = 0;
 }
 
-static SELDOM void tell_readers(Run *run, Readers readers)
+static SELDOM __attribute__((flatten)) void tell_followers(Run *run, int signal)
 {
+    const Readers readers = run->dispatcher.interests->readers[signal];
+    dispatcher_notice_fully(&run->dispatcher, signal);
     for (const Reader *reader = readers.items; reader < readers.items + readers.count; reader++) {
         const Queue *queue;
         switch (reader->kind) {
@@ -84,10 +86,10 @@ HOT void spread_changes(Run *run)
     State *state = &run->world.state;
     while (state->changed_count) {
         const int signal = state->changed[--state->changed_count];
-        state->listed[signal] = false;
+        state->flags[signal] &= SIGNAL_FOLLOWED;
         dispatcher_notice(&run->dispatcher, signal);
-        if (UNLIKELY(run->dispatcher.listeners[signal].readers.count))
-            tell_readers(run, run->dispatcher.listeners[signal].readers);
+        if (UNLIKELY(state->flags[signal]))
+            tell_followers(run, signal);
     }
 }
 
@@ -178,6 +180,7 @@ HOT void play_tick(Run *run, Tick now)
     do {
         const Event event = agenda_take(&world->agenda);
         const EventKind kind = event_kind(event.key);
+        agenda_foresee(&world->agenda);
         if (kind == EVENT_WORK)
             work_progress(world, event.subject);
         else if (LIKELY(kind == EVENT_PLANNED))

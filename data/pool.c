@@ -1,6 +1,8 @@
 #include "data/pool.h"
 
-enum { CHUNK_RECORDS = 128 };
+#include <stdint.h>
+
+enum { CHUNK_RECORDS = 128, CACHE_LINE = 64 };
 
 void pool_init(Pool *pool, Guard *guard, size_t size)
 {
@@ -21,7 +23,8 @@ void *pool_at(const Pool *pool, size_t number)
 SELDOM void *pool_extend(Pool *pool)
 {
     if (pool->made == (size_t)pool->chunks.count * CHUNK_RECORDS) {
-        char *chunk = guard_alloc(pool->guard, CHUNK_RECORDS * pool->size);
+        char *chunk = guard_alloc(pool->guard, CHUNK_RECORDS * pool->size + CACHE_LINE);
+        chunk += -(uintptr_t)chunk % CACHE_LINE;
         STACK_PUSH(pool->guard, pool->chunks) = chunk;
     }
     return pool_at(pool, pool->made++);

@@ -23,7 +23,62 @@ HOT int boolean_next_free(const State *state, int member, int limit)
 /* The first free member of an element that is known to have one. */
 HOT int boolean_first_free(State *state, int element)
 {
-    return state->items[element].lowest = boolean_next_free(state, state->items[element].lowest, INT32_MAX);
+    unsigned member = (unsigned)state->items[element].lowest;
+    uint64_t word;
+    while (UNLIKELY(!(word = state->free[member >> 6] >> (member & 63))))
+        member = (member | 63) + 1;
+    return state->items[element].lowest = (int)member + __builtin_ctzll(word);
+}
+
+HOT void boolean_flip(State *state, int member)
+{
+    state->free[member >> 6] ^= (uint64_t)1 << (member & 63);
+}
+
+HOT void boolean_make_free(State *state, int element, int member)
+{
+    ElementState *item = &state->items[element];
+    boolean_flip(state, member);
+    item->lowest = member < item->lowest ? member : item->lowest;
+}
+
+/* Changes what formulas read of an element or a group. */
+HOT void boolean_recount(State *state, int name, double occupied, double free)
+{
+    double *values = &state->values[2 * (ptrdiff_t)name];
+    values[0] += occupied;
+    values[1] += free;
+    if (free >= 0 || UNLIKELY(state->flags[name] == SIGNAL_FOLLOWED))
+        state_signal(state, name);
+}
+
+HOT void boolean_recount_all(State *state, int element, bool grouped, double occupied, double free)
+{
+    boolean_recount(state, element, occupied, free);
+    for (int i = 0; grouped && i < state->elements[element].groups.count; i++)
+        boolean_recount(state, state->elements[element].groups.items[i], occupied, free);
+}
+
+/* `grouped` is false only where the element is known to be in no group. */
+HOT void boolean_occupy_in(State *state, int element, int member, bool grouped)
+{
+    state->members[member].occupied = true;
+    boolean_flip(state, member);
+    integral_add(&state->items[element].amount, 1, state->now);
+    boolean_recount_all(state, element, grouped, 1, -1);
+}
+
+HOT void boolean_vacate_in(State *state, int element, int member, bool grouped)
+{
+    state->members[member].occupied = false;
+    integral_add(&state->items[element].amount, -1, state->now);
+    if (UNLIKELY(state->members[member].outages)) {
+        integral_add(&state->items[element].overdue, -1, state->now);
+        boolean_recount_all(state, element, grouped, -1, 0);
+        return;
+    }
+    boolean_make_free(state, element, member);
+    boolean_recount_all(state, element, grouped, -1, 1);
 }
 
 void boolean_occupy(State *state, int element, int member);

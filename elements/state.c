@@ -23,7 +23,7 @@ void state_init(State *state, Guard *guard, const Elements *elements, int signal
     state->members = GUARD_NEW(guard, Member, elements->member_count);
     state->free = GUARD_NEW(guard, uint64_t, words_of(state));
     state->changed = GUARD_NEW(guard, int, signal_count);
-    state->listed = GUARD_NEW(guard, bool, signal_count);
+    state->flags = GUARD_NEW(guard, uint8_t, signal_count);
     for (int i = 0; i < elements->count; i++)
         if (value_count(&elements->items[i]))
             state->items[i].shares = GUARD_NEW(guard, double, value_count(&elements->items[i]));
@@ -34,7 +34,7 @@ void state_reset(State *state)
     state->now = 0;
     state->changed_count = 0;
     memset(state->values, 0, 2 * (size_t)state->signal_count * sizeof(double));
-    memset(state->listed, 0, (size_t)state->signal_count);
+    memset(state->flags, 0, (size_t)state->signal_count);
     memset(state->members, 0, (size_t)state->member_count * sizeof(Member));
     memset(state->free, 0xff, words_of(state) * sizeof(uint64_t));
     for (int i = 0; i < state->element_count; i++) {

@@ -22,6 +22,10 @@ typedef struct {
     bool occupied;
 } Member;
 
+/* Only a signal that is followed is listed when a member is occupied, since that lets no waiting job start.
+ */
+enum { SIGNAL_LISTED = 1, SIGNAL_FOLLOWED = 2 };
+
 typedef struct {
     double now;     /* the tick */
     double *values; /* what formulas read: two for each signal */
@@ -32,7 +36,7 @@ typedef struct {
     /* The signals that have changed since whoever follows them last looked. Each is listed once. */
     int *changed;
     int changed_count;
-    bool *listed;
+    uint8_t *flags; /* by signal */
     int element_count, member_count, signal_count;
 } State;
 
@@ -56,8 +60,8 @@ static inline int free_slot(int signal)
 
 HOT void state_signal(State *state, int signal)
 {
-    if (!state->listed[signal]) {
-        state->listed[signal] = true;
+    if (!(state->flags[signal] & SIGNAL_LISTED)) {
+        state->flags[signal] |= SIGNAL_LISTED;
         state->changed[state->changed_count++] = signal;
     }
 }

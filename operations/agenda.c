@@ -9,7 +9,7 @@ static size_t slots_for(size_t capacity)
 static void fill(Agenda *agenda, size_t from, size_t to)
 {
     for (size_t i = from; i < to; i++)
-        agenda->events[i].key = UINT64_MAX;
+        agenda->events[i] = (Event){UINT64_MAX, agenda};
 }
 
 void agenda_init(Agenda *agenda, Guard *guard)

@@ -98,6 +98,14 @@ HOT Tick agenda_next(const Agenda *agenda)
     return event_time(agenda->gap ? below : events[1].key);
 }
 
+/* After agenda_take: in a large model the next subject is not in the cache, and can be fetched meanwhile. */
+HOT void agenda_foresee(const Agenda *agenda)
+{
+    const char *subject = agenda->events[2 + (agenda->events[3].key < agenda->events[2].key)].subject;
+    __builtin_prefetch(subject);
+    __builtin_prefetch(subject + 64);
+}
+
 HOT Event agenda_take(Agenda *agenda)
 {
     if (agenda->gap) {

@@ -33,7 +33,7 @@ static void forbid_timing(Loader *loader, const Row *row)
                            "a row with when has no times: its jobs appear whenever the condition holds");
 }
 
-static void read_row(Arrival *arrival, Station *station, Loader *loader, const Row *row)
+static void read_row(Arrival *arrival, Station *station, Loader *loader, const Row *row, unsigned times)
 {
     const unsigned timing = READS_RANDOM | READS_CLOCK;
     const Cell operation = row_cell(row, "operation"), from = row_cell(row, "from"),
@@ -45,7 +45,7 @@ static void read_row(Arrival *arrival, Station *station, Loader *loader, const R
     arrival->operation = operation_named(loader, operation);
     arrival->origin = cell_given(from) ? layout_piece_named(&station->elements, loader, from) : -1;
     arrival->label = cell_given(label) ? names_intern_text(loader, label.text) : 0;
-    arrival->at = formula_parse(loader, row_cell(row, "at"), timing | FORMULA_TIME_OF_DAY, text_hash("at"));
+    arrival->at = formula_parse(loader, row_cell(row, "at"), timing | times, text_hash("at"));
     arrival->every = formula_parse(loader, row_cell(row, "every"), timing, text_hash("every"));
     arrival->lateness = formula_parse(loader, row_cell(row, "lateness"), timing, text_hash("lateness"));
     arrival->when = formula_parse(loader, row_cell(row, "when"), READS_STATE, 0);
@@ -58,10 +58,11 @@ static void read_row(Arrival *arrival, Station *station, Loader *loader, const R
 
 void arrivals_resolve(Station *station, Loader *loader, Table table)
 {
+    const unsigned times = formula_time_column(loader, table, "at");
     g_autofree uint64_t *hashes = g_new0(uint64_t, (size_t)table.count + 1);
     for (int i = 0; i < table.count; i++) {
         Arrival *arrival = &station->arrivals[i];
-        read_row(arrival, station, loader, &table.rows[i]);
+        read_row(arrival, station, loader, &table.rows[i], times);
         const char *flow = arrival->flow < 0 ? "" : names_at(loader->names, SPACE_FLOW, arrival->flow)->key;
         const char *label =
             arrival->label ? names_at(loader->names, SPACE_TEXT, arrival->label - 1)->key : "";

@@ -127,23 +127,14 @@ static SELDOM void take_fully(World *world, Hold *hold)
 
 Hold *hold_take(World *world, Job *job, Pick pick, Hold **list)
 {
-    Hold *hold = pool_take(&world->holds);
-    hold->next = *list;
-    *list = hold;
-    hold->job = job;
-    hold->element = pick.element;
-    hold->member = pick.member;
-    hold->need = -1;
-    hold->fresh = true;
-    hold->berth = hold->borrowed = hold->joint = false;
-    hold->leaving = 0;
+    Hold *hold = hold_record(world, job, pick, -1, list);
     if (UNLIKELY(world->observed || world->state.elements[pick.element].with.count ||
                  world->state.members[pick.member].occupied)) {
         take_fully(world, hold);
         return hold;
     }
     world->holders[pick.member] = hold;
-    boolean_occupy(&world->state, pick.element, pick.member);
+    boolean_occupy_in(&world->state, pick.element, pick.member, true);
     return hold;
 }
 
@@ -165,7 +156,7 @@ void hold_free(World *world, Hold *hold)
     if (UNLIKELY(hold->berth || hold->borrowed || hold->joint || world->observed))
         free_fully(world, hold);
     else
-        boolean_vacate(&world->state, hold->element, hold->member);
+        boolean_vacate_in(&world->state, hold->element, hold->member, true);
     pool_give(&world->holds, hold);
 }
 

@@ -37,6 +37,22 @@ void member_mark(World *world, Pick pick);
 /* Puts the hold at the head of `list`. */
 Hold *hold_take(World *world, Job *job, Pick pick, Hold **list);
 
+/* Only the record of a hold: the member is the caller's to occupy. */
+HOT Hold *hold_record(World *world, Job *job, Pick pick, int need, Hold **list)
+{
+    Hold *hold = pool_take(&world->holds);
+    hold->next = *list;
+    *list = hold;
+    hold->job = job;
+    hold->element = pick.element;
+    hold->member = pick.member;
+    hold->need = (int16_t)need;
+    hold->fresh = true;
+    hold->berth = hold->borrowed = hold->joint = false;
+    hold->leaving = 0;
+    return hold;
+}
+
 /* The caller has taken it off its list. */
 void hold_free(World *world, Hold *hold);
 void holds_free(World *world, Hold **list);

@@ -50,6 +50,13 @@ HOT void send(World *world, Job *job, int operation)
     STACK_PUSH(world->guard, world->reaching) = job;
 }
 
+static SELDOM void enter_fully(World *world, Job *job)
+{
+    job_relocate(world, job);
+    job_account(world, job, 1);
+    TELL(world, job, HAPPENING_ARRIVE);
+}
+
 void job_enter(World *world, Job *job, int operation)
 {
     if (LIKELY(!job->parent)) {
@@ -58,11 +65,8 @@ void job_enter(World *world, Job *job, int operation)
         integral_add(&flow->present, 1, world->state.now);
     }
     send(world, job, operation);
-    if (UNLIKELY(world->accounts)) {
-        job_relocate(world, job);
-        job_account_fully(world, job, 1);
-    }
-    TELL(world, job, HAPPENING_ARRIVE);
+    if (UNLIKELY(world->accounts || world->observed))
+        enter_fully(world, job);
 }
 
 SELDOM Job *job_offspring(World *world, Job *job, int operation, int number, bool branch)
@@ -129,7 +133,7 @@ static SELDOM void book_occupant(World *world, const Job *job, Tick delay)
 void job_delayed(World *world, const Job *job, Stage *stage, Tick since)
 {
     const Tick delay = world->now - (since > world->tally.from ? since : world->tally.from);
-    stage->delay += (double)delay;
+    stage->delay_besides += (double)delay;
     if (UNLIKELY(job->held || job->parent || job->paused) && delay > 0)
         book_occupant(world, job, delay);
 }
@@ -170,6 +174,7 @@ static SELDOM void end_branch(World *world, Job *parent)
 
 static SELDOM void leave_fully(World *world, Job *job)
 {
+    TELL(world, job, HAPPENING_LEAVE);
     holds_free(world, &job->held);
     if (world->accounts && !job->parent) {
         job_account_fully(world, job, -1);
@@ -184,8 +189,7 @@ static SELDOM void leave_fully(World *world, Job *job)
 
 void job_leave(World *world, Job *job)
 {
-    TELL(world, job, HAPPENING_LEAVE);
-    if (UNLIKELY(job->held || job->terms || world->accounts))
+    if (UNLIKELY(job->held || job->terms || world->accounts || world->observed))
         leave_fully(world, job);
     job->state = JOB_GONE;
     pool_give(&world->jobs, job);
@@ -205,7 +209,7 @@ void job_leave(World *world, Job *job)
     flow->time_max = time > flow->time_max ? time : flow->time_max;
 }
 
-SELDOM void job_account_fully(World *world, const Job *job, double sign)
+void job_account_fully(World *world, const Job *job, double sign)
 {
     if (job->parent)
         return;

@@ -45,6 +45,17 @@ HOT void job_account(World *world, const Job *job, double sign)
         job_account_fully(world, job, sign);
 }
 
+/* A cheaper way to the same where only one thing changes: the job begins (1) or ceases (-1) to work. */
+HOT void job_account_work(World *world, const Job *job, double sign)
+{
+    for (int unit = 0;
+         UNLIKELY(world->accounts) && !job->parent && unit < world->station->elements.unit_count; unit++) {
+        integral_add(&world->tally.units[unit].carried[false], -sign * job->attributes[unit],
+                     world->state.now);
+        integral_add(&world->tally.units[unit].carried[true], sign * job->attributes[unit], world->state.now);
+    }
+}
+
 /* Works out its area anew; between the two calls of job_account. */
 void job_relocate(World *world, Job *job);
 

@@ -9,22 +9,22 @@
 uint64_t meeting_key(const Meeting *meeting, const Job *job, bool mine);
 
 /* Judges the variant's meeting and its move together, since which job is joined may decide the route. */
-bool meeting_judge(World *world, Job *job, const Variant *variant, Hindrance *hindrance);
+SELDOM bool meeting_judge(World *world, Job *job, const Variant *variant, Hindrance *hindrance);
 
 /* Whether the job that the `after` awaits has come. */
 bool meeting_is_made(World *world, const Meeting *meeting, const Job *job);
 
 /* A job has ended an operation that some `after` names. */
-void meeting_record(World *world, const Job *job);
+SELDOM void meeting_record(World *world, const Job *job);
 
 /* A ready job begins, or ceases, to stand at its operation. */
 void stand_enter(World *world, Job *job);
 void stand_leave(World *world, Job *job);
 
 /* The chosen partner ends, and the job takes over its length, its load and what it holds. */
-void meeting_join(World *world, Job *job);
+SELDOM void meeting_join(World *world, Job *job);
 
 /* At the end of an operation. Lies between the calls of job_account, as meeting_join does. */
-void meeting_split(World *world, Job *job, const Variant *variant);
+SELDOM void meeting_split(World *world, Job *job, const Variant *variant);
 
 #endif

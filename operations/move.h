@@ -6,7 +6,8 @@
 
 /* Whether the variant's move can be made; if so, `world->choice` has its route. `train` is what moves: the
  * job, or the standing one that it is about to join. */
-bool move_judge(World *world, Job *job, const Job *train, const Variant *variant, Hindrance *hindrance);
+SELDOM bool move_judge(World *world, Job *job, const Job *train, const Variant *variant,
+                       Hindrance *hindrance);
 
 /* Makes `distance` and `running` known to formulas, for the chosen route. */
 void move_measure(World *world, Job *job, const Move *move);

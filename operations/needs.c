@@ -21,14 +21,16 @@ static SELDOM bool fill_by_member(World *world, const Need *need, double amount,
     return true;
 }
 
-HOT bool fill_needs(World *world, Job *job, const Variant *variant, Hindrance *hindrance)
+/* `plain`: the amounts are known to be constant, and the counts of free members to be all that matters. */
+HOT bool fill_needs(World *world, Job *job, const Variant *variant, bool plain, Hindrance *hindrance)
 {
-    const bool by_member = variant->entangled || world->claiming || (hindrance && hindrance->claims);
+    const bool by_member =
+        !plain && (variant->entangled || world->claiming || (hindrance && hindrance->claims));
     bool met = true;
     for (int i = 0; i < variant->need_count; i++) {
         const Need *need = &variant->needs[i];
         double amount = need->amount.value;
-        if (UNLIKELY(need->amount.shape != SHAPE_CONSTANT)) {
+        if (!plain && need->amount.shape != SHAPE_CONSTANT) {
             const bool unknown = hindrance && hindrance->favourable && need->amount.reads & READS_STATE;
             amount = unknown ? 0 : job_amount(world, job, &need->amount);
         }
@@ -47,14 +49,14 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, Hindrance *h
 }
 
 /* With no hindrance to fill in, it stops at the first thing that is missing. */
-static SELDOM bool judge_fully(World *world, Job *job, const Variant *variant, Hindrance *hindrance)
+HOT bool judge_fully(World *world, Job *job, const Variant *variant, Hindrance *hindrance)
 {
     const Operation *operation = job->operation;
     world->taken.stamp++;
     world->choice.urgency = operation->interrupts
                                 ? rank_urgency(job_value(world, job, &operation->priority), false)
                                 : URGENCY_PATIENT;
-    bool met = fill_needs(world, job, variant, hindrance);
+    bool met = fill_needs(world, job, variant, false, hindrance);
     if (variant->transfer_count && (met || hindrance))
         met = transfers_judge(world, job, variant, met, hindrance);
     if (!met && !(hindrance && (hindrance->blaming || hindrance->favourable)))
@@ -68,7 +70,7 @@ HOT bool judge(World *world, Job *job, const Variant *variant, Hindrance *hindra
 {
     world->choice.variant = variant;
     if (LIKELY(variant->plain && !world->claiming && !(hindrance && hindrance->claims)))
-        return fill_needs(world, job, variant, hindrance);
+        return fill_needs(world, job, variant, true, hindrance);
     return judge_fully(world, job, variant, hindrance);
 }
 
@@ -93,15 +95,22 @@ HOT bool applies(World *world, Job *job, const Variant *variant, const Hindrance
     return !formula_given(&variant->when) || job_value(world, job, &variant->when) != 0;
 }
 
+static SELDOM __attribute__((flatten)) bool any_variant_starts(World *world, Job *job)
+{
+    const Operation *operation = job->operation;
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+        if (applies(world, job, v, NULL) && judge(world, job, v, NULL))
+            return true;
+    return false;
+}
+
 bool needs_met(World *world, Job *job)
 {
     const Operation *operation = job->operation;
-    const Variant *variant = operation->variants, *end = variant + operation->variant_count;
-    do {
-        if (applies(world, job, variant, NULL) && judge(world, job, variant, NULL))
-            return true;
-    } while (++variant < end);
-    return false;
+    if (UNLIKELY(!operation->ordinary || operation->variant_count > 1 || world->claiming))
+        return any_variant_starts(world, job);
+    world->choice.variant = operation->variants;
+    return fill_needs(world, job, operation->variants, true, NULL);
 }
 
 static SELDOM void blame_conditions(World *world, Job *job, Hindrance *hindrance)

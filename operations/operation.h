@@ -109,9 +109,11 @@ typedef struct Operation {
     Variant *variants;
     uint64_t hash; /* of its name, for random draws */
     /* In a design: */
-    uint64_t urgency;   /* of its priority, if that is constant: see Rank */
-    double usual_cost;  /* its delay_cost, if that is constant */
-    bool plain;         /* reaching it takes no formula and no bookkeeping */
+    uint64_t urgency;  /* of its priority, if that is constant: see Rank */
+    double usual_cost; /* its delay_cost, if that is constant */
+    bool plain;        /* reaching it takes no formula and no bookkeeping */
+    /* In a design: besides, all its variants are plain and use only elements that are in no group. */
+    bool ordinary;
     bool needless;      /* no variant needs an element */
     bool queue_read;    /* some formula reads its queue */
     bool is_stand;      /* jobs wait here until another joins them */

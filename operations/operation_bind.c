@@ -141,6 +141,20 @@ static void bind_whole(Operation *operation, Binder *binder)
                        !operation->queue_read && !operation->is_remembered;
 }
 
+static bool is_ordinary(const Operation *operation, const Elements *elements)
+{
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        if (!v->plain)
+            return false;
+        for (int i = 0; i < v->need_count; i++) {
+            const Element *element = &elements->items[v->needs[i].element];
+            if (element->kind != ELEMENT_BOOLEAN || element->groups.count)
+                return false;
+        }
+    }
+    return operation->plain;
+}
+
 void operations_bind(Station *station, Binder *binder)
 {
     Operations *operations = &station->operations;
@@ -161,5 +175,6 @@ void operations_bind(Station *station, Binder *binder)
                     v->transfers[t].kind == TRANSFER_GAIN || v->transfers[t].kind == TRANSFER_DROP;
         }
         bind_whole(operation, binder);
+        operation->ordinary = is_ordinary(operation, &station->elements);
     }
 }

@@ -35,7 +35,12 @@ static void read_terms(World *world, Job *job)
         transfers_deal(world, job);
 }
 
-static SELDOM void prepare_fully(World *world, Job *job)
+HOT void draw_lot(Job *job)
+{
+    job->rank.lot = (job->draw + (uint64_t)job->rank.ready) * LOT_STRIDE;
+}
+
+static void read_whole(World *world, Job *job)
 {
     const Operation *operation = job->operation;
     if (operation->on_branch && job->parent && !operation_suits_branch(operation))
@@ -60,6 +65,21 @@ static SELDOM void prepare_fully(World *world, Job *job)
         read_terms(world, job);
 }
 
+static SELDOM __attribute__((flatten)) void prepare_fully(World *world, Job *job)
+{
+    const Operation *operation = job->operation;
+    /* The next job of a supply that never runs out always waits, and that costs nothing. */
+    if (job->calling && !formula_given(&operation->delay_cost) &&
+        !(world->station->arrivals[job->row].when.reads & READS_STATE))
+        job->cost = 0;
+    if (!operation->plain)
+        read_whole(world, job);
+    draw_lot(job);
+    TELL(world, job, HAPPENING_REACH);
+    if (operation->alongside.count)
+        job_spawn(world, job, operation->alongside, true);
+}
+
 void work_prepare(World *world, Job *job)
 {
     const Operation *operation = job->operation;
@@ -67,16 +87,10 @@ void work_prepare(World *world, Job *job)
     job->rank.urgency = operation->urgency;
     job->rank.ready = world->now;
     job->cost = operation->usual_cost;
-    /* The next job of a supply that never runs out always waits, and that costs nothing. */
-    if (UNLIKELY(job->calling) && !formula_given(&operation->delay_cost) &&
-        !(world->station->arrivals[job->row].when.reads & READS_STATE))
-        job->cost = 0;
-    if (UNLIKELY(!operation->plain))
+    if (LIKELY(operation->plain && !job->calling && !world->observed))
+        draw_lot(job);
+    else
         prepare_fully(world, job);
-    job->rank.lot = (job->draw + (uint64_t)job->rank.ready) * LOT_STRIDE;
-    TELL(world, job, HAPPENING_REACH);
-    if (UNLIKELY(operation->alongside.count))
-        job_spawn(world, job, operation->alongside, true);
 }
 
 static SELDOM void recount_queue(World *world, const Job *job, double change)
@@ -130,8 +144,9 @@ Stage *work_stop_waiting(World *world, Job *job)
 
 void work_note_start(World *world, Job *job, Stage *stage, Tick duration)
 {
-    tally_start(&world->tally.operations[job->operation->index], stage, world->now - job->rank.ready,
-                duration);
+    const Tick wait = world->now - job->rank.ready;
+    stage->delay_besides -= (double)wait;
+    tally_start(&world->tally, job->operation->index, stage, wait, duration);
     if (UNLIKELY(!job->operation->plain || world->observed))
         note_start_fully(world, job);
 }

@@ -87,6 +87,7 @@ SELDOM Stage *tally_other_stage(Tally *tally, int operation, int flow)
     Stage *stage =
         sums->first.flow < 0 ? &sums->first : map_obtain(&tally->stages, pair_key(operation, flow));
     stage->flow = flow;
+    stage->waits = sums->waits;
     return stage;
 }
 

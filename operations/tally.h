@@ -36,10 +36,12 @@ typedef struct {
 
 /* One flow at one operation. */
 typedef struct {
-    int flow; /* -1 until a job comes */
+    int flow;        /* -1 until a job comes */
+    uint32_t *waits; /* its operation's */
     double started, wait, duration;
-    double delay; /* summed job by job, whereas causes are summed line by line */
-    double wait_max;
+    Tick wait_max;
+    /* Its delay, less `wait`. It is summed job by job, whereas causes are summed line by line. */
+    double delay_besides;
     Lateness lateness;
 } Stage;
 
@@ -115,18 +117,24 @@ HOT int wait_class(double wait)
     return (int)(bits >> (52 - WAIT_CLASS_BITS)) - (1023 << WAIT_CLASS_BITS);
 }
 
-HOT void tally_start(OperationTally *operation, Stage *stage, Tick wait, Tick duration)
+HOT void tally_start(Tally *tally, int operation, Stage *stage, Tick wait, Tick duration)
 {
     const double waited = (double)wait;
     stage->started++;
     stage->wait += waited;
     stage->duration += (double)duration;
-    stage->wait_max = waited > stage->wait_max ? waited : stage->wait_max;
-    operation->waits[wait_class(waited)]++;
-    if (UNLIKELY(wait >= operation->wait_max)) {
-        operation->at_max = wait > operation->wait_max ? 1 : operation->at_max + 1;
-        operation->wait_max = wait;
-    }
+    stage->waits[wait_class(waited)]++;
+    if (LIKELY(wait < stage->wait_max))
+        return;
+    OperationTally *sums = &tally->operations[operation];
+    stage->wait_max = wait;
+    sums->at_max = wait > sums->wait_max ? 1 : sums->at_max + (wait == sums->wait_max);
+    sums->wait_max = wait > sums->wait_max ? wait : sums->wait_max;
+}
+
+static inline double stage_delay(const Stage *stage)
+{
+    return stage->wait + stage->delay_besides;
 }
 
 /* The wait of rank ceil(0.95 n) among the n that started, to within 1.6%. */

@@ -61,7 +61,7 @@ static void deal_in_cuts(World *world, Job *job, double units, double total, uin
     }
 }
 
-void transfers_deal(World *world, Job *job)
+SELDOM void transfers_deal(World *world, Job *job)
 {
     const Operation *operation = job->operation;
     const int first = reference_resolve(world, &operation->deals->bunker, job, "bunker");

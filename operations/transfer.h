@@ -21,7 +21,7 @@ void transfers_deal(World *world, Job *job);
 
 /* Fills in `world->choice.parcels`. `met` says whether all before it in the variant is there; gives whether
  * that is still so. */
-bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, Hindrance *hindrance);
+SELDOM bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, Hindrance *hindrance);
 
 /* These two lie between the calls of job_account. */
 void transfers_start(World *world, Job *job, const Variant *variant);

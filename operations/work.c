@@ -1,5 +1,6 @@
 #include "operations/work.h"
 
+#include "elements/boolean.h"
 #include "operations/hold.h"
 #include "operations/job.h"
 #include "operations/meeting.h"
@@ -8,14 +9,25 @@
 #include "operations/tell.h"
 #include "operations/transfer.h"
 
-HOT void fill_need(World *world, Job *job, int index, bool by_member)
+/* Starting and ending are each compiled twice, from the one text. In an `ordinary` one the operation is
+ * ordinary, and nothing else about the job or the world asks for attention, so the compiler drops all that is
+ * tested for below. */
+#define UNUSUAL(condition) (!ordinary && (condition))
+
+HOT void fill_need(World *world, Job *job, const Need *need, int index, bool ordinary)
 {
-    const Need *need = &job->variant->needs[index];
-    for (int64_t left = (int64_t)world->choice.amounts[index]; left > 0; left--) {
-        const Pick pick =
-            UNLIKELY(by_member)
-                ? member_pick(world, need->element, need->hold ? URGENCY_PATIENT : world->choice.urgency)
-                : member_pick_plainly(world, need->element);
+    const bool by_member = UNUSUAL(job->variant->entangled || world->claiming);
+    for (int64_t left = (int64_t)(ordinary ? need->amount.value : world->choice.amounts[index]); left > 0;
+         left--) {
+        if (ordinary) {
+            const Pick pick = {need->element, boolean_first_free(&world->state, need->element)};
+            world->holders[pick.member] = hold_record(world, job, pick, index, &job->used);
+            boolean_occupy_in(&world->state, pick.element, pick.member, false);
+            continue;
+        }
+        const Pick pick = by_member ? member_pick(world, need->element,
+                                                  need->hold ? URGENCY_PATIENT : world->choice.urgency)
+                                    : member_pick_plainly(world, need->element);
         hold_take(world, job, pick, need->hold ? &job->held : &job->used)->need = (int16_t)index;
     }
 }
@@ -35,7 +47,7 @@ static void time_need(World *world, Job *job, int index)
     }
 }
 
-static SELDOM void start_before(World *world, Job *job, const Variant *variant)
+static void start_before(World *world, Job *job, const Variant *variant)
 {
     world->taken.stamp++;
     if (variant->meeting && variant->meeting->join)
@@ -46,7 +58,7 @@ static SELDOM void start_before(World *world, Job *job, const Variant *variant)
         move_measure(world, job, variant->move);
 }
 
-static SELDOM void start_after(World *world, Job *job, const Variant *variant)
+static void start_after(World *world, Job *job, const Variant *variant)
 {
     if (variant->move && !formula_given(&variant->duration))
         job->ends = world->now + clock_span(&world->clock, world->scope.locals[LOCAL_RUNNING]);
@@ -78,41 +90,76 @@ static SELDOM void progress_at_once(World *world, Job *job)
         pause_review(world, job);
 }
 
-void work_start(World *world, Job *job)
+static Tick next_step(const Job *job)
+{
+    return job->timed && job->timed->until < job->ends ? job->timed->until : job->ends;
+}
+
+/* Whether the operation can change what the job carries, or its area. */
+static bool changes_accounts(const World *world, const Variant *variant)
+{
+    return world->watchful || variant->transfer_count || variant->meeting || variant->split_count;
+}
+
+HOT void start(World *world, Job *job, bool ordinary)
 {
     const Variant *variant = world->choice.variant;
-    Stage *stage = work_stop_waiting(world, job);
-    job_account(world, job, -1);
+    const int operation = job->operation->index;
+    const bool recounts = UNUSUAL(changes_accounts(world, variant));
+    Stage *stage =
+        ordinary ? tally_stage(&world->tally, operation, job->flow) : work_stop_waiting(world, job);
+    if (recounts)
+        job_account(world, job, -1);
+    else
+        job_account_work(world, job, 1);
     job->state = JOB_WORKING;
     job->variant = variant;
     job->used = job->timed = NULL;
-    if (UNLIKELY(!variant->plain || world->claiming))
+    if (UNUSUAL(!variant->plain || world->claiming))
         start_before(world, job, variant);
     for (int i = 0; i < variant->need_count; i++)
-        fill_need(world, job, i, variant->entangled || world->claiming);
+        fill_need(world, job, &variant->needs[i], i, ordinary);
     job->ends = world->now + world_span(world, job, job->draw, &variant->duration);
-    if (UNLIKELY(!variant->plain))
+    if (UNUSUAL(!variant->plain))
         start_after(world, job, variant);
-    if (UNLIKELY(world->accounts)) {
+    if (recounts) {
         job_relocate(world, job);
-        job_account_fully(world, job, 1);
+        job_account(world, job, 1);
     }
-    work_note_start(world, job, stage, job->ends - world->now);
-    if (UNLIKELY(world->observed))
+    if (ordinary)
+        tally_start(&world->tally, operation, stage, world->now - job->rank.ready, job->ends - world->now);
+    else
+        work_note_start(world, job, stage, job->ends - world->now);
+    if (UNUSUAL(world->observed))
         tell_start(world, job);
-    if (UNLIKELY(job->ends == world->now || (job->timed && job->timed->until == world->now))) {
+    if (UNLIKELY(job->ends == world->now) || UNUSUAL(job->timed && job->timed->until == world->now)) {
         progress_at_once(world, job);
         return;
     }
-    work_schedule(world, job);
+    agenda_add(&world->agenda, ordinary ? job->ends : next_step(job), EVENT_WORK, job);
     if (UNLIKELY(world->pause_count))
         pause_review(world, job);
 }
 
+static SELDOM __attribute__((flatten)) void start_fully(World *world, Job *job)
+{
+    start(world, job, false);
+}
+
+void work_start(World *world, Job *job)
+{
+    /* A wait that began in the warm-up, or that kept something or someone else waiting, takes more booking.
+     */
+    if (LIKELY(job->operation->ordinary && !world->watchful && !world->claiming && !job->held &&
+               !job->calling && job->rank.ready >= world->tally.from))
+        start(world, job, true);
+    else
+        start_fully(world, job);
+}
+
 void work_schedule(World *world, Job *job)
 {
-    const Tick time = UNLIKELY(job->timed) && job->timed->until < job->ends ? job->timed->until : job->ends;
-    agenda_add(&world->agenda, time, EVENT_WORK, job);
+    agenda_add(&world->agenda, next_step(job), EVENT_WORK, job);
 }
 
 static int choose_next(World *world, Job *job, const Variant *variant)
@@ -125,7 +172,7 @@ static int choose_next(World *world, Job *job, const Variant *variant)
 }
 
 /* Gives where the job goes next. */
-static SELDOM int end_fully(World *world, Job *job, const Variant *variant)
+static int conclude(World *world, Job *job, const Variant *variant)
 {
     const Operation *operation = job->operation;
     for (Hold *hold = job->timed; hold; hold = hold->next) {
@@ -149,41 +196,53 @@ static SELDOM int end_fully(World *world, Job *job, const Variant *variant)
     return choose_next(world, job, variant);
 }
 
-HOT void end(World *world, Job *job)
+HOT void end(World *world, Job *job, bool ordinary)
 {
     const Variant *variant = job->variant;
-    job_account(world, job, -1);
+    const bool recounts = UNUSUAL(changes_accounts(world, variant));
+    if (recounts)
+        job_account(world, job, -1);
+    else
+        job_account_work(world, job, -1);
     job->state = JOB_REACHING;
-    holds_free(world, &job->used);
-    const int next =
-        LIKELY(variant->plain && job->operation->plain) ? variant->next : end_fully(world, job, variant);
-    if (UNLIKELY(world->accounts)) {
-        job_relocate(world, job);
-        job_account_fully(world, job, 1);
+    for (Hold *hold = ordinary ? job->used : NULL, *next; hold; hold = next) {
+        next = hold->next;
+        boolean_vacate_in(&world->state, hold->element, hold->member, false);
+        pool_give(&world->holds, hold);
     }
-    TELL(world, job, HAPPENING_END);
+    if (!ordinary)
+        holds_free(world, &job->used);
+    const int next =
+        UNUSUAL(!variant->plain || !job->operation->plain) ? conclude(world, job, variant) : variant->next;
+    if (recounts) {
+        job_relocate(world, job);
+        job_account(world, job, 1);
+    }
+    if (!ordinary)
+        TELL(world, job, HAPPENING_END);
     job_move_on(world, job, next);
 }
 
-static SELDOM bool free_timed(World *world, Job *job)
+static SELDOM __attribute__((flatten)) void progress_fully(World *world, Job *job)
 {
-    if (job->timed->until > world->now)
-        return false;
+    const bool frees = job->timed && job->timed->until <= world->now;
     while (job->timed && job->timed->until <= world->now) {
         Hold *hold = job->timed;
         job->timed = hold->next;
         hold_free(world, hold);
     }
-    return true;
+    if (job->ends == world->now)
+        end(world, job, false);
+    else if (frees)
+        work_schedule(world, job);
 }
 
 void work_progress(World *world, Job *job)
 {
     if (UNLIKELY(job->state != JOB_WORKING || job->paused))
         return;
-    const bool freed = UNLIKELY(job->timed) && free_timed(world, job);
-    if (LIKELY(job->ends == world->now))
-        end(world, job);
-    else if (freed)
-        work_schedule(world, job);
+    if (LIKELY(job->operation->ordinary && !world->watchful && job->ends == world->now))
+        end(world, job, true);
+    else
+        progress_fully(world, job);
 }

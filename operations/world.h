@@ -102,9 +102,9 @@ struct Job {
     int flow;
     uint32_t family; /* shared with its offspring, to notice a tick that never settles */
     uint64_t key;
-    Tick born;
     Terms *terms;
     Job *parent; /* of a branch */
+    Tick born;
     uint64_t serial;
     Tick planned;
     int days;     /* by which its row's `at` lies beyond 24 h */
@@ -158,6 +158,7 @@ typedef struct {
     uint64_t key;      /* of the seed and the replication */
     unsigned observed; /* bits of HappeningKind */
     bool accounts;     /* jobs may carry something, or be in an area */
+    bool watchful;     /* something must hear of every start and end: an observer, or the sums by area */
     bool claiming;     /* `claimed` binds the job that is being judged */
     int pause_count;   /* members that are paused or borrowed */
     uint64_t job_count, start_count;
