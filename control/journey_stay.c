@@ -39,8 +39,7 @@ static void forget_loads(const Station *station, Cohort *job)
         job->attributes[unit] = RANGE_NOT_NEGATIVE;
 }
 
-static Range dealt(const Station *station, const Stay *stay, const Transfer *deal, const RangeScope *before,
-                   Cohort *job)
+static Range dealt(const Station *station, const Stay *stay, const Transfer *deal, const RangeScope *before)
 {
     const Operation *operation = stay->visit->operation;
     double total = 0;
@@ -50,12 +49,12 @@ static Range dealt(const Station *station, const Stay *stay, const Transfer *dea
             formula_given(&other->amount) ? formula_range(&other->amount, before) : range_at(1);
         total += range_is_point(weight) ? weight.low : NAN;
     }
-    const Range *load = carried(station, deal, job);
-    if (!load || !(total > 0))
+    const int bunker = reference_known(station, &deal->bunker, before->attributes);
+    if (bunker < 0 || !(total > 0))
         return RANGE_NOT_NEGATIVE;
     const double share =
         (formula_given(&deal->amount) ? formula_range(&deal->amount, before).low : 1) / total;
-    const Range brought = before->attributes[load - job->attributes];
+    const Range brought = before->attributes[station->elements.items[bunker].unit];
     return share > 0 ? (Range){share * brought.low, share * brought.high} : range_at(0);
 }
 
@@ -70,7 +69,7 @@ static void take_loads(const Station *station, const Stay *stay, Cohort *job, Ra
                                                       : RANGE_NOT_NEGATIVE;
         Range *load = carried(station, transfer, job);
         if (transfer->kind == TRANSFER_DEAL)
-            amounts[i] = dealt(station, stay, transfer, &before, job);
+            amounts[i] = dealt(station, stay, transfer, &before);
         if (!load)
             forget_loads(station, job);
         else if (transfer->kind == TRANSFER_TAKE || transfer->kind == TRANSFER_GAIN)

@@ -68,7 +68,7 @@ static void book_tracks(Account *account, const Stay *stay, double busy)
         occupy(account, way->stand, sure_busy, false);
     const bool exact = sure_busy == busy && !stay->visit->cohort->doubtful && stay->cleared &&
                        range_is_point(stay->duration);
-    for (int i = 0; way->route && i + 1 < way->route->count; i++) {
+    for (int i = 0; move && way->route && i + 1 < way->route->count; i++) {
         const double share = move->light ? 1 : stay->cleared ? stay->cleared[i + 1] : 0;
         occupy(account, account->station->layout.pieces[way->route->pieces[i]].element, sure_busy * share,
                exact);

@@ -208,10 +208,12 @@ static Node fold(Folding *folding, const Node *written)
         return *written;
     if (written->kind == NODE_IF)
         return fold_if(folding, written);
-    g_autofree Node *operands = g_new0(Node, (size_t)written->count);
-    if (written->kind == NODE_AND || written->kind == NODE_OR)
-        return fold_logic(folding, written, operands);
-    return fold_operands(folding, written, operands);
+    Node *operands = g_new0(Node, (size_t)written->count);
+    const bool logic = written->kind == NODE_AND || written->kind == NODE_OR;
+    const Node folded =
+        logic ? fold_logic(folding, written, operands) : fold_operands(folding, written, operands);
+    g_free(operands);
+    return folded;
 }
 
 void formula_bind(Formula *formula, Binder *binder)

@@ -29,7 +29,8 @@ static inline const char *past_word(const char *text, const char *word)
     const size_t length = strlen(word);
     if (g_ascii_strncasecmp(text, word, length) != 0)
         return NULL;
-    return text_in_word(text + length) && !g_ascii_isdigit(text[length]) ? NULL : text + length;
+    const char *past = text + length;
+    return *past && text_in_word(past) && !g_ascii_isdigit(*past) ? NULL : past;
 }
 
 #endif

@@ -240,11 +240,6 @@ void warnings_join(const Warnings *warnings, const Diagnostics *findings, bool d
     diagnostics_append(diagnostics, warnings->unused);
 }
 
-void warnings_diagnose(const Warnings *warnings, Diagnostics *diagnostics)
-{
-    warnings_join(warnings, NULL, false, diagnostics);
-}
-
 static bool grows_with_queue(Metric metric)
 {
     static const bool metrics[METRIC_COUNT] = {

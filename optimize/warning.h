@@ -13,11 +13,9 @@ typedef struct Warnings Warnings;
 Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally);
 void warnings_free(Warnings *warnings);
 
-/* Adds them, but for those that design_check gives as well. */
-void warnings_diagnose(const Warnings *warnings, Diagnostics *diagnostics);
-
-/* The same, after the warnings in `findings` that the replications themselves gave, so that one fault is told
- * once. A deadlock explains all the rest. */
+/* Adds the warnings in `findings` (or NULL), which the replications themselves gave, and then its own. One
+ * fault is told once, and not at all if design_check tells it. A deadlock explains all that did not settle.
+ */
 void warnings_join(const Warnings *warnings, const Diagnostics *findings, bool deadlocked,
                    Diagnostics *diagnostics);
 

@@ -11,6 +11,7 @@ GAP = 10  # minutes between arrivals
 SERVERS = (1, 3)
 JOBS = (144, 1000, 10000)  # in the horizon
 REPLICATIONS = (1, 3, 10, 30)
+LOADS_AND_WARMUPS = ((0.5, 0), (0.8, 0), (0.9, 0), (0.8, 500), (0.9, 2000), (0.95, 8000), (1.05, 0), (1.2, 0))
 KINDS = {"keeps growing": "overload", "starve": "starvation", "warm-up": "start-up"}
 
 
@@ -41,13 +42,13 @@ def measure(program: str, seeds: int, load: float, warmup: int, hidden: bool) ->
                                           "replications": replications, "seed": seed}
             counts[warning_of(program, pathlib.Path(work), settings)] += 1
     shares = ", ".join(f"{kind} {count}" for kind, count in counts.most_common())
-    print(f"load {load:g}{' (hidden)' if hidden else ''}, warm-up {warmup} jobs: of {counts.total()} runs, {shares}",
-          flush=True)
+    label = f"load {load:g}{' (hidden)' if hidden else ''}, warm-up {warmup} jobs"
+    print(f"{label}: of {counts.total()} runs, {shares}", flush=True)
 
 
 def main() -> None:
     seeds = int(sys.argv[2]) if len(sys.argv) > 2 else 10
-    for load, warmup in ((0.5, 0), (0.8, 0), (0.9, 0), (0.8, 500), (0.9, 2000), (0.95, 8000), (1.05, 0), (1.2, 0)):
+    for load, warmup in LOADS_AND_WARMUPS:
         for hidden in (False, True):
             measure(sys.argv[1], seeds, load, warmup, hidden)
 
