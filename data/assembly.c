@@ -12,7 +12,14 @@ Assembly *assembly_new(Arena *arena, const Source *source, Diagnostics *diagnost
     instances_find(assembly);
     if (assembly->instance_count > 0)
         instances_wire(assembly);
+    for (int i = 0; table_name_at(i); i++)
+        assembly_join(assembly, table_name_at(i));
     return assembly;
+}
+
+bool assembly_is_broken(const Assembly *assembly)
+{
+    return assembly->broken;
 }
 
 TableFile *assembly_file(Assembly *assembly, const char *folder, const char *table)
@@ -28,6 +35,7 @@ TableFile *assembly_file(Assembly *assembly, const char *folder, const char *tab
                                  &file->header, assembly->diagnostics);
         file->read = true;
         file->faulty = diagnostics_error_count(assembly->diagnostics) > errors;
+        assembly->broken |= file->faulty && file->table.count == 0;
     }
     return file;
 }
@@ -72,6 +80,7 @@ Joined *assembly_join(Assembly *assembly, const char *table)
         diagnose_error(assembly->diagnostics, (Place){.file = "components.csv"},
                        "the components together have %lld rows of %s; the limit is %d rows and %d cells",
                        rows, table, TABLE_ROWS_MAX, TABLE_CELLS_MAX);
+        assembly->broken = true;
         return joined;
     }
     joined->rows = ARENA_NEW(assembly->arena, Row, rows);

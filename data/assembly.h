@@ -12,6 +12,10 @@ typedef struct Assembly Assembly;
 /* Lives in `arena`, and reports to `diagnostics` from then on. */
 Assembly *assembly_new(Arena *arena, const Source *source, Diagnostics *diagnostics);
 
+/* Whether a whole table or component could not be read. That has been reported, and to go on would bury it
+ * under false errors about each name that it declares. */
+bool assembly_is_broken(const Assembly *assembly);
+
 /* The rows of the top model, then those of each instance. Empty if there is no such file. Only the top
  * model has settings. The table is one that data/table_file.c lists. */
 Table assembly_table(Assembly *assembly, const TableFormat *format);

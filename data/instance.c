@@ -112,6 +112,20 @@ static void check_settings(Assembly *assembly, const Instance *instance)
                        instance->folder, speed.text);
 }
 
+static bool check_size(Assembly *assembly, const Instance *instance)
+{
+    for (int i = 0; table_name_at(i); i++) {
+        int file = source_find(assembly->source, instance->folder, table_name_at(i));
+        assembly->instance_bytes += file < 0 ? 0 : strlen(source_text(assembly->source, file));
+    }
+    if (assembly->instance_bytes <= (size_t)MODEL_MEGABYTES_MAX * MEGABYTE)
+        return true;
+    diagnose_error(assembly->diagnostics, row_cell(instance->row, "folder").place,
+                   "counted for each use, the components' tables are larger than the limit of %d MB",
+                   MODEL_MEGABYTES_MAX);
+    return false;
+}
+
 static bool add_instances(Assembly *assembly, const Instance *parent)
 {
     const char *base = parent ? parent->folder : "";
@@ -138,7 +152,7 @@ static bool add_instances(Assembly *assembly, const Instance *parent)
                                arena_text(assembly->arena, folder), parent, row, assembly};
         *ARENA_PUSH(assembly->arena, Instance *, assembly->instances, assembly->instance_count) = instance;
         check_settings(assembly, instance);
-        if (!add_instances(assembly, instance))
+        if (!check_size(assembly, instance) || !add_instances(assembly, instance))
             return false;
     }
     return true;
@@ -148,4 +162,5 @@ void instances_find(Assembly *assembly)
 {
     if (!add_instances(assembly, NULL))
         assembly->instance_count = 0;
+    assembly->broken |= assembly->instance_count < assembly->components_seen;
 }

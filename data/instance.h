@@ -40,7 +40,9 @@ struct Assembly {
     TableFile *files;     /* one for each of the Source's */
     Instance **instances; /* each after its parent */
     int instance_count;
-    int components_seen; /* faulty ones too, which must not escape the limit */
+    int components_seen;   /* faulty ones too, which must not escape the limit */
+    size_t instance_bytes; /* of their tables, counted for each use */
+    bool broken;           /* a whole table or component is lost */
     Joined **tables;
     int table_count;
     Wire *wires[SPACE_COUNT]; /* sorted by key */

@@ -10,8 +10,6 @@
 #include <glib/gstdio.h>
 #include <string.h>
 
-enum { FILE_MEGABYTES_MAX = 64, MODEL_MEGABYTES_MAX = 256, MEGABYTE = 1 << 20 };
-
 typedef struct {
     Source *source;
     const char *root, *encoding;

@@ -223,7 +223,7 @@ static double plain_number(const char *cell)
 /* A last row such as `Total`, in which some cell is the sum of those above it. */
 static bool ends_in_totals(const Reader *reader, Table table)
 {
-    if (table.count < 3 || reader->key_column < 0)
+    if (reader->key_column < 0)
         return false;
     const Row *last = &table.rows[table.count - 1];
     if (!g_strv_contains(TOTAL_LABELS, text_key(reader->arena, row_cell(last, reader->first_column).text)))
@@ -259,7 +259,7 @@ Table table_read(Arena *arena, const char *file, const char *text, const char *f
         if (header->line > 1)
             check_above_header(&reader, text, table);
     }
-    if (ends_in_totals(&reader, table))
+    if (table.count > 2 && ends_in_totals(&reader, table))
         diagnose_error(
             diagnostics, (Place){file, table.rows[--table.count].line, NULL},
             "this row adds up those above it: start it with # or, if the model needs it, rename it");

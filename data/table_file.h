@@ -5,6 +5,7 @@
 #include "data/diagnostic.h"
 
 enum { COMPONENT_DEPTH_MAX = 16, COMPONENT_FOLDERS_MAX = 1000 };
+enum { FILE_MEGABYTES_MAX = 64, MODEL_MEGABYTES_MAX = 256, MEGABYTE = 1 << 20 };
 
 /* NULL past the last. */
 const char *table_name_at(int index);

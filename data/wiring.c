@@ -127,6 +127,22 @@ static void connect_names(Declarations *declarations, Pair pair)
              outer.thing ? outer.thing : outer.operation, pair);
 }
 
+/* `crews = 3` is a number even where a track is called 3. */
+static bool is_number(Cell value)
+{
+    return g_ascii_isdigit(*value.text);
+}
+
+static bool reads_a_name(const Declarations *declarations, Cell formula)
+{
+    g_auto(GStrv) words = g_strsplit_set(formula.text, "+-*/^(),;", -1);
+    for (char **word = words; *word; word++)
+        if (!is_number(cell_with(formula, g_strstrip(*word))) &&
+            declaration_find(declarations, SPACE_THING, cell_with(formula, *word)))
+            return true;
+    return false;
+}
+
 static void set_parameter(Declarations *declarations, Pair pair)
 {
     Declaration *inner = declaration_find(declarations, SPACE_THING, pair.inner);
@@ -135,9 +151,14 @@ static void set_parameter(Declarations *declarations, Pair pair)
         diagnose_error(declarations->loader.diagnostics, pair.inner.place,
                        "the component has no parameter \"%s\"%s", pair.inner.text,
                        declaration_suggest(declarations, DECLARED_PARAMETER, pair.inner));
-    } else if (outer) {
+    } else if (outer && !is_number(pair.outer)) {
         join(declarations, inner, outer, pair);
         inner->keeps_price = true;
+    } else if (reads_a_name(declarations, pair.outer)) {
+        diagnose_error(declarations->loader.diagnostics, pair.outer.place,
+                       "\"%s\" must be a number, or one parameter to follow; do the arithmetic in the "
+                       "component's own cells",
+                       pair.outer.text);
     } else if (check_unconnected(declarations, inner, pair)) {
         row_substitute(declarations->loader.arena, inner->row, "value", pair.outer);
     }

@@ -128,6 +128,7 @@ static void every_connection_is_checked(void **state)
         {"e,yard,,leave = w.leave\nw,yard,,leave = e.leave", "a cycle"},
         {"e,yard,crew = 2", "no parameter \"crew\" (did you mean \"crews\"?)"},
         {"e,yard,crews = 2,crews = n", "already stands for \"n\""},
+        {"e,yard,crews = 2 * (n + 1)", "must be a number, or one parameter to follow"},
         {"e,yard\nE,yard", "already a component"},
         {"e.1,yard", "no dot"},
         {"e,", "name the folder"},
@@ -149,6 +150,26 @@ static void settings_that_would_change_a_component_are_refused(void **state)
     source_add(junction->source, "settings.csv", "setting,value\ntime_unit,h\nspeed,40\n");
     assert_string_equal(assemble(junction, "e,yard"), "");
     assert_int_equal(table_of(junction, "settings").count, 2);
+}
+
+static void a_number_is_not_the_track_of_that_name(void **state)
+{
+    Junction *junction = *state;
+    source_add(junction->source, "layout.csv", "piece\n3\n");
+    assert_string_equal(assemble(junction, "e,yard,crews = 3"), "");
+    assert_string_equal(listed(junction, "parameters", "value"), "n:2 e.crews:3");
+}
+
+static void a_lost_table_or_component_breaks_the_assembly(void **state)
+{
+    Junction *junction = *state;
+    assemble(junction, "e,yard,,crew = nothing");
+    assert_false(assembly_is_broken(junction->assembly));
+    assemble(junction, "e,nowhere");
+    assert_true(assembly_is_broken(junction->assembly));
+    source_add(junction->source, "yard/elements.csv", "name,kind\ncrew\n");
+    assemble(junction, "e,yard");
+    assert_true(assembly_is_broken(junction->assembly));
 }
 
 static void cycles_and_blow_ups_are_refused(void **state)
@@ -175,6 +196,8 @@ int main(void)
         junction_test(a_piece_takes_over_the_neighbours_of_boundaries),
         junction_test(every_connection_is_checked),
         junction_test(settings_that_would_change_a_component_are_refused),
+        junction_test(a_number_is_not_the_track_of_that_name),
+        junction_test(a_lost_table_or_component_breaks_the_assembly),
         junction_test(cycles_and_blow_ups_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
