@@ -2,7 +2,7 @@
 
 #include <csv.h>
 #include <errno.h>
-#include <glib.h>
+#include <glib/gstdio.h>
 #include <string.h>
 
 #include "data/import_draft.h"
@@ -84,8 +84,11 @@ static const char *locate(const Feed *feed, const char *file)
 
 bool feed_has(const Feed *feed, const char *file)
 {
-    return feed->zip ? zip_name_locate(feed->zip, locate(feed, file), ZIP_FL_NOCASE) >= 0
-                     : g_file_test(locate(feed, file), G_FILE_TEST_IS_REGULAR);
+    zip_stat_t zipped;
+    GStatBuf plain;
+    if (feed->zip)
+        return !zip_stat(feed->zip, locate(feed, file), ZIP_FL_NOCASE, &zipped) && zipped.size;
+    return !g_stat(locate(feed, file), &plain) && S_ISREG(plain.st_mode) && plain.st_size;
 }
 
 typedef struct {
@@ -146,7 +149,10 @@ static void end_header(Reading *reading)
     reading->width = reading->field;
     for (int column = 0; column < reading->required; column++)
         if (!reading->present[column])
-            feed_refuse(reading->feed, "has no column \"%s\"", reading->columns[column]);
+            feed_refuse(
+                reading->feed,
+                "has no column \"%s\"; in GTFS the first line names the columns, with commas between them",
+                reading->columns[column]);
 }
 
 static void take_row(int terminator, void *data)
@@ -212,7 +218,7 @@ static void read_file(Reading *reading, const char *file)
 bool feed_read(Feed *feed, const char *file, const char *columns, int required, FeedRow *row, void *reader)
 {
     if (!feed->failed && !feed_has(feed, file))
-        feed_refuse(feed, "has no %s, which every GTFS feed must have", file);
+        feed_refuse(feed, "has no %s, or an empty one; a GTFS feed needs it", file);
     if (feed->failed)
         return false;
     g_auto(GStrv) names = g_strsplit(columns, " ", MOST_COLUMNS);

@@ -21,6 +21,7 @@ typedef struct {
 bool feed_open(Feed *feed, const char *path, Arena *arena, Diagnostics *diagnostics);
 void feed_close(Feed *feed);
 
+/* An empty file counts as absent. */
 bool feed_has(const Feed *feed, const char *file);
 
 /* `cells` follow the columns asked for, are "" where absent, and last until it returns. */

@@ -35,7 +35,10 @@ static void take_week(Feed *feed, const char *const *cells, void *reader)
     Calendar *calendar = reader;
     unsigned first = read_date(feed, "start_date", cells[1]), last = read_date(feed, "end_date", cells[2]);
     cover(&calendar->covered, first, last);
-    if (first <= calendar->date && calendar->date <= last && !strcmp(cells[3 + calendar->weekday], "1"))
+    const char *runs = cells[3 + calendar->weekday];
+    if (strcmp(runs, "1") != 0 && strcmp(runs, "0") != 0 && *runs)
+        feed_fail(feed, NULL, runs, "0 or 1, as a day of the week must be");
+    if (first <= calendar->date && calendar->date <= last && *runs == '1')
         g_hash_table_add(calendar->services, arena_text(feed->arena, cells[0]));
 }
 

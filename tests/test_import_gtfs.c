@@ -141,6 +141,8 @@ static void mistakes_name_their_cause(void **state)
                         "trips.txt:2: a quotation mark is not closed");
     folder_write(folder, "feed/trips.txt", "trip_id,route_id\n");
     assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1, "has no column \"service_id\"");
+    folder_write(folder, "feed/trips.txt", "");
+    assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1, "has no trips.txt, or an empty one");
 }
 
 static void sannomiya_in_kobe(void **state)
