@@ -139,16 +139,17 @@ static int choose_terminal(Devising *devising, int stop, int side, int sense, GA
     return best >= 0 && trace_path(devising, trees[side], best, path) ? best / 2 : -1;
 }
 
-static void book_path(Devising *devising, const GArray *path)
+/* A piece is held from the start of a move until the train has passed it. Paths end at the stop track. */
+static void book_path(Devising *devising, const GArray *path, bool outward)
 {
-    double minutes = SAMPLE_DWELL;
+    double minutes = 1;
     for (guint i = 0; i < path->len; i++) {
-        const Part *part = &devising->plan->parts[g_array_index(path, int, i)];
+        int index = g_array_index(path, int, outward ? path->len - 1 - i : i);
+        const Part *part = &devising->plan->parts[index];
         double speed = part->speed ? part->speed : part->running_line ? SAMPLE_LINE_SPEED : SAMPLE_YARD_SPEED;
         minutes += part->metres / fmin(speed, SAMPLE_TOP_SPEED) * 0.06;
+        devising->minutes[index] += minutes;
     }
-    for (guint i = 0; i < path->len; i++)
-        devising->minutes[g_array_index(path, int, i)] += minutes;
 }
 
 static void try_service(Devising *devising, int stop)
@@ -168,13 +169,14 @@ static void try_service(Devising *devising, int stop)
     traffic->services[traffic->count++] = (Service){entry, stop, exit};
     devising->uses[entry]++;
     devising->uses[exit]++;
-    book_path(devising, way_in);
-    book_path(devising, way_out);
+    book_path(devising, way_in, false);
+    book_path(devising, way_out, true);
+    devising->minutes[stop] += SAMPLE_DWELL;
     for (guint i = 0; i < way_out->len; i++)
         devising->on_way_out[g_array_index(way_out, int, i)] = true;
 }
 
-/* The middle of the square kilometre with the most platforms, or else switches. */
+/* The middle of the square kilometre with the most platforms, or else pieces of running line. */
 static Offset find_hub(const Plan *plan)
 {
     g_autoptr(GHashTable) weights = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -182,8 +184,6 @@ static Offset find_hub(const Plan *plan)
     double most = 0;
     for (int i = 0; i < 4 * plan->count; i++) {
         const Part *part = &plan->parts[i / 4];
-        if (!part->platform && part->kind != PART_SWITCH)
-            continue;
         /* The squares overlap by half, so that no station is split. */
         long column = lround(floor(part->at.x / STATION_METRES)) + i % 2;
         long row = lround(floor(part->at.y / STATION_METRES)) + i / 2 % 2;
@@ -191,7 +191,7 @@ static Offset find_hub(const Plan *plan)
         if (!g_hash_table_contains(weights, square))
             g_hash_table_insert(weights, g_strdup(square), g_new0(double, 1));
         double *weight = g_hash_table_lookup(weights, square);
-        *weight += part->platform ? 20 : 1;
+        *weight += part->platform ? 100 : part->running_line && part->kind != PART_BOUNDARY ? 10 : 1;
         if (*weight > most) {
             most = *weight;
             hub = (Offset){(double)column * STATION_METRES, (double)row * STATION_METRES};
