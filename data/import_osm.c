@@ -18,10 +18,13 @@ static const char *identity(Arena *arena, const Part *part)
     return arena_printf(arena, "%s %" G_GINT64_FORMAT, part->kind <= PART_LINK ? "way" : "node", part->id);
 }
 
-/* Of several pieces with one number, the platform, or else the longest, gets it plain. */
+/* Of several pieces with one number, the platform, or else the longest, gets it plain. Made-up numbers come
+ * last. */
 static int compare_claims(gconstpointer first, gconstpointer second)
 {
     const Part *a = *(Part *const *)first, *b = *(Part *const *)second;
+    if (!*a->number != !*b->number)
+        return *a->number ? -1 : 1;
     if (a->platform != b->platform)
         return b->platform - a->platform;
     return (a->metres < b->metres) - (a->metres > b->metres);
