@@ -12,15 +12,17 @@ typedef struct {
 } Entry;
 
 typedef struct {
+    int operation, element;
     double jobs, rate; /* blamed on it now */
     double delay, cost;
+    double charged_delay, charged_cost; /* by the dispatcher */
 } Account;
 
 typedef struct Rescan {
     STACK(Entry) entries;
     ClaimList claims;
     Hindrance hindrance;
-    Map accounts; /* by operation and element */
+    Map accounts; /* by operation, element and why */
     double since;
 } Rescan;
 
@@ -69,6 +71,15 @@ static void list_ready_jobs(Rescan *rescan, World *world)
         qsort(rescan->entries.items, (size_t)rescan->entries.count, sizeof(Entry), compare_entries);
 }
 
+static Account *account_of(Rescan *rescan, int operation, Blocker blocker)
+{
+    Account *account = map_obtain(&rescan->accounts,
+                                  stream_key(pair_key(operation, blocker.element), (uint64_t)blocker.why));
+    account->operation = operation;
+    account->element = blocker.element;
+    return account;
+}
+
 static const Job *first_to_start(Rescan *rescan, World *world)
 {
     const Hindrance *hindrance = &rescan->hindrance;
@@ -83,8 +94,7 @@ static const Job *first_to_start(Rescan *rescan, World *world)
         if (needs_explain(world, job, &rescan->hindrance))
             return job;
         for (int b = 0; b < hindrance->blockers.count; b++) {
-            Account *account = map_obtain(
-                &rescan->accounts, pair_key(job->operation->index, hindrance->blockers.items[b].element));
+            Account *account = account_of(rescan, job->operation->index, hindrance->blockers.items[b]);
             account->jobs += 1.0 / hindrance->blockers.count;
             account->rate += job->cost / hindrance->blockers.count;
         }
@@ -103,12 +113,19 @@ SELDOM void rescan_check_choice(Run *run, const Job *chosen)
     list_ready_jobs(run->rescan, world);
     const Job *first = first_to_start(run->rescan, world);
     const Job *either = first ? first : chosen;
-    const bool moves = first && choice.variant->move;
+    const bool moves = chosen && choice.variant->move;
+    const bool joins = chosen && choice.variant->meeting && choice.variant->meeting->join;
     if (either && (first != chosen || world->choice.variant != choice.variant ||
+                   (joins && world->choice.partner != choice.partner) ||
                    (moves && world->choice.route != choice.route)))
         world_fail(world, either->operation->place, "self-check: the dispatcher starts %s, a rescan %s",
                    chosen ? chosen->operation->name : "nothing", first ? first->operation->name : "nothing");
     world->claiming = claiming;
+}
+
+static bool differ(double a, double b)
+{
+    return fabs(a - b) > 1e-9 * fabs(b) + 1e-3;
 }
 
 void rescan_check_blame(Run *run)
@@ -118,22 +135,17 @@ void rescan_check_blame(Run *run)
     rescan_book(run, false);
     for (size_t i = 0; i < world->tally.causes.count; i++) {
         const Cause *cause = pool_at(&world->tally.causes.records, i);
-        Account *account = map_obtain(accounts, pair_key(cause->operation, cause->blocker.element));
-        account->jobs = account->rate = 0;
+        if (cause->blocker.why == WHY_PAUSED)
+            continue;
+        Account *account = account_of(run->rescan, cause->operation, cause->blocker);
+        account->charged_delay += cause->delay;
+        account->charged_cost += cause->cost;
     }
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t i = 0; i < world->tally.causes.count; i++) {
-            const Cause *cause = pool_at(&world->tally.causes.records, i);
-            Account *account = map_find(accounts, pair_key(cause->operation, cause->blocker.element));
-            if (pass == 0 && cause->blocker.why != WHY_PAUSED) {
-                account->jobs += cause->delay;
-                account->rate += cause->cost;
-            }
-            if (pass == 1 && (fabs(account->jobs - account->delay) > 1e-9 * account->delay + 1e-3 ||
-                              fabs(account->rate - account->cost) > 1e-9 * fabs(account->cost) + 1e-3))
-                world_fail(world, world->operations[cause->operation].place,
-                           "self-check: \"%s\" is charged %.10g ticks, by a rescan %.10g",
-                           world->state.elements[cause->blocker.element].name, account->jobs, account->delay);
-        }
+    for (size_t i = 0; i < accounts->count; i++) {
+        const Account *it = pool_at(&accounts->records, i);
+        if (differ(it->charged_delay, it->delay) || differ(it->charged_cost, it->cost))
+            world_fail(world, world->operations[it->operation].place,
+                       "self-check: \"%s\" is charged %.10g ticks, by a rescan %.10g",
+                       world->state.elements[it->element].name, it->charged_delay, it->delay);
     }
 }

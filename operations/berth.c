@@ -14,12 +14,19 @@ static double length_taken(const Piece *piece, double length)
     return length > 0 ? length : piece->length;
 }
 
+static double length_of(const World *world, const Job *job)
+{
+    return length_taken(&world->station->layout.pieces[job->position],
+                        job->attributes[world->station->length]);
+}
+
 bool berth_has_room(const World *world, int piece, double length)
 {
     const Piece *it = &world->station->layout.pieces[piece];
     const Track *track = &world->tracks[piece];
-    return it->shared && track->end[SIDE_LEFT] &&
-           !world->state.members[world->state.elements[it->element].first_member].outages &&
+    const int member = world->state.elements[it->element].first_member;
+    return it->shared && track->end[SIDE_LEFT] && !world->state.members[member].outages &&
+           !(world->claiming && marks_have(&world->claimed, member)) &&
            (!it->has_length || track->taken + length_taken(it, length) <= it->length + FORMULA_EPSILON);
 }
 
@@ -28,6 +35,7 @@ static void link_beside(World *world, Hold *hold, Hold *neighbour, Side side)
 {
     Track *track = &world->tracks[piece_of(world, hold)];
     hold->berth = true;
+    hold->length = length_of(world, hold->job);
     hold->beside[side_opposite(side)] = neighbour;
     hold->beside[side] = neighbour ? neighbour->beside[side] : NULL;
     for (int way = 0; way < 2; way++)
@@ -55,7 +63,6 @@ void berth_enter(World *world, Job *job, int piece, Side side)
     Hold *outermost = world->tracks[piece].end[side];
     Hold *hold = outermost ? add_berth(world, job, outermost) : hold_take(world, job, pick, &job->held);
     hold->fresh = true;
-    hold->length = length_taken(it, job->attributes[world->station->length]);
     link_beside(world, hold, outermost, side);
     if (outermost && world->observed) {
         STACK_PUSH(world->guard, world->occupied) = pick.member;
@@ -78,26 +85,26 @@ void berth_leave(World *world, Hold *hold)
     TELL(world, hold->job, HAPPENING_VACATE, .element = hold->element, .member = hold->member);
 }
 
-void berth_split(World *world, Job *job, Job *part, double length)
+void berth_fit(World *world, const Job *job)
+{
+    Hold *hold = hold_of_position(world, job);
+    if (!hold || !hold->berth)
+        return;
+    const double length = length_of(world, job);
+    world->tracks[job->position].taken += length - hold->length;
+    hold->length = length;
+    state_advance(&world->state, berth_signal(world, job->position));
+}
+
+void berth_split(World *world, Job *job, Job *part)
 {
     Hold *hold = hold_of_position(world, job);
     if (!hold)
         return;
-    if (!hold->berth) {
-        hold->length = job->attributes[world->station->length];
+    if (!hold->berth)
         link_beside(world, hold, NULL, SIDE_LEFT);
-    }
+    berth_fit(world, job);
     Hold *other = add_berth(world, part, hold);
-    other->length = fmin(length, hold->length);
-    hold->length -= other->length;
-    world->tracks[job->position].taken -= other->length;
     link_beside(world, other, hold, side_opposite((Side)job->heading));
     TELL(world, part, HAPPENING_OCCUPY, .element = other->element, .member = other->member);
-}
-
-void berth_merge(World *world, Hold *kept, Hold *absorbed)
-{
-    kept->length += absorbed->length;
-    absorbed->length = 0;
-    hold_free(world, absorbed);
 }

@@ -10,7 +10,8 @@ static inline int berth_signal(const World *world, int piece)
     return station_signal(world->station, SIGNAL_TRACKS) + piece;
 }
 
-/* Whether a train of that length (0: none, which takes a whole track) could come in beside those there. */
+/* Whether a train of that length (0: none, which takes a whole track) could come in beside those there,
+ * and no claim forbids it. */
 bool berth_has_room(const World *world, int piece, double length);
 
 /* The job comes onto the piece by that side, and holds its place there. */
@@ -19,10 +20,10 @@ void berth_enter(World *world, Job *job, int piece, Side side);
 /* For hold_free. */
 void berth_leave(World *world, Hold *hold);
 
-/* A part of that length is cut from the job's tail, and `part` takes over its place on the track. */
-void berth_split(World *world, Job *job, Job *part, double length);
+/* `part` has been cut from the job's tail, and stands behind it. Both have their new lengths. */
+void berth_split(World *world, Job *job, Job *part);
 
-/* `absorbed`, off its list by now, becomes part of its neighbour `kept`. */
-void berth_merge(World *world, Hold *kept, Hold *absorbed);
+/* The job's length has changed, and so does the room that it takes. */
+void berth_fit(World *world, const Job *job);
 
 #endif

@@ -1,36 +1,28 @@
 #include "operations/head_on.h"
 
 #include "operations/hold.h"
+#include "operations/lookahead.h"
 #include "operations/move.h"
 #include "operations/needs.h"
 #include "operations/transfer.h"
 
-/* A train is followed through this many operations; beyond them it is taken to get through. A search that
- * looks at this many positions without finding a way is taken to have none. */
-enum { OPERATIONS_AHEAD = 256, POSITION_LIMIT = 20000 };
+/* A train is followed through this many operations; beyond them it is taken to get through. */
+enum { OPERATIONS_AHEAD = 256, PROSPECTS_KEPT = 1 << 15 };
 
+/* The journey that last passed an operation, and its first leg from there. */
 typedef struct {
-    const Move *move;
-    Indices targets;
-} Leg;
-
-typedef struct {
-    const Job *job;
-    double length;
-    int piece;     /* where it stands; -1 once it is through */
-    int leg, last; /* its next leg, and one past its last */
-} Traveller;
+    uint64_t journey;
+    int leg;
+} Passing;
 
 typedef struct Lookahead {
     World *world;
+    Explorer *explorer;
     STACK(Leg) legs;
-    STACK(Traveller) trains;
-    STACK(Traveller) gone; /* as they were before they ran through; `last` holds which train */
-    int *standing;         /* by piece: how many trains */
-    uint64_t *visited;     /* by operation: the journey that last passed it */
+    STACK(Traveller) trains; /* the first is the one that wants to move */
+    Passing *passings;       /* by operation */
     uint64_t journey;
-    Map hopeless; /* positions of all trains, and of one among the others, that lead nowhere */
-    int budget;
+    Map prospects; /* by all that a search depends on, so it serves later replications too */
 } Lookahead;
 
 static const Variant *likely_variant(World *world, Job *job, const Operation *operation)
@@ -41,36 +33,79 @@ static const Variant *likely_variant(World *world, Job *job, const Operation *op
     return NULL;
 }
 
-/* Where the job most likely goes: a share of one half or more, or else the item without a share. */
+/* Where the job most likely goes. Leaving the model counts only if there is no chance of going on. */
 static int likely_next(World *world, Job *job, const Variant *variant)
 {
-    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count; chance++)
-        if (!(chance->amount.reads & READS_RANDOM) && world_try(world, job, 0, &chance->amount) >= 0.5)
-            return chance->operation;
-    return variant->next;
+    int likeliest = OPERATION_NONE;
+    double most = 0, rest = 1;
+    for (const Onward *it = variant->chances; it < variant->chances + variant->chance_count; it++) {
+        const double share =
+            it->amount.reads & READS_RANDOM ? 0 : fmin(rest, world_try(world, job, 0, &it->amount));
+        likeliest = share > most ? it->operation : likeliest;
+        most = fmax(most, share);
+        rest -= share;
+    }
+    return variant->next != OPERATION_NONE && rest > most ? variant->next : likeliest;
 }
 
-/* Adds a train that stands on `piece` and goes on to `operation`, as far as once round any loop. */
-static void add_train(Lookahead *ahead, Job *job, double length, int piece, int operation)
+/* Adds the variant's move, if it has one. Says whether that ends at a boundary, out of everyone's way. */
+static bool add_leg(Lookahead *ahead, const Traveller *train, const Move *move)
 {
     World *world = ahead->world;
-    const int first = ahead->legs.count;
+    const int target =
+        move && !move->light && !move->to.here ? reference_element(world, &move->to.place, train->job) : -1;
+    if (target < 0)
+        return false;
+    const Indices targets = world->state.elements[target].places;
+    int fitting = 0, boundaries = 0;
+    EACH_INDEX (piece, targets) {
+        fitting += piece_fits(&world->station->layout.pieces[*piece], train->length);
+        boundaries += world->station->layout.pieces[*piece].kind == PIECE_BOUNDARY;
+    }
+    const Leg leg = {move, targets, ahead->legs.count + 1,
+                     stream_key(stream_key(0, (uintptr_t)move), pair_key(target, fitting))};
+    STACK_PUSH(world->guard, ahead->legs) = leg;
+    return boundaries == targets.count;
+}
+
+/* Makes each key stand for all that follows its leg. The legs from `loop` on go round. */
+static void link_legs(Lookahead *ahead, int first, int loop)
+{
+    Leg *legs = ahead->legs.items;
+    const int end = ahead->legs.count;
+    uint64_t round = 0;
+    legs[end - 1].next = loop < end ? loop : LEG_NONE;
+    for (int i = loop; i < end; i++)
+        round += stream_key(legs[i].key, legs[legs[i].next].key);
+    for (int i = end - 1; i >= first; i--)
+        legs[i].key = stream_key(legs[i].key, i >= loop || i + 1 == end ? round : legs[i + 1].key);
+}
+
+/* A train of that length that stands on `piece`, and goes on as the job does from `operation`. */
+static Traveller follow(Lookahead *ahead, Job *job, double length, int piece, int place, int operation)
+{
+    World *world = ahead->world;
+    Traveller train = {job, length, piece, place, ahead->legs.count, false};
+    int loop = INT32_MAX;
     ahead->journey++;
-    for (int i = 0;
-         i < OPERATIONS_AHEAD && operation != OPERATION_NONE && ahead->visited[operation] != ahead->journey;
-         i++) {
-        const Variant *variant = likely_variant(world, job, &world->operations[operation]);
-        if (!variant)
+    for (int i = 0; i < OPERATIONS_AHEAD && operation != OPERATION_NONE; i++) {
+        Passing *passing = &ahead->passings[operation];
+        if (passing->journey == ahead->journey) {
+            train.loops = ahead->legs.count - passing->leg > 1;
+            loop = train.loops ? passing->leg : loop;
             break;
-        ahead->visited[operation] = ahead->journey;
-        const Move *move = variant->move;
-        const int target =
-            move && !move->light && !move->to.here ? reference_element(world, &move->to.place, job) : -1;
-        if (target >= 0)
-            STACK_PUSH(world->guard, ahead->legs) = (Leg){move, world->state.elements[target].places};
+        }
+        *passing = (Passing){ahead->journey, ahead->legs.count};
+        const Variant *variant = likely_variant(world, job, &world->operations[operation]);
+        if (!variant || add_leg(ahead, &train, variant->move))
+            break;
         operation = likely_next(world, job, variant);
     }
-    STACK_PUSH(world->guard, ahead->trains) = (Traveller){job, length, piece, first, ahead->legs.count};
+    if (train.leg == ahead->legs.count)
+        train.leg = LEG_NONE;
+    else
+        link_legs(ahead, train.leg, loop);
+    return train;
 }
 
 static int operation_ahead(World *world, Job *job)
@@ -80,22 +115,31 @@ static int operation_ahead(World *world, Job *job)
     return job->state == JOB_AWAITING ? job->onward : job->operation->index;
 }
 
+static int place_of(const Hold *hold)
+{
+    int place = 0;
+    while (hold && hold->berth && (hold = hold->beside[SIDE_LEFT]))
+        place++;
+    return place;
+}
+
 static void add_holder(Lookahead *ahead, const Hold *hold, int piece, const Job *mover)
 {
+    World *world = ahead->world;
     Job *job = hold->job;
-    if (job && job != mover && job->position == piece && hold == hold_of_position(ahead->world, job))
-        add_train(ahead, job, job->attributes[ahead->world->station->length], piece,
-                  operation_ahead(ahead->world, job));
+    if (!job || job == mover || job->position != piece || hold != hold_of_position(world, job))
+        return;
+    const Traveller train = follow(ahead, job, job->attributes[world->station->length], piece, place_of(hold),
+                                   operation_ahead(world, job));
+    STACK_PUSH(world->guard, ahead->trains) = train;
 }
 
 static void gather_others(Lookahead *ahead, const Job *mover)
 {
     const World *world = ahead->world;
     const Layout *layout = &world->station->layout;
-    ahead->legs.count = ahead->trains.count = ahead->gone.count = 0;
     for (int piece = 0; piece < layout->count; piece++) {
         const int element = layout->pieces[piece].element;
-        ahead->standing[piece] = 0;
         if (layout->pieces[piece].kind != PIECE_TRACK || world->state.values[value_slot(element)] < 1)
             continue;
         if (!world->tracks[piece].end[SIDE_LEFT])
@@ -105,131 +149,47 @@ static void gather_others(Lookahead *ahead, const Job *mover)
     }
 }
 
-static void put_at(Lookahead *ahead, Traveller *train, int piece, int leg)
+/* Puts the trains that stand on the first one's way behind it, the nearest first. */
+static void order_by_nearness(Lookahead *ahead)
 {
-    if (train->piece >= 0)
-        ahead->standing[train->piece]--;
-    if (piece >= 0)
-        ahead->standing[piece]++;
-    train->piece = piece;
-    train->leg = leg;
-}
-
-static bool can_move(const Lookahead *ahead, const Traveller *train, int target)
-{
-    World *world = ahead->world;
-    const Piece *piece = &world->station->layout.pieces[target];
-    const Leg *leg = &ahead->legs.items[train->leg];
-    if (indices_contain(leg->targets, train->piece))
-        return target == train->piece;
-    if (!piece_fits(piece, train->length) || (piece->kind != PIECE_BOUNDARY && ahead->standing[target]))
-        return false;
-    const Routes routes = move_routes(world, train->job, leg->move, train->piece, target, SIDE_ANY);
-    for (int r = 0; r < routes.count; r++) {
-        int i = 0;
-        while (i + 1 < routes.routes[r].count && !ahead->standing[routes.routes[r].pieces[i]])
-            i++;
-        if (i + 1 == routes.routes[r].count)
-            return true;
+    Traveller *trains = ahead->trains.items;
+    int placed = 1;
+    for (int leg = trains->leg; leg != LEG_NONE;) {
+        for (int i = placed; i < ahead->trains.count; i++) {
+            if (trains[i].piece != trains->piece &&
+                !indices_contain(ahead->legs.items[leg].targets, trains[i].piece))
+                continue;
+            const Traveller near = trains[i];
+            trains[i] = trains[placed];
+            trains[placed++] = near;
+        }
+        leg = ahead->legs.items[leg].next > leg ? leg + 1 : LEG_NONE;
     }
-    return false;
 }
 
-/* Says whether `key` is new, and remembers it. */
-static bool is_untried(Lookahead *ahead, uint64_t key)
-{
-    if (map_find(&ahead->hopeless, key))
-        return false;
-    map_add(&ahead->hopeless, key);
-    return true;
-}
-
-/* Whether the train could make all its moves while the others stay. `key` stands for where they all are. */
-static bool runs_through(Lookahead *ahead, Traveller *train, uint64_t key)
-{
-    if (train->leg == train->last)
-        return true;
-    const Traveller was = *train;
-    bool through = false;
-    EACH_INDEX (target, ahead->legs.items[was.leg].targets) {
-        if (through || !can_move(ahead, train, *target) ||
-            !is_untried(ahead, stream_key(key, pair_key(was.leg, *target))))
-            continue;
-        put_at(ahead, train, *target, was.leg + 1);
-        through = runs_through(ahead, train, key);
-        put_at(ahead, train, was.piece, was.leg);
-    }
-    return through;
-}
-
-static uint64_t positions_key(const Lookahead *ahead)
+static Prospect prospect_of(Lookahead *ahead, Traveller *trains, int count)
 {
     uint64_t key = 0;
-    for (const Traveller *train = ahead->trains.items; train < ahead->trains.items + ahead->trains.count;
-         train++)
-        key = stream_key(key, train->piece < 0 ? 0 : pair_key(train->leg + 1, train->piece));
-    return key;
+    for (const Traveller *it = trains; it < trains + count; it++)
+        key = stream_key(stream_key(key, it->leg == LEG_NONE ? 0 : ahead->legs.items[it->leg].key),
+                         pair_key(it->piece, it->place));
+    const Prospect *known = map_find(&ahead->prospects, key);
+    if (known)
+        return *known;
+    const Prospect prospect = explorer_search(ahead->explorer, ahead->legs.items, trains, count);
+    if (ahead->prospects.count == PROSPECTS_KEPT)
+        map_reset(&ahead->prospects);
+    return *(Prospect *)map_add(&ahead->prospects, key) = prospect;
 }
 
-/* A train that can run through alone only makes room by doing so. Gives how many are left. */
-static int clear_the_easy(Lookahead *ahead)
+/* What is hopeless for a few trains is so for all, and takes far less searching. */
+static bool are_clear(Lookahead *ahead)
 {
-    int left = 0;
-    for (bool more = true; more;) {
-        more = false;
-        left = 0;
-        for (int i = 0; i < ahead->trains.count; i++) {
-            Traveller *train = &ahead->trains.items[i];
-            if (train->piece < 0)
-                continue;
-            if (!runs_through(ahead, train, ++ahead->journey)) {
-                left++;
-                continue;
-            }
-            STACK_PUSH(ahead->world->guard, ahead->gone) =
-                (Traveller){.piece = train->piece, .leg = train->leg, .last = i};
-            put_at(ahead, train, -1, train->leg);
-            more = true;
-        }
-    }
-    return left;
-}
-
-static bool all_get_through(Lookahead *ahead)
-{
-    const int gone = ahead->gone.count;
-    bool through = clear_the_easy(ahead) == 0;
-    const bool worth_trying = !through && ahead->budget-- > 0 && is_untried(ahead, positions_key(ahead));
-    for (int i = 0; worth_trying && i < ahead->trains.count; i++) {
-        Traveller *train = &ahead->trains.items[i];
-        const Traveller was = *train;
-        if (was.piece < 0)
-            continue;
-        EACH_INDEX (target, ahead->legs.items[was.leg].targets) {
-            if (through || ahead->budget <= 0 || !can_move(ahead, train, *target))
-                continue;
-            put_at(ahead, train, *target, was.leg + 1);
-            through = all_get_through(ahead);
-            put_at(ahead, train, was.piece, was.leg);
-        }
-    }
-    while (ahead->gone.count > gone) {
-        const Traveller was = ahead->gone.items[--ahead->gone.count];
-        put_at(ahead, &ahead->trains.items[was.last], was.piece, was.leg);
-    }
-    return through;
-}
-
-static bool is_safe(Lookahead *ahead)
-{
-    map_reset(&ahead->hopeless);
-    ahead->budget = POSITION_LIMIT;
-    for (int i = 0; i < ahead->trains.count; i++)
-        ahead->standing[ahead->trains.items[i].piece]++;
-    const bool safe = all_get_through(ahead);
-    for (int i = 0; i < ahead->trains.count; i++)
-        ahead->standing[ahead->trains.items[i].piece]--;
-    return safe;
+    order_by_nearness(ahead);
+    for (int count = 2; count < ahead->trains.count; count += (count + 2) / 3)
+        if (prospect_of(ahead, ahead->trains.items, count) != PROSPECT_CLEAR)
+            return false;
+    return prospect_of(ahead, ahead->trains.items, ahead->trains.count) == PROSPECT_CLEAR;
 }
 
 static Lookahead *lookahead_of(World *world)
@@ -237,9 +197,9 @@ static Lookahead *lookahead_of(World *world)
     if (!world->lookahead) {
         Lookahead *ahead = GUARD_NEW(world->guard, Lookahead, 1);
         ahead->world = world;
-        ahead->standing = GUARD_NEW(world->guard, int, world->station->layout.count);
-        ahead->visited = GUARD_NEW(world->guard, uint64_t, world->station->operations.count);
-        map_init(&ahead->hopeless, world->guard, sizeof(void *));
+        ahead->explorer = explorer_new(world);
+        ahead->passings = GUARD_NEW(world->guard, Passing, world->station->operations.count);
+        map_init(&ahead->prospects, world->guard, sizeof(Prospect));
         world->lookahead = ahead;
     }
     return world->lookahead;
@@ -251,12 +211,19 @@ bool head_on_allows(World *world, Job *job, const Job *train, const Variant *var
         return true;
     Lookahead *ahead = lookahead_of(world);
     const double length = train->attributes[world->station->length];
+    ahead->legs.count = ahead->trains.count = 0;
+    const Traveller moved = follow(ahead, job, length, target, INT32_MAX,
+                                   likely_next(world, job, variant));
+    STACK_PUSH(world->guard, ahead->trains) = moved;
     gather_others(ahead, train);
-    add_train(ahead, job, length, target, likely_next(world, job, variant));
-    if (is_safe(ahead))
+    if (are_clear(ahead))
         return true;
-    /* If they are past saving as they stand, holding this train back would only hide the deadlock. */
-    ahead->trains.count--;
-    add_train(ahead, job, length, train->position, job->operation->index);
-    return !is_safe(ahead);
+    /* If they are past saving as they stand, holding this train back would only hide the fault. One that
+     * holds no track is in nobody's way, so it and the others are judged apart. */
+    const Hold *hold = hold_of_position(world, train);
+    Traveller *trains = ahead->trains.items;
+    trains[0] = follow(ahead, job, length, train->position, place_of(hold), job->operation->index);
+    const int together = hold ? ahead->trains.count : 1;
+    return prospect_of(ahead, trains, together) == PROSPECT_HOPELESS ||
+           prospect_of(ahead, trains + together, ahead->trains.count - together) == PROSPECT_HOPELESS;
 }

@@ -103,6 +103,7 @@ static bool judge_join(World *world, Job *job, const Variant *variant, Hindrance
     const bool gated = hindrance && hindrance->gated, blaming = hindrance && hindrance->blaming;
     const int blockers = hindrance ? hindrance->blockers.count : 0;
     int first_blockers = -1;
+    uint64_t first_other = 0;
     for (Job *other = world->stands[meeting->operation].first; other; other = other->sibling) {
         if (other->branches || meeting_key(meeting, other, false) != key || !are_in_touch(world, job, other))
             continue;
@@ -110,6 +111,8 @@ static bool judge_join(World *world, Job *job, const Variant *variant, Hindrance
         world->choice.partner = other;
         const bool possible = !variant->move || move_judge(world, job, other, variant, hindrance);
         if (hindrance && blaming) {
+            first_other = first_blockers < 0 ? hindrance->other : first_other;
+            hindrance->other = possible ? 0 : first_other;
             first_blockers = first_blockers < 0 ? hindrance->blockers.count : first_blockers;
             hindrance->blockers.count = possible ? blockers : first_blockers;
         }
@@ -144,21 +147,35 @@ bool meeting_judge(World *world, Job *job, const Variant *variant, Hindrance *hi
     return possible;
 }
 
+static void tell_hand_over(World *world, const Job *from, const Job *to, int element, int member)
+{
+    TELL(world, from, HAPPENING_VACATE, .element = element, .member = member);
+    TELL(world, to, HAPPENING_OCCUPY, .element = element, .member = member);
+}
+
+/* A job's branches read what it carries. */
+static void note_load(World *world, const Job *job)
+{
+    if (job->branches)
+        state_signal(&world->state, station_signal(world->station, SIGNAL_LOADS));
+}
+
 static void take_over_holds(World *world, Job *job, Job *other)
 {
     Hold *mine = hold_of_position(world, job), *theirs = hold_of_position(world, other);
     if (mine && theirs) {
         hold_unlink(&other->held, theirs);
-        berth_merge(world, mine, theirs);
+        hold_free(world, theirs);
     }
     while (other->held) {
         Hold *hold = other->held;
         other->held = hold->next;
-        TELL(world, other, HAPPENING_VACATE, .element = hold->element, .member = hold->member);
         hold->job = job;
         hold->next = job->held;
         job->held = hold;
-        TELL(world, job, HAPPENING_OCCUPY, .element = hold->element, .member = hold->member);
+        tell_hand_over(world, other, job, hold->element, hold->member);
+        EACH_INDEX (parallel, world->state.elements[hold->element].with)
+            tell_hand_over(world, other, job, *parallel, world->state.elements[*parallel].first_member);
     }
 }
 
@@ -180,6 +197,8 @@ void meeting_join(World *world, Job *job)
         other->attributes[i] = 0;
     }
     job_account(world, other, 1);
+    berth_fit(world, job);
+    note_load(world, job);
     TELL(world, other, HAPPENING_START, .origin = -1);
     TELL(world, other, HAPPENING_END);
     job_leave(world, other);
@@ -202,8 +221,9 @@ void meeting_split(World *world, Job *job, const Variant *variant)
             job->attributes[unit] -= part->attributes[unit] =
                 round_half_up(job->attributes[unit] * cut / whole);
         part->attributes[length] = cut;
-        job_enter(world, part, split->operation);
-        berth_split(world, job, part, cut);
         job->attributes[length] -= cut;
+        job_enter(world, part, split->operation);
+        berth_split(world, job, part);
+        note_load(world, job);
     }
 }

@@ -74,6 +74,7 @@ void move_lock(World *world, Job *job, const Move *move)
     Hold *origin = hold_of_position(world, job);
     if (origin) {
         hold_unlink(&job->held, origin);
+        origin->need = -1; /* no `use`, so not to be interrupted */
         origin->leaving = (uint8_t)(1 + route->leaves);
         if (origin->berth)
             state_advance(&world->state, berth_signal(world, job->position));

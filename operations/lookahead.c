@@ -1,0 +1,277 @@
+/* Depth first. Positions that lead to one another are merged as they are found (Couvreur's method). Trains on
+ * loops can go on for ever within such a set if no track is occupied in all of its positions. */
+#include "operations/lookahead.h"
+
+#include "operations/move.h"
+
+enum { POSITION_LIMIT = 20000 };
+
+typedef struct {
+    int number; /* in order of discovery; -1 once it is known to lead nowhere */
+} Position;
+
+/* The first of some positions that lead to one another. */
+typedef struct {
+    int number;
+    uint64_t always; /* the tracks that are occupied in all of them */
+} Root;
+
+/* A position on the path, and how far its moves have been tried. */
+typedef struct {
+    int number;
+    int first, tried, target; /* trains are tried in turn from `first` */
+    int changes;              /* that had been made before the move that led here */
+} Frame;
+
+typedef struct {
+    int train, piece, leg;
+} Change;
+
+struct Explorer {
+    World *world;
+    const Leg *legs;
+    Traveller *trains;
+    int count;
+    int *standing;  /* by piece: how many trains */
+    uint64_t *bits; /* by piece. Beyond 64 tracks they repeat, which errs on the side of caution. */
+    Map positions;
+    Map tried; /* by one train alone */
+    uint64_t attempt;
+    STACK(Position *) open;
+    STACK(Root) roots;
+    STACK(Frame) path;
+    STACK(Change) changes;
+};
+
+Explorer *explorer_new(World *world)
+{
+    const Layout *layout = &world->station->layout;
+    Explorer *explorer = GUARD_NEW(world->guard, Explorer, 1);
+    explorer->world = world;
+    explorer->standing = GUARD_NEW(world->guard, int, layout->count);
+    explorer->bits = GUARD_NEW(world->guard, uint64_t, layout->count);
+    for (int piece = 0, tracks = 0; piece < layout->count; piece++) {
+        explorer->bits[piece] = (uint64_t)1 << tracks % 64;
+        tracks += layout->pieces[piece].kind == PIECE_TRACK;
+    }
+    map_init(&explorer->positions, world->guard, sizeof(Position));
+    map_init(&explorer->tried, world->guard, sizeof(uint64_t));
+    return explorer;
+}
+
+static void put_at(Explorer *explorer, Traveller *train, int piece, int leg)
+{
+    if (train->piece >= 0)
+        explorer->standing[train->piece]--;
+    if (piece >= 0)
+        explorer->standing[piece]++;
+    train->piece = piece;
+    train->leg = leg;
+}
+
+static void change(Explorer *explorer, int index, int piece, int leg)
+{
+    Traveller *train = &explorer->trains[index];
+    STACK_PUSH(explorer->world->guard, explorer->changes) = (Change){index, train->piece, train->leg};
+    put_at(explorer, train, piece, leg);
+}
+
+static void take_back(Explorer *explorer, int changes)
+{
+    while (explorer->changes.count > changes) {
+        const Change was = explorer->changes.items[--explorer->changes.count];
+        put_at(explorer, &explorer->trains[was.train], was.piece, was.leg);
+    }
+}
+
+static bool is_boxed_in(const Explorer *explorer, const Traveller *train, Side side)
+{
+    const Traveller *trains = explorer->trains;
+    for (int i = 0; explorer->standing[train->piece] > 1 && i < explorer->count; i++)
+        if (trains[i].piece == train->piece &&
+            (side == SIDE_LEFT ? trains[i].place < train->place : trains[i].place > train->place))
+            return true;
+    return false;
+}
+
+static bool can_move(const Explorer *explorer, const Traveller *train, int target)
+{
+    World *world = explorer->world;
+    const Piece *piece = &world->station->layout.pieces[target];
+    const Leg *leg = &explorer->legs[train->leg];
+    if (indices_contain(leg->targets, train->piece))
+        return target == train->piece;
+    if (!piece_fits(piece, train->length) || (piece->kind != PIECE_BOUNDARY && explorer->standing[target]))
+        return false;
+    const bool left = !is_boxed_in(explorer, train, SIDE_LEFT),
+               right = !is_boxed_in(explorer, train, SIDE_RIGHT);
+    if (!left && !right)
+        return false;
+    const Side leaves = left == right ? SIDE_ANY : left ? SIDE_LEFT : SIDE_RIGHT;
+    const Routes routes = move_routes(world, train->job, leg->move, train->piece, target, leaves);
+    for (int r = 0; r < routes.count; r++) {
+        int i = 0;
+        while (i + 1 < routes.routes[r].count && !explorer->standing[routes.routes[r].pieces[i]])
+            i++;
+        if (i + 1 == routes.routes[r].count)
+            return true;
+    }
+    return false;
+}
+
+/* Whether a train that is on no loop could make all its moves while the others stay. */
+static bool runs_through(Explorer *explorer, Traveller *train)
+{
+    if (train->leg == LEG_NONE)
+        return true;
+    const Traveller was = *train;
+    bool through = false;
+    EACH_INDEX (target, explorer->legs[was.leg].targets) {
+        if (through || !can_move(explorer, train, *target))
+            continue;
+        uint64_t *attempt = map_obtain(&explorer->tried, pair_key(was.leg, *target));
+        if (*attempt == explorer->attempt)
+            continue;
+        *attempt = explorer->attempt;
+        put_at(explorer, train, *target, explorer->legs[was.leg].next);
+        through = runs_through(explorer, train);
+        put_at(explorer, train, was.piece, was.leg);
+    }
+    return through;
+}
+
+static bool can_leave(Explorer *explorer, Traveller *train)
+{
+    explorer->attempt++;
+    return !train->loops && runs_through(explorer, train);
+}
+
+static bool can_go_on(Explorer *explorer, Traveller *train)
+{
+    EACH_INDEX (target, explorer->legs[train->leg].targets)
+        if (can_move(explorer, train, *target))
+            return true;
+    return false;
+}
+
+/* Takes away, again and again, each train that passes the test. Says whether any is left. */
+static bool thin_out(Explorer *explorer, bool (*test)(Explorer *, Traveller *))
+{
+    bool left = true;
+    for (bool more = true; more && left;) {
+        more = left = false;
+        for (int i = 0; i < explorer->count; i++) {
+            if (explorer->trains[i].piece < 0)
+                continue;
+            const bool passes = test(explorer, &explorer->trains[i]);
+            if (passes)
+                change(explorer, i, -1, LEG_NONE);
+            more |= passes;
+            left |= !passes;
+        }
+    }
+    return left;
+}
+
+static bool is_jammed(Explorer *explorer)
+{
+    const int changes = explorer->changes.count;
+    const bool jammed = thin_out(explorer, can_go_on);
+    take_back(explorer, changes);
+    return jammed;
+}
+
+static uint64_t position_key(const Explorer *explorer, uint64_t *occupied)
+{
+    uint64_t key = 0;
+    for (const Traveller *it = explorer->trains; it < explorer->trains + explorer->count; it++) {
+        if (it->piece < 0)
+            continue;
+        key += stream_key(explorer->legs[it->leg].key,
+                          pair_key(it->piece, explorer->standing[it->piece] > 1 ? it->place : 0));
+        *occupied |= explorer->bits[it->piece];
+    }
+    return key;
+}
+
+/* The path has come back to an open position. Says whether all trains move among those that it joins. */
+static bool close_cycle(Explorer *explorer, int number)
+{
+    Root *root = &explorer->roots.items[explorer->roots.count - 1];
+    for (; root->number > number; root--, explorer->roots.count--)
+        root[-1].always &= root->always;
+    return !root->always;
+}
+
+/* Takes stock after `mover` has moved, and steps back at once unless the position is new. Says whether the
+ * way is clear. A train that can run through alone only makes room by doing so. */
+static bool arrive(Explorer *explorer, int mover, int changes)
+{
+    Guard *guard = explorer->world->guard;
+    if (!thin_out(explorer, can_leave))
+        return true;
+    uint64_t occupied = 0;
+    const uint64_t key = position_key(explorer, &occupied);
+    Position *position = map_find(&explorer->positions, key);
+    if (!position) {
+        position = map_add(&explorer->positions, key);
+        position->number = is_jammed(explorer) ? -1 : explorer->open.count;
+        if (position->number >= 0) {
+            STACK_PUSH(guard, explorer->open) = position;
+            STACK_PUSH(guard, explorer->roots) = (Root){position->number, occupied};
+            STACK_PUSH(guard, explorer->path) = (Frame){position->number, mover, 0, 0, changes};
+            return false;
+        }
+    }
+    take_back(explorer, changes);
+    return position->number >= 0 && close_cycle(explorer, position->number);
+}
+
+static void retreat(Explorer *explorer)
+{
+    const Frame frame = explorer->path.items[--explorer->path.count];
+    take_back(explorer, frame.changes);
+    if (explorer->roots.items[explorer->roots.count - 1].number != frame.number)
+        return;
+    explorer->roots.count--;
+    while (explorer->open.count > frame.number)
+        explorer->open.items[--explorer->open.count]->number = -1;
+}
+
+/* Makes the next move from the last position of the path, or goes back. Says whether the way is clear. */
+static bool advance(Explorer *explorer)
+{
+    Frame *frame = &explorer->path.items[explorer->path.count - 1];
+    for (; frame->tried < explorer->count; frame->tried++, frame->target = 0) {
+        const int index = (frame->first + frame->tried) % explorer->count, changes = explorer->changes.count;
+        const Traveller *train = &explorer->trains[index];
+        while (train->piece >= 0 && frame->target < explorer->legs[train->leg].targets.count) {
+            const int target = explorer->legs[train->leg].targets.items[frame->target++];
+            if (!can_move(explorer, train, target))
+                continue;
+            change(explorer, index, target, explorer->legs[train->leg].next);
+            return arrive(explorer, index, changes);
+        }
+    }
+    retreat(explorer);
+    return false;
+}
+
+Prospect explorer_search(Explorer *explorer, const Leg *legs, Traveller *trains, int count)
+{
+    explorer->legs = legs;
+    explorer->trains = trains;
+    explorer->count = count;
+    explorer->open.count = explorer->roots.count = explorer->path.count = explorer->changes.count = 0;
+    map_reset(&explorer->positions);
+    /* A search that failed the replication has left its trains standing. */
+    for (int piece = 0; piece < explorer->world->station->layout.count; piece++)
+        explorer->standing[piece] = 0;
+    for (int i = 0; i < count; i++)
+        explorer->standing[trains[i].piece]++;
+    bool clear = arrive(explorer, 0, 0);
+    while (!clear && explorer->path.count && explorer->positions.count < POSITION_LIMIT)
+        clear = advance(explorer);
+    take_back(explorer, 0);
+    return clear ? PROSPECT_CLEAR : explorer->path.count ? PROSPECT_UNKNOWN : PROSPECT_HOPELESS;
+}

@@ -1,0 +1,236 @@
+#include "tests/support/ledger.h"
+
+#include <string.h>
+
+enum { MOST_BLAMED = 32 };
+
+typedef struct {
+    double length;
+    double since; /* it has blamed these */
+    int blamed_count, blamed[MOST_BLAMED];
+    bool gone;
+} Account;
+
+#define REQUIRE(ledger, condition, ...)                                                                      \
+    do {                                                                                                     \
+        if (!(condition) && !(ledger)->fault) {                                                              \
+            g_autofree char *what = g_strdup_printf(__VA_ARGS__);                                            \
+            (ledger)->fault = g_strdup_printf("at %.10g: %s", (ledger)->now, what);                          \
+        }                                                                                                    \
+    } while (0)
+
+Ledger *ledger_new(const Design *design)
+{
+    const Elements *elements = &design->station.elements;
+    Ledger *ledger = g_new0(Ledger, 1);
+    ledger->design = design;
+    ledger->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+    ledger->jobs = g_ptr_array_new_with_free_func(g_free);
+    ledger->holders = g_new0(GArray *, (size_t)elements->member_count);
+    for (int i = 0; i < elements->member_count; i++)
+        ledger->holders[i] = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    ledger->out = g_new0(bool, (size_t)elements->member_count);
+    ledger->delays = g_new0(double, (size_t)elements->count);
+    return ledger;
+}
+
+void ledger_free(Ledger *ledger)
+{
+    if (!ledger)
+        return;
+    for (int i = 0; i < ledger->design->station.elements.member_count; i++)
+        g_array_unref(ledger->holders[i]);
+    g_array_unref(ledger->entries);
+    g_ptr_array_unref(ledger->jobs);
+    g_free((void *)ledger->holders);
+    g_free(ledger->out);
+    g_free(ledger->delays);
+    g_free(ledger->fault);
+    g_free(ledger);
+}
+
+static Account *account_of(Ledger *ledger, uint64_t job)
+{
+    while (ledger->jobs->len <= job)
+        g_ptr_array_add(ledger->jobs, g_new0(Account, 1));
+    return ledger->jobs->pdata[job];
+}
+
+static void settle_blame(Ledger *ledger, Account *account)
+{
+    const double time = fmax(0, ledger->now - fmax(account->since, ledger->design->warmup));
+    for (int i = 0; i < account->blamed_count; i++)
+        ledger->delays[account->blamed[i]] += time / account->blamed_count;
+    account->blamed_count = 0;
+    account->since = ledger->now;
+}
+
+static void note_blame(Ledger *ledger, Account *account, const Happening *happening)
+{
+    REQUIRE(ledger, happening->count > 0 && happening->count <= MOST_BLAMED, "a job blames %d elements",
+            happening->count);
+    settle_blame(ledger, account);
+    account->blamed_count = MIN(happening->count, MOST_BLAMED);
+    for (int i = 0; i < account->blamed_count; i++)
+        account->blamed[i] = happening->items[i];
+}
+
+static const Element *element_at(const Ledger *ledger, int element)
+{
+    return &ledger->design->station.elements.items[element];
+}
+
+static bool is_shared(const Ledger *ledger, const Element *element)
+{
+    return element->piece >= 0 && ledger->design->station.layout.pieces[element->piece].shared;
+}
+
+/* A part that is split off has just appeared, and has not reached an operation yet. */
+static bool is_new_part(const Ledger *ledger, const Happening *happening)
+{
+    const Entry *last = &g_array_index(ledger->entries, Entry, ledger->entries->len - 1);
+    return last->kind == HAPPENING_ARRIVE && happening->job == ledger->jobs->len - 1;
+}
+
+static void occupy(Ledger *ledger, const Happening *happening)
+{
+    const Element *element = element_at(ledger, happening->element);
+    GArray *holders = ledger->holders[happening->member];
+    const bool passed_on = ledger->vacated == happening->member + 1;
+    REQUIRE(ledger,
+            !holders->len || is_shared(ledger, element) ||
+                (element->piece >= 0 && (passed_on || is_new_part(ledger, happening))),
+            "\"%s\" is held twice", element->name);
+    g_array_append_val(holders, happening->job);
+}
+
+/* A `for` that has outlasted its operation ends with no job. */
+static void vacate(Ledger *ledger, const Happening *happening)
+{
+    GArray *holders = ledger->holders[happening->member];
+    guint at = 0;
+    while (at < holders->len && happening->job && g_array_index(holders, uint64_t, at) &&
+           g_array_index(holders, uint64_t, at) != happening->job)
+        at++;
+    REQUIRE(ledger, at < holders->len, "\"%s\" is vacated by a job that does not hold it",
+            element_at(ledger, happening->element)->name);
+    if (at < holders->len)
+        g_array_remove_index(holders, at);
+}
+
+static void check_room(Ledger *ledger, const Piece *track)
+{
+    const GArray *holders = ledger->holders[element_at(ledger, track->element)->first_member];
+    double taken = 0;
+    for (guint i = 0; i < holders->len; i++) {
+        const double length = account_of(ledger, g_array_index(holders, uint64_t, i))->length;
+        taken += length > 0 ? length : track->length;
+    }
+    REQUIRE(ledger, !track->has_length || taken <= track->length + 1e-6, "%g m stand on \"%s\"", taken,
+            track->name);
+}
+
+static void check_start(Ledger *ledger, const Happening *start)
+{
+    const Station *station = &ledger->design->station;
+    REQUIRE(ledger, start->time >= start->ready, "a job starts before it is ready");
+    for (int i = 0; i < start->count; i++) {
+        const Element *element = element_at(ledger, elements_owner_of(&station->elements, start->items[i]));
+        REQUIRE(ledger, !ledger->out[start->items[i]], "\"%s\" is taken out of service", element->name);
+        EACH_INDEX (other, element->with)
+            REQUIRE(ledger, !ledger->out[element_at(ledger, *other)->first_member],
+                    "\"%s\" is taken while its parallel element is out of service", element->name);
+    }
+    for (int i = 0; i + 1 < start->route_count; i++) {
+        const Element *element = element_at(ledger, station->layout.pieces[start->route[i]].element);
+        const GArray *holders = ledger->holders[element->first_member];
+        REQUIRE(ledger, holders->len == 1 && g_array_index(holders, uint64_t, 0) == start->job,
+                "a route passes \"%s\" without having it to itself", element->name);
+    }
+    if (start->route_count && !start->light && station->layout.pieces[start->piece].kind == PIECE_TRACK)
+        check_room(ledger, &station->layout.pieces[start->piece]);
+}
+
+static void note_job(Ledger *ledger, const Happening *happening)
+{
+    Account *account = account_of(ledger, happening->job);
+    REQUIRE(ledger, !account->gone, "a job that has left is heard of again");
+    account->gone = happening->kind == HAPPENING_LEAVE;
+    account->length = happening->attributes[ledger->design->station.length];
+    if (happening->kind == HAPPENING_OCCUPY)
+        return;
+    if (happening->kind == HAPPENING_BLAME)
+        note_blame(ledger, account, happening);
+    else
+        settle_blame(ledger, account);
+    if (happening->kind == HAPPENING_START)
+        check_start(ledger, happening);
+    const Entry entry = {happening->kind,      happening->time,  happening->label,
+                         happening->operation, happening->piece, happening->value};
+    g_array_append_val(ledger->entries, entry);
+}
+
+void ledger_observe(void *context, const Happening *happening)
+{
+    Ledger *ledger = context;
+    REQUIRE(ledger, happening->time >= ledger->now, "time runs back");
+    ledger->now = happening->time;
+    if (happening->kind == HAPPENING_OCCUPY)
+        occupy(ledger, happening);
+    if (happening->kind == HAPPENING_VACATE)
+        vacate(ledger, happening);
+    if (happening->kind == HAPPENING_OUTAGE && happening->member >= 0)
+        ledger->out[happening->member] = happening->value > 0;
+    if (happening->kind == HAPPENING_LEVEL)
+        REQUIRE(ledger,
+                happening->value >= 0 && happening->value <= element_at(ledger, happening->element)->capacity,
+                "\"%s\" holds %g", element_at(ledger, happening->element)->name, happening->value);
+    if (happening->kind <= HAPPENING_LEAVE && happening->job)
+        note_job(ledger, happening);
+    ledger->vacated = happening->kind == HAPPENING_VACATE ? happening->member + 1 : 0;
+}
+
+static void check_total(Ledger *ledger, const Outcome *outcome, FigureScope scope, Metric part, Metric whole)
+{
+    const double total = outcome_value(outcome, figure_of(SCOPE_MODEL, 0, 0, whole));
+    double sum = 0;
+    for (const Reading *it = outcome->readings; it < outcome->readings + outcome->count; it++) {
+        const FigureParts parts = figure_parts(it->figure);
+        sum += parts.scope == scope && parts.metric == part ? it->value : 0;
+    }
+    const FigureWords words = figure_words(ledger->design->model, figure_of(scope, 0, 0, part));
+    REQUIRE(ledger, fabs(sum - total) <= 1e-6 * (1 + total), "%s by %s adds up to %.10g, not %.10g",
+            words.metric, words.scope, sum, total);
+}
+
+static void check_ranges(Ledger *ledger, const Outcome *outcome)
+{
+    for (const Reading *it = outcome->readings; it < outcome->readings + outcome->count; it++) {
+        const FigureWords words = figure_words(ledger->design->model, it->figure);
+        const double most = figure_quantity(it->figure) == QUANTITY_SHARE ? 1 + 1e-9 : 1e300;
+        REQUIRE(ledger, it->value > -1e-6 && it->value < most, "%s.%s.%s is %g", words.scope, words.name,
+                words.metric, it->value);
+        REQUIRE(ledger, it == outcome->readings || it[-1].figure < it->figure, "%s.%s.%s is out of order",
+                words.scope, words.name, words.metric);
+    }
+}
+
+void ledger_close(Ledger *ledger, const Outcome *outcome)
+{
+    ledger->now = ledger->design->warmup + ledger->design->horizon;
+    for (guint i = 0; i < ledger->jobs->len; i++)
+        settle_blame(ledger, ledger->jobs->pdata[i]);
+    for (int i = 0; i < ledger->design->station.elements.count; i++) {
+        const double delay = outcome_value(outcome, figure_of(SCOPE_ELEMENT, i, 0, METRIC_DELAY));
+        REQUIRE(ledger, fabs(delay - ledger->delays[i]) <= 1e-6 * (1 + delay),
+                "\"%s\" is charged %.10g, but the happenings blame it for %.10g", element_at(ledger, i)->name,
+                delay, ledger->delays[i]);
+    }
+    check_total(ledger, outcome, SCOPE_OPERATION, METRIC_DELAY, METRIC_DELAY);
+    check_total(ledger, outcome, SCOPE_CAUSE, METRIC_DELAY, METRIC_DELAY);
+    check_total(ledger, outcome, SCOPE_ELEMENT, METRIC_ROOT_DELAY, METRIC_DELAY);
+    check_total(ledger, outcome, SCOPE_ELEMENT, METRIC_ROOT_DELAY_COST, METRIC_DELAY_COST);
+    if (ledger->design->station.flow_count > 1)
+        check_total(ledger, outcome, SCOPE_STAGE, METRIC_DELAY, METRIC_DELAY);
+    check_ranges(ledger, outcome);
+}

@@ -1,0 +1,40 @@
+/* An observer that keeps books of its own from the happenings alone, and notes the first thing that cannot
+ * be: a member held twice or taken out of service, an overfull track, a route through a train, or delay that
+ * the figures charge otherwise. */
+#ifndef TESTS_SUPPORT_LEDGER_H
+#define TESTS_SUPPORT_LEDGER_H
+
+#include "control/run.h"
+
+#include <glib.h>
+
+/* A happening to a job. */
+typedef struct {
+    HappeningKind kind;
+    double time;
+    const char *label;
+    int operation, piece;
+    double value;
+} Entry;
+
+typedef struct {
+    const Design *design;
+    GArray *entries;
+    GPtrArray *jobs;  /* by serial */
+    GArray **holders; /* by member: serials */
+    bool *out;        /* by member */
+    double *delays;   /* by element */
+    int vacated;      /* 1 + the member that the last happening vacated, or 0 */
+    double now;
+    char *fault;
+} Ledger;
+
+Ledger *ledger_new(const Design *design);
+void ledger_free(Ledger *ledger);
+
+Observer ledger_observe;
+
+/* Holds the figures against the books. */
+void ledger_close(Ledger *ledger, const Outcome *outcome);
+
+#endif

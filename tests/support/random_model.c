@@ -1,0 +1,239 @@
+#include "tests/support/random_model.h"
+
+/* Tables are written from patterns. `{a|b|c}` stands for one of its parts; `[20 a|b]` for one of its parts in
+ * 20% of the cases, and otherwise for nothing. `@` is a later operation and `#` the number of the row. */
+typedef struct {
+    GRand *random;
+    GString *text;
+    int row, operations;
+    double richness; /* scales the chances, so that some models are plain */
+} Author;
+
+/* The `|` or the closing bracket that ends the part that begins at `at`. */
+static const char *end_of_part(const char *at)
+{
+    for (int depth = 0; *at && (depth || !strchr("|}]", *at)); at++)
+        depth += (*at == '{' || *at == '[') - (*at == '}' || *at == ']');
+    return at;
+}
+
+static void write_pattern(Author *author, const char *pattern);
+
+/* Gives the closing bracket. */
+static const char *write_choice(Author *author, const char *at)
+{
+    char *first = (char *)at + 1;
+    const bool wanted =
+        *at == '{' || g_rand_double(author->random) * 100 < g_ascii_strtod(at + 1, &first) * author->richness;
+    const char *chosen = first + (*at == '['), *end = end_of_part(chosen);
+    for (int count = 2; *end == '|'; end = end_of_part(end + 1), count++)
+        chosen = g_rand_int_range(author->random, 0, count) ? chosen : end + 1;
+    if (wanted)
+        write_pattern(author, chosen);
+    return end;
+}
+
+static void write_pattern(Author *author, const char *pattern)
+{
+    for (const char *at = pattern, *end = end_of_part(pattern); at < end; at++) {
+        if (*at == '{' || *at == '[')
+            at = write_choice(author, at);
+        else if (*at == '#')
+            g_string_append_printf(author->text, "%d", author->row);
+        else if (*at == '@')
+            g_string_append_printf(
+                author->text, "o%d",
+                g_rand_int_range(author->random, author->row, MIN(author->row + 2, author->operations)) + 1);
+        else
+            g_string_append_c(author->text, *at);
+    }
+}
+
+static const char *table_of(Author *author, Arena *arena, const char *pattern)
+{
+    write_pattern(author, pattern);
+    const char *text = arena_text(arena, author->text->str);
+    g_string_truncate(author->text, 0);
+    return text;
+}
+
+#define TIME "{1|2|3|5|5|10|exponential(4)|integer(1; 6)}"
+#define BOOLEAN "{crew|crew|loco|crane|lamp|gate|staff|staff|t1|t2|tracks|w}"
+#define NEED BOOLEAN "[20 (2)|(k)|(min(1; k))]"
+#define BUNKER "{b1|b2|store}"
+#define CONDITION                                                                                            \
+    "{k = 1|k > 0|wagons > 2|length > 150|b1 >= 3|b2 < 6 and k < 2|free(crew) > 0|mode = fast|seen < 5|"     \
+    "queue(o1) < 3|free(tracks) > 1|type = 'x'}"
+#define MOVE "{tracks|tracks|tracks|t1|t2|t3|siding|siding|goal|goal|tracks(left)|t1(right)|East|West}"
+#define LIGHT_RUN "{siding > here|here > t3|t1 > here(tail)|here(head) > East|West > East|East > here(right)}"
+#define MATCH "[40 type|k|feeder = label|type; k]"
+
+#define SETTINGS                                                                                             \
+    "setting,value\nhorizon,{120|200|300}\nwarmup,{0|0|17|50}\ntick,{1min|1min|1s|0.001s}\nseed,{1|2|3}\n"   \
+    "route_variants,{1|2|4}\n[25 acceleration,0.3\n][25 braking,0.5\n][30 avoid_head_on,yes\n]"
+
+#define ELEMENTS                                                                                             \
+    "element,kind,count,capacity,initial,unit,holding_cost,values,groups,with,hours,area\n"                  \
+    "crew,,{1|2|3},,,,,,staff,,[20 0:10-1:00; 1:20-3:00],[30 north]\n"                                       \
+    "loco,,{1|2|2},,,,,,{staff|},[15 lamp],,[30 south]\n"                                                    \
+    "crane,,1,,,,,,{staff|},[30 gate|lamp|gate; lamp|x],,\n"                                                 \
+    "lamp,,,,,,,,,,,\ngate,,,,,,,,,,[10 0:30-2:00],\n"                                                       \
+    "b1,bunker,,{6|10|20|},{0|3|6},,1,,,,[10 0:20-3:00],[30 north]\n"                                        \
+    "b2,bunker,,{8|15|},{0|8},,,,,,,\nore,bunker,,{100|500},{0|90},tonnes,,,,,,[30 south]\n"                 \
+    "mode,multi,,,{|slow},,,fast; slow,,,,\n"
+
+/* Three tracks between two throats, a siding behind the east throat and a line that avoids them all. */
+#define LAYOUT                                                                                               \
+    "piece,kind,length,right,groups,shared,one_way,speed,area\n"                                             \
+    "West,boundary,,w,,,,,\nw,switch,{50|400},t1; t2; t3[50 ; bypass],,,,[20 10],\n"                         \
+    "t1,track,{300|600},e,tracks,{yes|},,,[30 north]\nt2,track,{200|400|},e,tracks,{yes|},[15 "              \
+    "left|right],,\n"                                                                                        \
+    "t3,track,{450|900},{e|e|},tracks,{yes|},,[20 15],[30 south]\nbypass,link,700,e,,,[30 left|right],,\n"   \
+    "e,switch,{50|400},x; siding,,,,,\nx,link,{100|800},East,,,,,\n"                                         \
+    "siding,track,{400|800},,,{yes|},,,\nEast,boundary,,,,,,,\n"
+
+#define ATTRIBUTES                                                                                           \
+    "{100|100|200|50 * integer(1; 5)|0},{0|2|4|integer(0; 6)},{0|1|2|integer(0; 2)},{x|y},{b1|b2},"          \
+    "{t1|tracks|siding|East|West},T{0|1|2}\n"
+#define ARRIVAL_COLUMNS                                                                                      \
+    "flow,operation,label,from,at,every,count,repeat,lateness,hours,when,length,wagons,k,type,store,goal,"   \
+    "feeder\n"
+#define ARRIVAL                                                                                              \
+    "f{0|1|2},o{0|0|1},T#,{West|West|East|East|t2},{"                                                        \
+    "[50 0|5],{5|10|15|20|exponential(12)},[20 3|8],,[20 integer(0; 6) - 2],[10 0:15-2:00],|"                \
+    "{0|10},,{1|2|3},{30|60},[20 integer(0; 9)],,|"                                                          \
+    ",,{4|12},,,,{b1 >= 4|b2 = 0|1|mode = slow}}," ATTRIBUTES
+
+#define OPERATION_COLUMNS                                                                                    \
+    "operation,when,duration,use,hold,release,move,via,speed,take,gain,put,drop,join,after,match,cost,"      \
+    "spawn,split,"                                                                                           \
+    "next,set,deal,cut,priority,interrupt,earliest,due,alongside,timeout,on_timeout,claim_after,delay_"      \
+    "cost\n"
+#define NEEDS                                                                                                \
+    "[55 " NEED "[20  for {0|2|7}][30 ; " NEED "]],[18 " NEED "],[30 " BOOLEAN "[30 ; " BOOLEAN "]],"
+#define STAYING "{0|" TIME "|" TIME "|" TIME "}," NEEDS ",,,"
+#define MOVING                                                                                               \
+    "{|running + 1|" TIME "}," NEEDS "{" MOVE "|" MOVE "|" MOVE "|" LIGHT_RUN "},[8 w|e|t2],[10 10|40],"
+#define TRANSFERS                                                                                            \
+    "[20 " BUNKER "{|(1)|(3)|(k)}],[10 tonnes(10 * wagons)|wagons(2)],"                                      \
+    "[25 " BUNKER "{|(min(wagons; 2))}|ore],[10 wagons|tonnes],"
+#define MEETING "{,,,|,,,|,,,|,,,|,,,|,,,|,,,|,o{0|1}," MATCH ",}"
+#define ONWARD                                                                                               \
+    "[10 duration * 2],[6 @],[12 @(if(length > 60; length / 2; 0))],{@|@|@|@(40%); @|stand(50%); @}"
+#define VARIANT                                                                                              \
+    "{" STAYING TRANSFERS MEETING "|" STAYING TRANSFERS MEETING "|" MOVING TRANSFERS MEETING "|" MOVING      \
+    ",,,,,,,|" MOVING ",,,,,,,|{" STAYING ",,,,stand,," MATCH ",|" STAYING ",,,,,,,}}" ONWARD
+#define ORDERING(branches, on_timeout)                                                                       \
+    "[35 1|2|k|b1|if(mode = fast; 2; 0)|wagons],[15 yes],[12 planned + 10|now + 2],[20 planned + "           \
+    "15]," branches ",{,|{0|10|25|25}," on_timeout "},[25 0|0|3|10],[20 0|3|k]"
+#define WHOLE "[12 k = integer(0; 2)],,," ORDERING("[12 b|b; c|c; c]", "[60 @]")
+#define NO_WHOLE ",,,,,,,,,,,\n"
+
+static const char *write_operations(Author *author, Arena *arena)
+{
+    write_pattern(author, OPERATION_COLUMNS);
+    for (author->row = 0; author->row < author->operations; author->row++) {
+        write_pattern(author, "{o#,[20 " CONDITION "]," VARIANT "," WHOLE "\n"
+                              "[30 o#,[50 " CONDITION "]," VARIANT "," NO_WHOLE "]}");
+    }
+    /* The last one leaves, or goes round again; then come the stand, its departure and the branches. */
+    write_pattern(author, "o#,," TIME ",,,,{East|West|goal|},,,,,,,,,,,,,[30 o0(30%)],,[30 b1(2); b2|store],"
+                          "[30 2|integer(1; 3)],,,,,,{40|},,,\n");
+    author->row = 0;
+    return table_of(author, arena,
+                    "stand,,,,,,,,,,,,,,,,,,,,,,,[30 k|b1],,[20 now + 4],[20 planned + 20],[30 b|c],"
+                    "{,|{0|20|40},[50 o2]},,\n"
+                    "form,,{|" TIME "}," NEEDS "{|" MOVE "|East|West},,,,,,,stand,," MATCH
+                    ",,,,{|o2},,,," ORDERING("", "") "\n"
+                                                     "b,[20 wagons > 1|b1 > 2]," STAYING
+                                                     ",,,,,[10 o1],,,,,[30 c],,,,[30 wagons|1],[15 yes],,,,"
+                                                     "{|8},,[20 0],\n"
+                                                     "c,," TIME ",[70 " NEED "],,,[20 " LIGHT_RUN
+                                                     "],,,,,,,,,,,,,,,,,,,,,,{|15},,,\n");
+}
+
+#define CLOSED "{" BOOLEAN "|" BOOLEAN "|b1|e|crane(pause); w; crew(finish)|t1(pause); b2}"
+#define OUTAGE                                                                                               \
+    "{" CLOSED ",{20,,|,{30|exponential(40)},|{|10},,{15|exponential(30)}},|" BOOLEAN                        \
+    ",,,,{10|exponential(15)}},"                                                                             \
+    "{0|3|8|exponential(5)},{pause|finish},{yes|}\n"
+
+Tables random_model(Arena *arena, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) text = g_string_new(NULL);
+    Author author = {random, text, 0, g_rand_int_range(random, 2, 7), g_rand_double_range(random, 0.2, 1.4)};
+    Tables tables = {.settings = table_of(&author, arena, SETTINGS)};
+    tables.elements = table_of(&author, arena, ELEMENTS);
+    tables.layout = table_of(&author, arena, LAYOUT);
+    tables.operations = write_operations(&author, arena);
+    write_pattern(&author, ARRIVAL_COLUMNS);
+    for (const int rows = g_rand_int_range(random, 1, 5); author.row < rows; author.row++)
+        write_pattern(&author, ARRIVAL);
+    tables.arrivals = table_of(&author, arena, "[60 out,form,D#,,{10|30},{10|25},,,,,," ATTRIBUTES "]");
+    tables.outages = table_of(&author, arena,
+                              "element,at,every,uptime,runtime,duration,effect,each\n"
+                              "[50 " OUTAGE "][40 " OUTAGE "][30 " OUTAGE "]");
+    tables.information = table_of(&author, arena,
+                                  "element,source,reports,every,delay,distortion,loss,reconcile\n"
+                                  "seen,{b1|b1 + b2|crew},{state|change},[30 7],[60 " TIME "],"
+                                  "[30 uniform(0.5; 1.5)],[30 20%],[30 3]\n");
+    tables.situations =
+        table_of(&author, arena,
+                 "control,situation,when,after,decision,delay,loss,error\n"
+                 "mode,busy,{seen > 4|b1 > 3|queue(o0) > 1},[20 o0],fast,[50 " TIME "],[20 30%],\n"
+                 "mode,calm,,[20 o1],slow,[50 2],,[20 30%]\n");
+    return tables;
+}
+
+/* Rows with the same cell in `column` keep their order; -1 is no column. */
+static const char *shuffle_rows(Arena *arena, GRand *random, const char *text, int column)
+{
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    const int count = (int)g_strv_length(lines) - 1;
+    const char **keys = ARENA_NEW(arena, const char *, count);
+    for (int i = 1; i < count; i++) {
+        g_auto(GStrv) cells = g_strsplit(lines[i], ",", -1);
+        keys[i] =
+            column >= 0 && *cells[column] ? arena_text(arena, cells[column]) : arena_printf(arena, "%d", i);
+    }
+    g_autoptr(GString) shuffled = g_string_new(lines[0]);
+    for (int left = count - 1; left > 0;) {
+        const char *key = keys[g_rand_int_range(random, 1, count)];
+        int first = 1;
+        while (key && g_strcmp0(keys[first], key) != 0)
+            first++;
+        if (!key)
+            continue;
+        g_string_append_printf(shuffled, "\n%s", lines[first]);
+        keys[first] = NULL;
+        left--;
+    }
+    return arena_printf(arena, "%s\n", shuffled->str);
+}
+
+Tables random_model_shuffled(Arena *arena, Tables tables, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    tables.elements = shuffle_rows(arena, random, tables.elements, 8);
+    tables.layout = shuffle_rows(arena, random, tables.layout, 4);
+    tables.operations = shuffle_rows(arena, random, tables.operations, 0);
+    tables.arrivals = shuffle_rows(arena, random, tables.arrivals, -1);
+    tables.outages = shuffle_rows(arena, random, tables.outages, -1);
+    return tables;
+}
+
+void for_each_seed(uint32_t count, void (*check)(Arena *arena, uint32_t seed))
+{
+    const char *given = g_getenv("ISTRA_SEEDS");
+    char *rest = NULL;
+    const uint32_t first = given ? (uint32_t)g_ascii_strtoull(given, &rest, 10) : 0;
+    const uint32_t last = given ? (uint32_t)g_ascii_strtoull(rest, NULL, 10) : count - 1;
+    for (uint32_t seed = first; seed <= last; seed++) {
+        if (given)
+            g_printerr("seed %u\n", seed);
+        Arena *arena = arena_new();
+        check(arena, seed);
+        arena_free(arena);
+    }
+}
