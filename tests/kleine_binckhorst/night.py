@@ -18,6 +18,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 DATA = HERE.parents[2] / "shared/data/kleine_binckhorst"
 EVENING = 22 * 3600  # the scenario's time 0
+NIGHT = 11 * 60  # minutes that are measured
 PLATFORM_LENGTH = 247
 GATE = "Sein70"
 
@@ -125,14 +126,15 @@ def simulate(program: str, folder: Path) -> Figures:
         sys.exit(done.stderr)
     rows = csv.DictReader(io.StringIO(done.stdout))
     figures = {f"{row['name']}.{row['metric']}": float(row["mean"])
-               for row in rows if row["scope"] == "operation"}
+               for row in rows if row["scope"] in ("operation", "element")}
     return {**figures, "deadlock": done.returncode == 3}
 
 
 def describe(name: str, figures: Figures) -> str:
-    skipped = sum(value for figure, value in figures.items() if figure.endswith(".timed_out"))
-    return (f"{name:38}{figures['enter.wait_max']:9.1f}{figures['depart.started']:7.1f}"
-            f"{figures['depart.late_mean']:8.1f}{skipped:9.1f}" + "  deadlocks" * bool(figures["deadlock"]))
+    cleaning = figures["cleaners.utilisation"] * NIGHT
+    return (f"{name:22}{figures['enter.wait_max']:9.1f}{figures['depart.started']:7.1f}"
+            f"{figures['depart.late_mean']:8.1f}{cleaning:10.0f}{figures['wash.started']:8.1f}"
+            + "  deadlocks" * bool(figures["deadlock"]))
 
 
 def main() -> None:
@@ -144,7 +146,7 @@ def main() -> None:
         print("Kleine Binckhorst: skipped, as ../shared/data is absent")
         return
     results = {}
-    print(f"{'Kleine Binckhorst':38}gate wait   left    late  skipped")
+    print(f"{'Kleine Binckhorst':22}gate wait   left    late  cleaning  washes")
     with tempfile.TemporaryDirectory() as scratch:
         for count in 12, 24:
             for rules in "plain", "planned", "shared":
