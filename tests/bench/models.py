@@ -1,0 +1,150 @@
+"""The models that the speed benchmark times, as tables of text. Each of GROWING takes its size."""
+from typing import Callable, Iterable
+
+Tables = dict[str, str]
+
+
+def table(header: str, rows: Iterable[str]) -> str:
+    return "\n".join([header, *rows]) + "\n"
+
+
+def settings(horizon: float, replications: int = 1, *more: str) -> str:
+    return table("setting,value", [f"horizon,{horizon}", f"replications,{replications}", *more])
+
+
+def line(length: int, servers: int, rho: float, horizon: float) -> Tables:
+    """The model of hand_loop.c."""
+    return {
+        "settings": settings(horizon),
+        "elements": table("element,count", (f"s{i},{servers}" for i in range(length))),
+        "operations": table("operation,use,duration,next", (
+            f"o{i},s{i},exponential({rho * servers:g}),{f'o{i + 1}' if i + 1 < length else ''}"
+            for i in range(length))),
+        "arrivals": "flow,operation,every\njobs,o0,exponential(1)\n",
+    }
+
+
+def yard(horizon: float) -> Tables:
+    """Held tracks, a bunker and priorities: the model of peer_simpy.yard."""
+    return {
+        "settings": settings(horizon),
+        "elements": "element,kind,count\ntrack,,5\ncrew,,2\nloco,,2\nbowl,bunker,\n",
+        "operations": table("operation,hold,use,take,put,duration,priority,next", [
+            "enter,track,,,,,,inspect", "inspect,,crew,,,triangular(20; 30; 50),,hump",
+            "hump,,loco,,bowl,uniform(15; 25),2 * urgent,", "form,,,bowl(50),,,,pull",
+            "pull,,loco,,,uniform(20; 30),1,"]),
+        "arrivals": table("flow,operation,every,when,wagons,urgent", [
+            "jobs,enter,exponential(30),,integer(40; 60),binomial(1; 0.2)", "formed,form,,bowl >= 50,,"]),
+    }
+
+
+def overload(jobs: int) -> Tables:
+    return {
+        "settings": settings(2 * jobs),
+        "elements": "element,count\ncrew,5\n",
+        "operations": "operation,use,priority,duration\nwork,crew(gang),rank,exponential(3.3)\n",
+        "arrivals": "flow,operation,every,gang,rank\njobs,work,exponential(1),integer(1; 5),uniform(0; 1)\n",
+    }
+
+
+def overloaded_bunker(jobs: int) -> Tables:
+    return {
+        "settings": settings(2 * jobs),
+        "elements": "element,kind,unit\npile,bunker,tonnes\n",
+        "operations": "operation,take,put,priority\nload,pile(lot),,rank\ntip,,pile,\n",
+        "arrivals": table("flow,operation,every,lot,rank,tonnes", [
+            "ships,load,exponential(1),integer(1; 20000),uniform(0; 1),", "trains,tip,10,,,40000"]),
+    }
+
+
+def shared_pool(operations: int) -> Tables:
+    return {
+        "settings": settings(300 * operations),
+        "elements": "element,count\ncrew,10\n",
+        "operations": table("operation,use,duration", (f"o{i},crew,exponential(10.1)" for i in range(operations))),
+        "arrivals": table("flow,operation,every", (
+            f"jobs,o{i},exponential({operations})" for i in range(operations))),
+    }
+
+
+def one_tick(jobs: int) -> Tables:
+    return {
+        "settings": settings(jobs),
+        "elements": "element,count\ncrew,3\n",
+        "operations": "operation,use,duration\nwork,crew,exponential(2)\n",
+        "arrivals": f"flow,operation,count\njobs,work,{jobs}\n",
+    }
+
+
+def timetable(rows: int) -> Tables:
+    return {
+        "settings": settings(3 * rows + 60, 10),
+        "elements": "element,count\nplatform,4\n",
+        "operations": "operation,use,duration,due\ncall,platform,uniform(4; 9),planned + 3\n",
+        "arrivals": table("flow,operation,at,lateness,label", (
+            f"trains,call,{i // 20}:{3 * i % 60:02},exponential(1),T{i}" for i in range(rows))),
+    }
+
+
+def elements(count: int) -> Tables:
+    return {
+        "settings": settings(300),
+        "elements": table("element", (f"e{i}" for i in range(count))),
+        "operations": table("operation,use,duration", (f"o{i},e{i},exponential(0.7)" for i in range(count))),
+        "arrivals": table("flow,operation,every", (f"jobs,o{i},exponential(1)" for i in range(count))),
+    }
+
+
+def layout(pieces: int) -> Tables:
+    """Stations of four tracks one after another, ten pieces to each."""
+    count, rows = pieces // 10, ["west,boundary,,l0,", "east,boundary,,,"]
+    for i in range(count):
+        onward = f"l{i + 1}" if i + 1 < count else "east"
+        rows += [f"l{i},link,900,a{i},", f"a{i},switch,40,t{i}_0; t{i}_1; b{i},",
+                 f"b{i},switch,40,t{i}_2; t{i}_3,", f"c{i},switch,40,d{i},", f"d{i},switch,40,m{i},",
+                 f"m{i},link,300,{onward},"]
+        rows += [f"t{i}_{k},track,800,{'dc'[k // 2]}{i},s{i}" for k in range(4)]
+    return {
+        "settings": settings(20000, 1, "speed,60"),
+        "layout": table("piece,kind,length,right,groups", rows),
+        "operations": table("operation,move,duration,next", [
+            *(f"run{i},s{i},running + exponential(1),run{i + 1}" for i in range(count)), f"run{count},east,,"]),
+        "arrivals": "flow,operation,every,from,length\ntrains,run0,exponential(6),west,integer(200; 750)\n",
+    }
+
+
+def controls(count: int) -> Tables:
+    each = range(count)
+    return {
+        "settings": settings(1500),
+        "elements": table("element,kind,count,values", [
+            row for i in each for row in (f"p{i},,3,", f"mode{i},multi,,calm; rush")]),
+        "information": table("element,source,delay,loss", (f"seen{i},p{i},exponential(2),5%" for i in each)),
+        "situations": table("control,situation,when,decision,delay", [
+            row for i in each for row in (f"mode{i},busy,seen{i} >= 2,rush,1", f"mode{i},quiet,,calm,1")]),
+        "operations": table("operation,use,duration", (
+            f"o{i},p{i},exponential(if(mode{i} = rush; 3; 5))" for i in each)),
+        "arrivals": table("flow,operation,every", (f"jobs,o{i},exponential(2)" for i in each)),
+    }
+
+
+def replications(count: int) -> Tables:
+    return {**line(1, 1, 0.7, 0), "settings": settings(100, count)}
+
+
+def horizon(minutes: int) -> Tables:
+    return yard(minutes)
+
+
+GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
+    ("jobs in an overloaded queue, by priority and gang", overload, 1_000_000),
+    ("the same at a bunker, with 20,000 amounts", overloaded_bunker, 1_000_000),
+    ("operations sharing one scarce pool", shared_pool, 1000),
+    ("jobs arriving in one tick", one_tick, 800_000),
+    ("rows of a timetable", timetable, 50_000),
+    ("elements, each with its operation", elements, 10_000),
+    ("pieces of a layout", layout, 2000),
+    ("images, each with its control", controls, 1000),
+    ("replications of a small model", replications, 100_000),
+    ("minutes of a stable yard", horizon, 30_000_000),
+]

@@ -1,0 +1,163 @@
+"""Times Istra, and prints Markdown tables.
+
+    speed.py BUILD [peers] [examples] [commands] [growth]
+
+Every time is of a whole process, from start to exit with the results stored, and the least of three runs.
+"""
+import csv
+import io
+import math
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import models
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parent.parent / "data" / "models"
+SHARED = HERE.parent.parent.parent / "shared" / "data"
+SIMPY = ["/usr/bin/python3", "-B", str(HERE / "peer_simpy.py")]  # Debian's, which has the package
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    output: str
+
+    def figures(self) -> list[dict[str, str]]:
+        return list(csv.DictReader(io.StringIO(self.output)))
+
+    def operations(self) -> float:
+        return sum(float(row["mean"]) * int(row["replications"]) for row in self.figures()
+                   if (row["scope"], row["metric"]) == ("operation", "started"))
+
+
+def time_once(command: list[str]) -> Timing:
+    with tempfile.TemporaryDirectory() as work, tempfile.TemporaryFile("w+") as output:
+        # GNU time starts the command from a small process, so that the peak is the command's own.
+        began = time.perf_counter()
+        done = subprocess.run(["/usr/bin/time", "-f", "%M", *command], cwd=work, stdout=output, text=True,
+                              stderr=subprocess.PIPE, env={**os.environ, "SC_COPYRIGHT_MESSAGE": "DISABLE"})
+        seconds = time.perf_counter() - began
+        if done.returncode:
+            sys.exit(f"{' '.join(command)}: exit {done.returncode}\n{done.stderr}")
+        output.seek(0)
+        return Timing(seconds, int(done.stderr.split()[-1]) / 1024, output.read())
+
+
+def least(command: list[str], times: int = 3) -> Timing:
+    return min((time_once(command) for _ in range(times)), key=lambda timing: timing.seconds)
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(title: str, *columns: str) -> None:
+    print(f"\n{title}\n")
+    row(*columns)
+    print("|---" * len(columns) + "|")
+
+
+class Bench:
+    def __init__(self, build: Path, work: Path) -> None:
+        self.build, self.work, self.istra = build, work, str(build / "istra")
+
+    def write(self, tables: models.Tables) -> Path:
+        folder = Path(tempfile.mkdtemp(dir=self.work))
+        for name, text in tables.items():
+            (folder / f"{name}.csv").write_text(text)
+        return folder
+
+    def run(self, model: Path, *options: str, times: int = 3) -> Timing:
+        return least([self.istra, "run", str(model), "--format", "csv", "--threads", "1", *options], times)
+
+    def peer(self, name: str, command: list[str], tables: models.Tables, rate: float) -> str:
+        """The peer's cell, once its answer is within what Istra's replications of the same model spread over."""
+        peer = least(command, 1 if name == "SimPy" else 3)
+        own = self.run(self.write(tables), "--replications", "10", "--threads", "2", times=1)
+        answer = next(it for it in own.figures() if (it["name"], it["metric"]) == ("jobs", "time_mean"))
+        if abs(float(peer.output) - float(answer["mean"])) > 7 * float(answer["half_width"]):
+            sys.exit(f"{name} gives {peer.output.strip()}, Istra {answer['mean']} ± {answer['half_width']}")
+        return f"{rate * peer.seconds / (own.operations() / 10):.2f} × ({peer.megabytes:.0f} MB)"
+
+    def peers(self) -> None:
+        heading("Istra's speed on one thread, as a multiple of each peer's, with peak memory",
+                "model", "Istra, ns an operation", "hand loop", "SystemC", "SimPy")
+        programs = {"hand loop": [str(self.build / "bench" / "hand_loop")],
+                    "SystemC": [str(self.build / "bench" / "peer_systemc")], "SimPy": [*SIMPY, "line"]}
+        for name, length, servers, rho, sizes in [("M/M/1, load 0.9", 1, 1, 0.9, (20_000_000, 3_000_000, 300_000)),
+                                                  ("five M/M/3, load 0.8", 5, 3, 0.8, (3_000_000, 500_000, 60_000)),
+                                                  ("1,000 M/M/3", 1000, 3, 0.8, (10_000, 1000, 300))]:
+            lines = [models.line(length, servers, rho, size + length * sojourn(servers, rho)) for size in sizes]
+            own = self.run(self.write(lines[0]))
+            rate = own.operations() / own.seconds
+            row(name, f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", *(
+                self.peer(peer, [*program, str(length), str(servers), str(rho), str(size)], tables, rate)
+                for (peer, program), size, tables in zip(programs.items(), sizes, lines)))
+        own = self.run(self.write(models.yard(5e7)))
+        rate = own.operations() / own.seconds
+        row("a yard", f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", "", "",
+            self.peer("SimPy", [*SIMPY, "yard", "2e6"], models.yard(2e6), rate))
+
+    def examples(self) -> None:
+        heading("The examples on one thread, with no warm-up, replicated for about half a second",
+                "example", "operations a replication", "ns an operation", "against five M/M/3")
+        line = self.run(self.write(models.line(5, 3, 0.8, 2e6)))
+        for model in sorted(EXAMPLES.iterdir()):
+            pilot = self.run(model, "--set", "warmup=0", "--replications", "50", times=1)
+            count = math.ceil(50 * 0.7 / pilot.seconds)
+            own = self.run(model, "--set", "warmup=0", "--replications", str(count))
+            cost = own.seconds / own.operations()
+            row(model.name, f"{own.operations() / count:,.0f}", f"{cost * 1e9:.0f}",
+                f"{cost * line.operations() / line.seconds:.1f} ×")
+
+    def commands(self) -> None:
+        heading("Commands on all cores, ms", "command", "starter", "hump_yard", "bulk_port")
+        names = {"starter": "crews", "hump_yard": "hump_locos", "bulk_port": "loaders"}
+        for template in ["check M", "run M", "run M --trace trace.csv", "run M --report", "compare M --with P=2",
+                         "sweep M --vary P=1:3:1", "capacity M --scale P --subject-to price<=1e9", "optimize M"]:
+            commands = [template.replace("P", parameter).replace("M", str(EXAMPLES / name)).split()
+                        for name, parameter in names.items()]
+            row(f"`{template}`", *(f"{least([self.istra, *it]).seconds * 1000:.0f}" for it in commands))
+        heading("Other commands", "command", "")
+        for name, source, options in [
+                ("gtfs", "kobe_subway_gtfs/kobe_subway_gtfs.zip", ["--stop", "三宮", "--date", "2017-09-05"]),
+                ("osm", "sankt_poelten_osm/sankt_poelten.json", []), ("osm", "darmstadt_hbf_osm/da_hbf.osm", [])]:
+            command = [self.istra, "import", name, str(SHARED / source), "model", *options]
+            row(f"`import {name} {Path(source).name}`",
+                f"{least(command).seconds * 1000:.0f} ms" if SHARED.exists() else "skipped")
+        one, two = (self.run(EXAMPLES / "hump_yard", "--replications", "1000", "--threads", n) for n in "12")
+        row("`run hump_yard --replications 1000`, two threads against one", f"{one.seconds / two.seconds:.2f} ×")
+
+    def growth(self) -> None:
+        heading("Growth on one thread", "size", "of", "s", "against a tenth of the size", "MB", "MB at a tenth")
+        for name, make, size in models.GROWING:
+            small, large = (self.run(self.write(make(n))) for n in (size // 10, size))
+            row(f"{size:,}", name, f"{large.seconds:.2f}", f"{large.seconds / small.seconds:.1f} ×",
+                f"{large.megabytes:.0f}", f"{small.megabytes:.0f}")
+
+
+def sojourn(servers: int, rho: float) -> float:
+    """The mean time at an M/M/c station with one arrival a minute, by Erlang's formulas."""
+    load, loss = rho * servers, 1.0
+    for k in range(1, servers + 1):
+        loss = load * loss / (k + load * loss)
+    return load + loss / (1 - rho + rho * loss) * rho / (1 - rho)
+
+
+def main(build: str, *parts: str) -> None:
+    with tempfile.TemporaryDirectory() as work:
+        bench = Bench(Path(build).resolve(), Path(work))
+        for part in parts:
+            {"peers": bench.peers, "examples": bench.examples, "commands": bench.commands,
+             "growth": bench.growth}[part]()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
