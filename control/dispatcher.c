@@ -237,7 +237,7 @@ void dispatcher_admit(Dispatcher *dispatcher, Job *job)
     work_ready(dispatcher->world, job);
     if (queue->own.head) {
         join_line(dispatcher, queue, job, false);
-    } else if (UNLIKELY(queue->at_once)) {
+    } else if (UNLIKELY(queue->at_once || dispatcher->contenders.count > CROWD)) {
         admit_at_once(dispatcher, queue, job);
     } else {
         job->state = JOB_READY;

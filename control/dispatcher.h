@@ -11,6 +11,9 @@
 #include "control/claim.h"
 #include "control/line.h"
 
+/* Among more contenders than this, a ready job is put in line before it is tried. */
+enum { CROWD = 64 };
+
 /* A job that has not been tried, or a line whose head deserves another try. */
 typedef struct {
     Rank rank;

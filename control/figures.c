@@ -71,7 +71,8 @@ static void write_operation(Writer *writer, int operation, const Stage *all)
     writer_put(writer, METRIC_TIMED_OUT, sums->timed_out);
     if (all->started > 0) {
         writer_put_mean(writer, METRIC_WAIT_MEAN, all->wait, all->started);
-        writer_put_mean(writer, METRIC_WAIT_P95, tally_wait_p95(sums, all->started), 1);
+        writer_put_mean(writer, METRIC_WAIT_P95,
+                        tally_wait_p95(&writer->world->tally, operation, all->started), 1);
         writer_put_mean(writer, METRIC_WAIT_MAX, (double)sums->wait_max, 1);
         writer_put_mean(writer, METRIC_DURATION_MEAN, all->duration, all->started);
     }

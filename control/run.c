@@ -26,6 +26,7 @@ Run *run_new(const Design *design)
         return NULL;
     run->design = design;
     run->deliberates = design->interests.deliberates;
+    run->is_large = design->station.operations.count > 200;
     run->failed = true; /* until it begins */
     run->guard.diagnostics = diagnostics_new();
     if (set_up(run))

@@ -24,6 +24,7 @@ struct Run {
     Dispatcher dispatcher;
     int steps; /* that jobs have taken in this tick */
     bool deliberates;
+    bool is_large;
     bool self_check;
     Arrivals arrivals;
     Outages outages;

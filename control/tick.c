@@ -3,6 +3,7 @@
 #include "operations/hold.h"
 #include "operations/work.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* Steps are counted by family only in a tick that has already taken this many, in this many counters. */
@@ -29,6 +30,19 @@ static SELDOM void count_step(Run *run, const Job *job)
                    world->station->flows[job->flow], run->spinning.text);
 }
 
+/* In order, each job of a crowd goes to the end of its line at once. */
+static SELDOM void sort_crowd(World *world)
+{
+    Job **jobs = world->reaching.items;
+    Ranked *ranked = GUARD_NEW(world->guard, Ranked, world->reaching.count);
+    for (int i = 0; i < world->reaching.count; i++)
+        ranked[i] = (Ranked){jobs[i]->rank, jobs[i]};
+    qsort(ranked, (size_t)world->reaching.count, sizeof *ranked, ranked_compare);
+    for (int i = 0; i < world->reaching.count; i++)
+        jobs[i] = ranked[i].job;
+    guard_release(ranked);
+}
+
 /* Jobs that reach operations together all see the same state, and then join the queues together. */
 HOT void join_queues(Run *run)
 {
@@ -38,6 +52,8 @@ HOT void join_queues(Run *run)
             count_step(run, world->reaching.items[i]);
         work_prepare(world, world->reaching.items[i]);
     }
+    if (UNLIKELY(world->reaching.count > CROWD))
+        sort_crowd(world);
     for (int i = 0; i < world->reaching.count; i++) {
         Job *job = world->reaching.items[i];
         if (LIKELY(job->rank.ready == world->now)) {
@@ -171,6 +187,52 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
     }
 }
 
+HOT void fetch_operation(const Run *run, ptrdiff_t operation)
+{
+    const char *queue = (const char *)&run->dispatcher.queues[operation];
+    __builtin_prefetch(&run->world.operations[operation]);
+    __builtin_prefetch(&run->world.tally.operations[operation]);
+    __builtin_prefetch(queue);
+    __builtin_prefetch(queue + CACHE_LINE);
+    __builtin_prefetch(queue + 2 * CACHE_LINE);
+}
+
+HOT void fetch_needs(const Run *run, const Variant *variant)
+{
+    const ptrdiff_t element = variant->first_need;
+    __builtin_prefetch(variant->needs);
+    __builtin_prefetch(&run->world.state.items[element]);
+    __builtin_prefetch(&run->world.state.values[2 * element]);
+    __builtin_prefetch((const void *)&run->dispatcher.watches[2 * element + 1]);
+}
+
+/* A large model does not fit the cache. Asking at once for all that an event will touch overlaps the misses.
+ */
+HOT void fetch_ahead(const Run *run, EventKind kind, const void *subject)
+{
+    const Operation *operations = run->world.operations;
+    const char *coming = agenda_foresee(&run->world.agenda);
+    __builtin_prefetch(coming);
+    __builtin_prefetch(coming + CACHE_LINE);
+    const Job *job = subject;
+    int next = OPERATION_NONE;
+    if (kind == EVENT_PLANNED) {
+        next = series_foresee(subject);
+    } else if (kind == EVENT_WORK && job->state == JOB_WORKING) {
+        __builtin_prefetch(job->used);
+        fetch_operation(run, job->operation - operations);
+        const Line *line = &run->dispatcher.queues[job->operation - operations].own;
+        next = job->variant->next;
+        fetch_needs(run, job->variant);
+        __builtin_prefetch(line->head);
+        __builtin_prefetch(line->watches);
+    }
+    if (next != OPERATION_NONE) {
+        fetch_operation(run, next);
+        fetch_needs(run, operations[next].variants);
+    }
+}
+
 HOT void play_tick(Run *run, Tick now)
 {
     World *world = &run->world;
@@ -180,7 +242,8 @@ HOT void play_tick(Run *run, Tick now)
     do {
         const Event event = agenda_take(&world->agenda);
         const EventKind kind = event_kind(event.key);
-        agenda_foresee(&world->agenda);
+        if (UNLIKELY(run->is_large))
+            fetch_ahead(run, kind, event.subject);
         if (kind == EVENT_WORK)
             work_progress(world, event.subject);
         else if (LIKELY(kind == EVENT_PLANNED))

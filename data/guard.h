@@ -14,6 +14,8 @@
 #define HOT static inline __attribute__((always_inline))
 #define SELDOM __attribute__((noinline))
 
+enum { CACHE_LINE = 64 };
+
 typedef struct Block Block;
 
 typedef struct {

@@ -2,7 +2,7 @@
 
 #include <stdint.h>
 
-enum { CHUNK_RECORDS = 128, CACHE_LINE = 64 };
+enum { CHUNK_RECORDS = 128 };
 
 void pool_init(Pool *pool, Guard *guard, size_t size)
 {

@@ -1,36 +1,39 @@
 #include "operations/agenda.h"
 
-/* Room for the children of every item, and item 0, which stops every rise. */
-static size_t slots_for(size_t capacity)
-{
-    return 2 * capacity + 2;
-}
+#include <string.h>
 
-static void fill(Agenda *agenda, size_t from, size_t to)
+enum { SPARE = 4 };
+
+static void clear(Event *events, size_t from, size_t to)
 {
     for (size_t i = from; i < to; i++)
-        agenda->events[i] = (Event){UINT64_MAX, agenda};
-}
-
-void agenda_init(Agenda *agenda, Guard *guard)
-{
-    *agenda = (Agenda){.capacity = 16, .guard = guard};
-    agenda->events = GUARD_NEW(guard, Event, slots_for(agenda->capacity));
-    fill(agenda, 1, slots_for(agenda->capacity));
-}
-
-void agenda_reset(Agenda *agenda, Tick end)
-{
-    fill(agenda, 1, agenda->count + 1);
-    agenda->count = 0;
-    agenda->gap = false;
-    agenda->end = end;
+        events[i] = (Event){UINT64_MAX, events};
 }
 
 SELDOM void agenda_enlarge(Agenda *agenda)
 {
-    const size_t capacity = agenda->capacity + agenda->capacity / 2;
-    agenda->events = guard_resize(agenda->guard, agenda->events, slots_for(capacity) * sizeof(Event));
-    fill(agenda, slots_for(agenda->capacity), slots_for(capacity));
+    const size_t capacity = agenda->capacity ? 2 * agenda->capacity : 16;
+    char *memory = guard_alloc(agenda->guard, (capacity + SPARE) * sizeof(Event) + CACHE_LINE);
+    Event *events = (Event *)(void *)(memory + -((uintptr_t)memory + sizeof(Event)) % CACHE_LINE);
+    if (agenda->count)
+        memcpy(events, agenda->events, agenda->count * sizeof(Event));
+    clear(events, agenda->count, capacity + SPARE);
+    guard_release(agenda->memory);
+    agenda->memory = memory;
+    agenda->events = events;
     agenda->capacity = capacity;
+}
+
+void agenda_init(Agenda *agenda, Guard *guard)
+{
+    *agenda = (Agenda){.next = UINT64_MAX, .guard = guard};
+    agenda_enlarge(agenda);
+}
+
+void agenda_reset(Agenda *agenda, Tick end)
+{
+    clear(agenda->events, 0, agenda->count);
+    agenda->count = agenda->heir = 0;
+    agenda->next = UINT64_MAX;
+    agenda->end = end;
 }

@@ -1,4 +1,4 @@
-/* What is due, and when: a binary heap. */
+/* What is due, and when: a heap in which each event has four children, side by side in one cache line. */
 #ifndef OPERATIONS_AGENDA_H
 #define OPERATIONS_AGENDA_H
 
@@ -33,13 +33,15 @@ typedef struct {
     void *subject;
 } Event;
 
-/* Taking an event leaves a gap at the top, which the next one to be added usually fills in a single pass.
- * Items beyond `count` hold the largest key, so that no pass needs to test for the end of the heap. */
+/* Taking an event leaves a gap at the top, which the next one to be added usually fills in a single pass. */
 typedef struct {
-    Event *events; /* from 1 */
+    Event
+        *events; /* those beyond `count` hold the largest key, so that every four children can be compared */
     size_t count, capacity;
-    bool gap;
-    Tick end; /* what is due at or after it is dropped */
+    uint64_t next; /* the least key */
+    size_t heir;   /* while there is a gap, the child that holds it; otherwise 0 */
+    Tick end;      /* what is due at or after it is dropped */
+    void *memory;
     Guard *guard;
 } Agenda;
 
@@ -57,18 +59,31 @@ static inline EventKind event_kind(uint64_t key)
     return (EventKind)(key & ((1 << EVENT_KIND_BITS) - 1));
 }
 
-HOT void agenda_sink(Agenda *agenda, Event event)
+/* Without a branch, since no one can predict it. */
+HOT size_t agenda_least_child(const Event *events, size_t parent)
+{
+    const size_t first = 4 * parent + 1;
+    const Event *children = &events[first];
+    const uint64_t left = children[1].key < children[0].key ? children[1].key : children[0].key;
+    const uint64_t right = children[3].key < children[2].key ? children[3].key : children[2].key;
+    const size_t in_left = children[1].key < children[0].key,
+                 in_right = 2 + (size_t)(children[3].key < children[2].key);
+    return first + (in_left ^ ((in_left ^ in_right) & -(size_t)(right < left)));
+}
+
+HOT void agenda_fill_gap(Agenda *agenda, Event event)
 {
     Event *events = agenda->events;
-    size_t hole = 1;
-    for (;;) {
-        const size_t child = 2 * hole + (events[2 * hole + 1].key < events[2 * hole].key);
-        if (event.key <= events[child].key)
-            break;
+    size_t hole = 0;
+    for (size_t child = agenda->heir; events[child].key < event.key;
+         child = agenda_least_child(events, hole)) {
         events[hole] = events[child];
         hole = child;
+        if (4 * hole + 1 >= agenda->count)
+            break;
     }
     events[hole] = event;
+    agenda->heir = 0;
 }
 
 HOT void agenda_add(Agenda *agenda, Tick time, EventKind kind, void *subject)
@@ -76,45 +91,44 @@ HOT void agenda_add(Agenda *agenda, Tick time, EventKind kind, void *subject)
     if (UNLIKELY(time >= agenda->end))
         return;
     const Event event = {(uint64_t)time << EVENT_KIND_BITS | kind, subject};
-    if (agenda->gap) {
-        agenda->gap = false;
-        agenda_sink(agenda, event);
+    agenda->next = event.key < agenda->next ? event.key : agenda->next;
+    if (agenda->heir) {
+        agenda_fill_gap(agenda, event);
         return;
     }
     if (UNLIKELY(agenda->count == agenda->capacity))
         agenda_enlarge(agenda);
     Event *events = agenda->events;
-    size_t hole = ++agenda->count;
-    for (; event.key < events[hole / 2].key; hole /= 2)
-        events[hole] = events[hole / 2];
+    size_t hole = agenda->count++;
+    for (; hole && event.key < events[(hole - 1) / 4].key; hole = (hole - 1) / 4)
+        events[hole] = events[(hole - 1) / 4];
     events[hole] = event;
 }
 
 /* The time of the first event; far beyond any end if there is none. */
 HOT Tick agenda_next(const Agenda *agenda)
 {
-    const Event *events = agenda->events;
-    const uint64_t below = events[2].key < events[3].key ? events[2].key : events[3].key;
-    return event_time(agenda->gap ? below : events[1].key);
-}
-
-/* After agenda_take: in a large model the next subject is not in the cache, and can be fetched meanwhile. */
-HOT void agenda_foresee(const Agenda *agenda)
-{
-    const char *subject = agenda->events[2 + (agenda->events[3].key < agenda->events[2].key)].subject;
-    __builtin_prefetch(subject);
-    __builtin_prefetch(subject + 64);
+    return event_time(agenda->next);
 }
 
 HOT Event agenda_take(Agenda *agenda)
 {
-    if (agenda->gap) {
-        const Event last = agenda->events[agenda->count];
-        agenda->events[agenda->count--].key = UINT64_MAX;
-        agenda_sink(agenda, last);
+    Event *events = agenda->events;
+    if (agenda->heir) {
+        /* The last fills the gap. If it is the heir, it finds the largest key in its own old place. */
+        const Event last = events[--agenda->count];
+        events[agenda->count].key = UINT64_MAX;
+        agenda_fill_gap(agenda, last);
     }
-    agenda->gap = true;
-    return agenda->events[1];
+    agenda->heir = agenda_least_child(events, 0);
+    agenda->next = events[agenda->heir].key;
+    return events[0];
+}
+
+/* After agenda_take: the subject that will probably come next. It may be stale. */
+HOT const void *agenda_foresee(const Agenda *agenda)
+{
+    return agenda->events[agenda->heir].subject;
 }
 
 #endif

@@ -5,12 +5,13 @@
 /* One round of a row. */
 struct Series {
     Inlet *inlet;
+    const Arrival *row;
     uint64_t key; /* of the round */
     uint64_t made;
     uint64_t next_key; /* of the job that is planned */
     Tick planned;
     Tick closes; /* it keeps the jobs planned before this */
-    int days;
+    int days, operation;
     int steps; /* jobs in a row with no time between them */
 };
 
@@ -85,7 +86,7 @@ HOT Job *appear(Arrivals *arrivals, World *world, Inlet *inlet, uint64_t key, Ti
 
 static SELDOM void send_late(Arrivals *arrivals, World *world, const Series *series)
 {
-    const Formula *lateness = &series->inlet->row->lateness;
+    const Formula *lateness = &series->row->lateness;
     const Tick time =
         series->planned + clock_ticks(&world->clock, world_value(world, NULL, series->next_key, lateness));
     if (time >= world->agenda.end)
@@ -97,7 +98,7 @@ static SELDOM void send_late(Arrivals *arrivals, World *world, const Series *ser
 
 static SELDOM void count_standstill(World *world, Series *series)
 {
-    const Arrival *row = series->inlet->row;
+    const Arrival *row = series->row;
     if (isinf(row->count) && ++series->steps >= STEP_LIMIT)
         world_fail(world, row->every.body->cell.place,
                    "the tick never settles: jobs of \"%s\" keep coming with no time between them",
@@ -107,11 +108,11 @@ static SELDOM void count_standstill(World *world, Series *series)
 /* Plans the round's next job, one `every` after the last if `after_gap`; or ends the round. */
 HOT void plan(Arrivals *arrivals, World *world, Series *series, bool after_gap)
 {
-    const Arrival *row = series->inlet->row;
+    const Arrival *row = series->row;
     series->next_key = stream_key(series->key, series->made);
     if (after_gap) {
         const Tick gap = world_span(world, NULL, series->next_key, &row->every);
-        series->planned = UNLIKELY(row->hours.count) && formula_given(&row->every)
+        series->planned = UNLIKELY(row->keeps_hours)
                               ? hours_later(&row->hours, &world->clock, series->planned, gap)
                               : series->planned + gap;
         if (UNLIKELY(!gap))
@@ -138,11 +139,21 @@ SELDOM void arrivals_begin_round(Arrivals *arrivals, World *world, Inlet *inlet)
     const Tick at = world_span(world, NULL, key, &row->at);
     Series *series = pool_take(&arrivals->series);
     *series = (Series){.inlet = inlet,
+                       .row = row,
+                       .operation = row->operation,
                        .key = key,
                        .planned = world->now + at,
                        .closes = row->repeat ? world->now + at + row->repeat : TICK_NEVER,
                        .days = (int)(at / world->clock.day % INT32_MAX)};
     plan(arrivals, world, series, !formula_given(&row->at));
+}
+
+int series_foresee(const Series *series)
+{
+    __builtin_prefetch(series->inlet);
+    __builtin_prefetch(series->row);
+    __builtin_prefetch(&series->row->attributes);
+    return series->operation;
 }
 
 void arrivals_planned(Arrivals *arrivals, World *world, Series *series)

@@ -31,6 +31,9 @@ void arrivals_begin_round(Arrivals *arrivals, World *world, Inlet *inlet);
 void arrivals_planned(Arrivals *arrivals, World *world, Series *series);
 void arrivals_admit(Arrivals *arrivals, World *world, Visitor *visitor);
 
+/* Begins to fetch what arrivals_planned will read, and gives the operation that the job goes to. */
+int series_foresee(const Series *series);
+
 /* Something that the row's `when` reads has changed. */
 void arrivals_wake(Arrivals *arrivals, World *world, int row);
 

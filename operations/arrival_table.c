@@ -89,6 +89,7 @@ void arrivals_bind(Station *station, Binder *binder)
         formula_bind(&row->lateness, binder);
         formula_bind(&row->when, binder);
         hours_bind(&row->hours, binder, &station->clock);
+        row->keeps_hours = row->hours.count && formula_given(&row->every);
         row->attributes = assignments_bind(row->attributes, row->attribute_count, binder);
     }
 }

@@ -28,6 +28,7 @@ static void bind_needs(Variant *variant, const Elements *elements, Binder *binde
         for (; at > 0 && elements->items[needs[at - 1].element].member_count > members; at--)
             needs[at] = needs[at - 1];
         needs[at] = need;
+        variant->first_need = needs[0].element;
     }
 }
 

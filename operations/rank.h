@@ -30,6 +30,18 @@ static inline bool rank_before(const Rank *a, const Rank *b)
     return a->ready != b->ready ? a->ready < b->ready : a->lot < b->lot;
 }
 
+typedef struct {
+    Rank rank;
+    struct Job *job;
+} Ranked;
+
+/* For qsort. */
+static inline int ranked_compare(const void *first, const void *second)
+{
+    const Ranked *a = first, *b = second;
+    return rank_before(&b->rank, &a->rank) - rank_before(&a->rank, &b->rank);
+}
+
 static inline bool rank_equal(const Rank *a, const Rank *b)
 {
     return a->lot == b->lot && a->ready == b->ready && a->urgency == b->urgency;

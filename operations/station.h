@@ -16,14 +16,15 @@ typedef struct {
     int label;     /* the number of a text, or 0 */
     uint64_t hash; /* of its flow, its label and its number among the rows alike */
     int attribute_count;
+    bool keeps_hours;       /* in a design: `every` counts only time inside `hours` */
     Assignment *attributes; /* each after those that it reads */
+    double count;           /* in a design; INFINITY for no limit */
+    Tick repeat;            /* in a design; 0 for none */
     Formula at, when;
     Hours hours;
     struct {
         Formula count, repeat;
     } given;
-    double count; /* in a design; INFINITY for no limit */
-    Tick repeat;  /* in a design; 0 for none */
     Place place;
 } Arrival;
 

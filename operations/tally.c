@@ -15,6 +15,7 @@ void tally_init(Tally *tally, Guard *guard, const Station *station)
     map_init(&tally->causes, guard, sizeof(Cause));
     map_init(&tally->holding, guard, sizeof(double));
     map_init(&tally->trains, guard, sizeof(Lateness));
+    waits_init(&tally->waits, guard, station->operations.count);
     pool_init(&tally->shares, guard, sizeof(Share));
 }
 
@@ -40,10 +41,7 @@ void tally_reset(Tally *tally)
 
 static void restart_operation(OperationTally *operation, double now)
 {
-    if (operation->waits)
-        memset(operation->waits, 0, (size_t)(wait_class((double)operation->wait_max) + 1) * sizeof(uint32_t));
-    *operation =
-        (OperationTally){.first.flow = -1, .waits = operation->waits, .standing = operation->standing};
+    *operation = (OperationTally){.first.flow = -1, .standing = operation->standing};
     integral_restart(&operation->standing, now);
 }
 
@@ -74,6 +72,7 @@ void tally_restart(Tally *tally, Tick now)
         Cause *cause = pool_at(&tally->causes.records, i);
         cause->delay = cause->cost = 0;
     }
+    waits_reset(&tally->waits);
     map_reset(&tally->stages);
     map_reset(&tally->holding);
     map_reset(&tally->trains);
@@ -82,32 +81,18 @@ void tally_restart(Tally *tally, Tick now)
 SELDOM Stage *tally_other_stage(Tally *tally, int operation, int flow)
 {
     OperationTally *sums = &tally->operations[operation];
-    if (!sums->waits)
-        sums->waits = GUARD_NEW(tally->guard, uint32_t, WAIT_CLASSES);
     Stage *stage =
         sums->first.flow < 0 ? &sums->first : map_obtain(&tally->stages, pair_key(operation, flow));
     stage->flow = flow;
-    stage->waits = sums->waits;
+
     return stage;
 }
 
-static double class_begins(int number)
+double tally_wait_p95(Tally *tally, int operation, double started)
 {
-    return ceil(ldexp(1 + ldexp(number % (1 << WAIT_CLASS_BITS), -WAIT_CLASS_BITS),
-                      number >> WAIT_CLASS_BITS)) -
-           1;
-}
-
-double tally_wait_p95(const OperationTally *operation, double started)
-{
-    const double above = started - ceil(0.95 * started), longest = (double)operation->wait_max;
-    if (above < operation->at_max)
-        return longest;
-    int number = wait_class(longest);
-    double seen = operation->waits[number];
-    while (seen <= above && number > 0)
-        seen += operation->waits[--number];
-    return fmin(longest, (class_begins(number) + class_begins(number + 1) - 1) / 2);
+    const OperationTally *sums = &tally->operations[operation];
+    const double above = started - ceil(0.95 * started), longest = (double)sums->wait_max;
+    return above < sums->at_max ? longest : fmin(longest, waits_quantile(&tally->waits, operation, above));
 }
 
 void blame_set(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count)

@@ -4,6 +4,7 @@
 
 #include "data/map.h"
 #include "operations/station.h"
+#include "operations/waits.h"
 
 /* Why an element is blamed. WHY_BOXED is followed by one value for each label of the train in the way. */
 typedef enum { WHY_BUSY, WHY_EMPTY, WHY_FULL, WHY_PAUSED, WHY_BOXED } Why;
@@ -36,8 +37,7 @@ typedef struct {
 
 /* One flow at one operation. */
 typedef struct {
-    int flow;        /* -1 until a job comes */
-    uint32_t *waits; /* its operation's */
+    int flow; /* -1 until a job comes */
     double started, wait, duration;
     Tick wait_max;
     /* Its delay, less `wait`. It is summed job by job, whereas causes are summed line by line. */
@@ -46,8 +46,7 @@ typedef struct {
 } Stage;
 
 typedef struct {
-    Stage first;     /* of the first flow to come; the others are in a map */
-    uint32_t *waits; /* a histogram */
+    Stage first; /* of the first flow to come; the others are in a map */
     Tick wait_max;
     double at_max;     /* the waits that equal it */
     double queued;     /* ready jobs times ticks */
@@ -85,6 +84,7 @@ typedef struct {
     Pool shares;
     const Station *station;
     Guard *guard;
+    Waits waits;
 } Tally;
 
 void tally_init(Tally *tally, Guard *guard, const Station *station);
@@ -106,24 +106,13 @@ HOT Stage *tally_stage(Tally *tally, int operation, int flow)
     return LIKELY(first->flow == flow) ? first : tally_other_stage(tally, operation, flow);
 }
 
-/* Waits fall into 32 classes for each doubling, so the middle of a class is within 1.6% of all its waits. */
-enum { WAIT_CLASS_BITS = 5, WAIT_CLASSES = 51 << WAIT_CLASS_BITS };
-
-HOT int wait_class(double wait)
-{
-    uint64_t bits;
-    const double positive = wait + 1;
-    __builtin_memcpy(&bits, &positive, sizeof bits);
-    return (int)(bits >> (52 - WAIT_CLASS_BITS)) - (1023 << WAIT_CLASS_BITS);
-}
-
 HOT void tally_start(Tally *tally, int operation, Stage *stage, Tick wait, Tick duration)
 {
     const double waited = (double)wait;
     stage->started++;
     stage->wait += waited;
     stage->duration += (double)duration;
-    stage->waits[wait_class(waited)]++;
+    waits_add(&tally->waits, operation, waited);
     if (LIKELY(wait < stage->wait_max))
         return;
     OperationTally *sums = &tally->operations[operation];
@@ -138,7 +127,7 @@ static inline double stage_delay(const Stage *stage)
 }
 
 /* The wait of rank ceil(0.95 n) among the n that started, to within 1.6%. */
-double tally_wait_p95(const OperationTally *operation, double started);
+double tally_wait_p95(Tally *tally, int operation, double started);
 
 void blame_set(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count);
 void blame_clear(Tally *tally, Blame *blame);

@@ -165,7 +165,6 @@ typedef struct {
     Pool jobs, holds, terms;
     Hold **holders; /* by member; of a track with berths, any of them */
     Choice choice;
-    Tally tally;
     Scope scope;
 
     /* Left here for the control operator to pick up. */
@@ -194,6 +193,7 @@ typedef struct {
     STACK(Blocker) pausers;
     STACK(char *) strange_labels; /* of jobs from outside; numbered after the model's texts */
     Guard *guard;
+    Tally tally;
 } World;
 
 void world_init(World *world, Guard *guard, const Station *station);
