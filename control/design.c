@@ -50,7 +50,9 @@ static void bind_all(Design *design, Binder *binder)
     station->acceleration = setting_within(model, SETTING_ACCELERATION, binder, 0, 100, "from 0 to 100 m/s2");
     station->braking = setting_within(model, SETTING_BRAKING, binder, 0, 100, "from 0 to 100 m/s2");
     station->avoid_head_on = formula_constant(&model->settings[SETTING_AVOID_HEAD_ON], binder, 0) != 0;
-    station_bind(station, binder, setting_within(model, SETTING_SPEED, binder, 1e-6, INFINITY, "above 0"),
+    station->speed =
+        setting_within(model, SETTING_SPEED, binder, 1e-6, 1e6, "from 0.000001 to a million km/h");
+    station_bind(station, binder,
                  (int)whole_setting(model, SETTING_ROUTE_VARIANTS, binder, 1, ROUTE_VARIANT_LIMIT));
     controls_bind(&design->controls, binder);
 }

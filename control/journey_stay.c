@@ -106,9 +106,10 @@ static bool run_route(const Station *station, const Stay *stay, StayRoom *room)
     room->locals[LOCAL_DISTANCE] = room->locals[LOCAL_RUNNING] =
         way->route_known && !way->route ? range_at(0) : RANGE_NOT_NEGATIVE;
     const Range length = move->light ? range_at(0) : stay->scope.attributes[station->length];
+    const double speed = move_setting(&move->speed, &stay->scope, 0);
     const Train train = {length.low, move_setting(&move->acceleration, &stay->scope, station->acceleration),
                          move_setting(&move->braking, &stay->scope, station->braking),
-                         move_setting(&move->speed, &stay->scope, 0)};
+                         speed == 0 ? station->speed : speed};
     if (!way->route || !range_is_point(length) || length.low < 0 ||
         !isfinite(train.length + train.acceleration + train.braking + train.top_speed))
         return false;

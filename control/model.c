@@ -36,30 +36,33 @@ static void copy_overrides(Model *model, const Override *overrides, int count)
     model->override_count = count;
 }
 
-static bool is_part_of(const char *name, const Component *component)
+/* Adds `item` to the list at `offset` in every component whose name, with a dot, begins `name`. */
+static void enlist(Model *model, GHashTable *components, const char *name, size_t offset, int item)
 {
-    const size_t length = strlen(component->name);
-    return strncmp(name, component->name, length) == 0 && name[length] == '.';
+    for (const char *dot = strchr(name, '.'); dot; dot = strchr(dot + 1, '.')) {
+        g_autofree char *prefix = g_strndup(name, (size_t)(dot - name));
+        Component *component = g_hash_table_lookup(components, prefix);
+        if (component)
+            indices_add(model->arena, G_STRUCT_MEMBER_P(component, offset), item);
+    }
 }
 
 static void list_components(Model *model, const Assembly *assembly)
 {
     const Station *station = &model->station;
+    g_autoptr(GHashTable) components = g_hash_table_new(g_str_hash, g_str_equal);
     model->component_count = assembly_instance_count(assembly);
     model->components = ARENA_NEW(model->arena, Component, model->component_count);
-    for (int c = 0; c < model->component_count; c++) {
-        Component *component = &model->components[c];
-        component->name = assembly_instance_name(assembly, c);
-        for (int i = 0; i < station->operations.count; i++)
-            if (is_part_of(station->operations.items[i].name, component))
-                indices_add(model->arena, &component->operations, i);
-        for (int i = 0; i < station->elements.count; i++)
-            if (is_part_of(station->elements.items[i].name, component))
-                indices_add(model->arena, &component->elements, i);
-        for (int i = 0; i < model->parameter_count; i++)
-            if (is_part_of(model->parameters[i].name, component))
-                indices_add(model->arena, &component->parameters, i);
+    for (int i = 0; i < model->component_count; i++) {
+        model->components[i].name = assembly_instance_name(assembly, i);
+        g_hash_table_insert(components, (char *)model->components[i].name, &model->components[i]);
     }
+    for (int i = 0; i < station->operations.count; i++)
+        enlist(model, components, station->operations.items[i].name, offsetof(Component, operations), i);
+    for (int i = 0; i < station->elements.count; i++)
+        enlist(model, components, station->elements.items[i].name, offsetof(Component, elements), i);
+    for (int i = 0; i < model->parameter_count; i++)
+        enlist(model, components, model->parameters[i].name, offsetof(Component, parameters), i);
 }
 
 static void check_size(const Model *model, Diagnostics *diagnostics)
@@ -72,10 +75,13 @@ static void check_size(const Model *model, Diagnostics *diagnostics)
                        MODEL_SIZE_LIMIT);
 }
 
-static void read_tables(Model *model, Diagnostics *diagnostics)
+/* False if a whole table is unreadable: every name that it declares would then be reported as unknown. */
+static bool read_tables(Model *model, Diagnostics *diagnostics)
 {
     Loader loader = {.arena = model->arena, .diagnostics = diagnostics, .names = model->names};
     loader.assembly = assembly_new(model->arena, model->source, diagnostics);
+    if (assembly_is_broken(loader.assembly))
+        return false;
     Cell settings[SETTING_COUNT];
     settings_find(model, &loader, settings);
     parameters_read(model, &loader);
@@ -87,9 +93,7 @@ static void read_tables(Model *model, Diagnostics *diagnostics)
     assembly_finish(loader.assembly);
     list_components(model, loader.assembly);
     check_size(model, diagnostics);
-    if (!diagnostics_error_count(diagnostics) && !tables.arrivals.count)
-        diagnose_error(diagnostics, (Place){.file = "arrivals.csv"},
-                       "has no rows, so no job would ever come");
+    return true;
 }
 
 Model *model_load(const Source *source, const Override *overrides, int override_count,
@@ -100,10 +104,10 @@ Model *model_load(const Source *source, const Override *overrides, int override_
     *model = (Model){.arena = arena, .names = names_new(), .source = source_copy(source)};
     copy_overrides(model, overrides, override_count);
     Diagnostics *own = diagnostics_new();
-    read_tables(model, own);
+    const bool read = read_tables(model, own);
     const bool wrong = diagnostics_error_count(own) > 0;
     /* Some errors show only with the parameters put in, and the user should see those in the same pass. */
-    if (wrong)
+    if (wrong && read)
         design_free(design_bind(model, NULL, own));
     diagnostics_sort(own);
     diagnostics_append(diagnostics, own);

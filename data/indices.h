@@ -11,9 +11,11 @@ typedef struct {
     int *items;
 } Indices;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `name` is declared here */
 #define EACH_INDEX(name, indices)                                                                            \
     for (const int *name = (indices).items, *name##_end = name ? name + (indices).count : name;              \
          name != name##_end; name++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline bool indices_contain(Indices indices, int item)
 {

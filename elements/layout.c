@@ -117,7 +117,7 @@ void layout_resolve(Layout *layout, Elements *elements, Loader *loader, Table ta
     }
 }
 
-const bool *layout_bind(Layout *layout, Binder *binder, double speed, int route_variants)
+const bool *layout_bind(Layout *layout, Binder *binder, int route_variants)
 {
     bool *built = ARENA_NEW(binder->arena, bool, layout->count);
     layout->pieces = ARENA_COPY(binder->arena, Piece, layout->pieces, layout->count);
@@ -127,12 +127,12 @@ const bool *layout_bind(Layout *layout, Binder *binder, double speed, int route_
         piece->built = built[i] = formula_constant(&piece->given.exists, binder, 1) != 0;
         piece->has_length = formula_given(&piece->given.length);
         piece->length = formula_constant(&piece->given.length, binder, 0);
-        piece->speed = fmin(speed, formula_constant(&piece->given.speed, binder, speed));
+        piece->speed = formula_constant(&piece->given.speed, binder, INFINITY);
         piece->x = formula_constant(&piece->given.x, binder, NAN);
         piece->y = formula_constant(&piece->given.y, binder, NAN);
         if (piece->built && piece->length < 0)
             diagnose_error(binder->diagnostics, piece->given.length.body->cell.place, "cannot be negative");
-        if (piece->built && piece->speed <= 0 && speed > 0)
+        if (piece->built && piece->speed <= 0)
             diagnose_error(binder->diagnostics, piece->given.speed.body->cell.place, "must be above 0");
     }
     return built;

@@ -24,7 +24,7 @@ typedef struct {
     bool built;
     bool has_length; /* without one it adds nothing to a distance, and fits any job */
     double length;   /* metres; 0 without one */
-    double speed;    /* km/h: the lower of its own and the setting */
+    double speed;    /* km/h; INFINITY without a limit */
     double x, y;     /* NaN if not given */
 } Piece;
 
@@ -46,7 +46,7 @@ void layout_resolve(Layout *layout, Elements *elements, Loader *loader, Table ta
 /* The piece that `cell` names; -1, with an error, if it names none. */
 int layout_piece_named(const Elements *elements, Loader *loader, Cell cell);
 
-/* `speed` is the setting. Gives, for each piece, whether it is built. */
-const bool *layout_bind(Layout *layout, Binder *binder, double speed, int route_variants);
+/* Gives, for each piece, whether it is built. */
+const bool *layout_bind(Layout *layout, Binder *binder, int route_variants);
 
 #endif

@@ -20,12 +20,13 @@ void move_measure(World *world, Job *job, const Move *move)
     const Station *station = world->station;
     Running running = {0};
     if (world->choice.route) {
-        const Train train = {
+        Train train = {
             .length = move->light ? 0 : fmax(0, job->attributes[station->length]),
             .acceleration = setting_of(world, job, &move->acceleration, station->acceleration),
             .braking = setting_of(world, job, &move->braking, station->braking),
             .top_speed = setting_of(world, job, &move->speed, 0),
         };
+        train.top_speed = train.top_speed > 0 ? train.top_speed : station->speed;
         running =
             running_over(&station->layout, world->choice.origin, world->choice.route, train, world->cleared);
     }

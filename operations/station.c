@@ -54,9 +54,9 @@ void station_resolve(Station *station, Loader *loader, const StationTables *tabl
     operations_link(station, loader);
 }
 
-void station_bind(Station *station, Binder *binder, double speed, int route_variants)
+void station_bind(Station *station, Binder *binder, int route_variants)
 {
-    const bool *built = layout_bind(&station->layout, binder, speed, route_variants);
+    const bool *built = layout_bind(&station->layout, binder, route_variants);
     elements_bind(&station->elements, binder, &station->clock, built);
     operations_bind(station, binder);
     arrivals_bind(station, binder);

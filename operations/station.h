@@ -83,7 +83,7 @@ typedef struct {
     int first_queue_signal, first_other_signal, signal_count;
 
     /* Settings, in a design. */
-    double acceleration, braking;
+    double speed, acceleration, braking;
     bool avoid_head_on;
 } Station;
 
@@ -99,7 +99,7 @@ StationTables station_declare(Station *station, Loader *loader);
 void station_resolve(Station *station, Loader *loader, const StationTables *tables);
 
 /* Turns a copy of a model's station, with its clock and settings filled in, into a design's. */
-void station_bind(Station *station, Binder *binder, double speed, int route_variants);
+void station_bind(Station *station, Binder *binder, int route_variants);
 
 static inline int station_queue_signal(const Station *station, int operation)
 {
