@@ -24,13 +24,13 @@ static Range whole(Range amount)
     return (Range){fmax(0, round_half_up(amount.low)), fmax(0, round_half_up(amount.high))};
 }
 
-/* What the job carries of the transfer's unit; NULL if the unit is not known. */
-static Range *carried(const Station *station, const Transfer *transfer, Cohort *job)
+/* The attribute that holds what the job carries of the transfer's unit; -1 if the unit is not known. */
+static int unit_of(const Station *station, const Transfer *transfer, const Range *attributes)
 {
     if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
-        return &job->attributes[transfer->unit];
-    const int bunker = reference_known(station, &transfer->bunker, job->attributes);
-    return bunker < 0 ? NULL : &job->attributes[station->elements.items[bunker].unit];
+        return transfer->unit;
+    const int bunker = reference_known(station, &transfer->bunker, attributes);
+    return bunker < 0 ? -1 : station->elements.items[bunker].unit;
 }
 
 static void forget_loads(const Station *station, Cohort *job)
@@ -49,12 +49,12 @@ static Range dealt(const Station *station, const Stay *stay, const Transfer *dea
             formula_given(&other->amount) ? formula_range(&other->amount, before) : range_at(1);
         total += range_is_point(weight) ? weight.low : NAN;
     }
-    const int bunker = reference_known(station, &deal->bunker, before->attributes);
-    if (bunker < 0 || !(total > 0))
+    const int unit = unit_of(station, deal, before->attributes);
+    if (unit < 0 || !(total > 0))
         return RANGE_NOT_NEGATIVE;
     const double share =
         (formula_given(&deal->amount) ? formula_range(&deal->amount, before).low : 1) / total;
-    const Range brought = before->attributes[station->elements.items[bunker].unit];
+    const Range brought = before->attributes[unit];
     return share > 0 ? (Range){share * brought.low, share * brought.high} : range_at(0);
 }
 
@@ -67,13 +67,14 @@ static void take_loads(const Station *station, const Stay *stay, Cohort *job, Ra
         const Transfer *transfer = &variant->transfers[i];
         amounts[i] = formula_given(&transfer->amount) ? whole(formula_range(&transfer->amount, &before))
                                                       : RANGE_NOT_NEGATIVE;
-        Range *load = carried(station, transfer, job);
+        const int unit = unit_of(station, transfer, job->attributes);
         if (transfer->kind == TRANSFER_DEAL)
             amounts[i] = dealt(station, stay, transfer, &before);
-        if (!load)
+        if (unit < 0)
             forget_loads(station, job);
         else if (transfer->kind == TRANSFER_TAKE || transfer->kind == TRANSFER_GAIN)
-            *load = (Range){load->low + amounts[i].low, load->high + amounts[i].high};
+            job->attributes[unit] = (Range){job->attributes[unit].low + amounts[i].low,
+                                            job->attributes[unit].high + amounts[i].high};
     }
     if (variant->meeting && variant->meeting->join) {
         forget_loads(station, job);
@@ -140,11 +141,11 @@ Stay stay_begin(const Station *station, const Range *state, const Visit *visit, 
     stay.duration = (Range){fmax(0, duration.low), fmax(0, duration.high)};
     for (int i = 0; i < variant->transfer_count; i++) {
         const Transfer *transfer = &variant->transfers[i];
-        const Range *load = carried(station, transfer, job);
+        const int unit = unit_of(station, transfer, job->attributes);
         /* All that it carries: known here only where nothing else is given away first. */
-        if (transfer->kind >= TRANSFER_PUT && !formula_given(&transfer->amount) && load &&
+        if (transfer->kind >= TRANSFER_PUT && !formula_given(&transfer->amount) && unit >= 0 &&
             (i == 0 || transfer[-1].kind < TRANSFER_DEAL))
-            room->amounts[i] = *load;
+            room->amounts[i] = job->attributes[unit];
     }
     return stay;
 }
@@ -154,10 +155,11 @@ static void give_loads(const Station *station, const Stay *stay, Cohort *job)
     const Variant *variant = stay->way->variant;
     for (int i = 0; i < variant->transfer_count; i++) {
         const Transfer *transfer = &variant->transfers[i];
-        Range *load = carried(station, transfer, job);
-        const Range given = stay->amounts[i];
-        if (!load || transfer->kind < TRANSFER_DEAL)
+        const int unit = unit_of(station, transfer, job->attributes);
+        if (unit < 0 || transfer->kind < TRANSFER_DEAL)
             continue;
+        Range *load = &job->attributes[unit];
+        const Range given = stay->amounts[i];
         if (transfer->kind != TRANSFER_DEAL && !formula_given(&transfer->amount))
             *load = range_at(0);
         else
@@ -165,9 +167,10 @@ static void give_loads(const Station *station, const Stay *stay, Cohort *job)
     }
     /* The shares of a deal add up to the whole, whatever rounding has made of them. */
     for (int i = 0; i < variant->transfer_count; i++) {
-        Range *load = carried(station, &variant->transfers[i], job);
-        if (load && variant->transfers[i].kind == TRANSFER_DEAL)
-            *load = variant->transfers[0].kind == TRANSFER_DEAL ? range_at(0) : RANGE_NOT_NEGATIVE;
+        const int unit = unit_of(station, &variant->transfers[i], job->attributes);
+        if (unit >= 0 && variant->transfers[i].kind == TRANSFER_DEAL)
+            job->attributes[unit] =
+                variant->transfers[0].kind == TRANSFER_DEAL ? range_at(0) : RANGE_NOT_NEGATIVE;
     }
 }
 
