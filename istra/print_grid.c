@@ -119,7 +119,7 @@ static void print_row(const Grid *grid, const Column *columns, int gap, int row)
 
 void grid_print(Grid *grid)
 {
-    g_autofree Column *columns = g_new(Column, (size_t)grid->columns);
+    Column *columns = g_new(Column, (size_t)grid->columns);
     int width = -WIDE_GAP;
     for (int c = 0; c < grid->columns; c++) {
         columns[c] = measure(grid, c);
@@ -129,6 +129,7 @@ void grid_print(Grid *grid)
         putchar('\n');
     for (int row = -1; grid->cells->len && row * grid->columns < (int)grid->cells->len; row++)
         print_row(grid, columns, width > SCREEN_COLUMNS ? NARROW_GAP : WIDE_GAP, row);
+    g_free(columns);
     g_ptr_array_unref(grid->cells);
     g_strfreev(grid->headings);
     g_free(grid);

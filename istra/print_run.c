@@ -28,11 +28,17 @@ static const Section TRAFFIC[] = {
      .scope = "flow",
      .rank_by = "in_system_mean",
      .rows = 4,
-     .columns = {{"arrived", "arrived", IF_ANY},
-                 {"finished", "finished", IF_ANY},
+     .columns = {{"in the model", "in_system_mean", IF_ANY},
+                 {"arrived", "arrived", IF_ABOVE_0},
+                 {"finished", "finished", IF_ABOVE_0},
                  {"lost", "lost", IF_ABOVE_0},
                  {"mean time", "time_mean", IF_ANY},
                  {"longest", "time_max", IF_ANY}}},
+    {.title = "Round trip from",
+     .scope = "operation",
+     .rank_by = "cycle_mean",
+     .rows = 2,
+     .columns = {{"started", "started", IF_ANY}, {"mean cycle", "cycle_mean", IF_ANY}}},
     {.title = "Punctuality",
      .scope = "operation",
      .rank_by = "late_share",
@@ -48,6 +54,12 @@ static const Section TRAFFIC[] = {
      .columns = {{"late", "late_share", IF_ANY}, {"mean lateness", "late_mean", IF_ANY}},
      .detail_heading = "at",
      .detail_scope = "train"},
+    {.title = "Overtime of",
+     .scope = "element",
+     .rank_by = "overtime",
+     .positive_only = true,
+     .rows = 2,
+     .columns = {{"outside its hours", "overtime", IF_ANY}}},
     {.title = "Bunker",
      .scope = "element",
      .rank_by = "level_mean",
@@ -164,6 +176,23 @@ static void print_chains(const GPtrArray *chains)
     }
 }
 
+/* The ranking is by cost, so much of the total delay may have no row. */
+static void print_cheap_delay(Screen *screen, Subject model, GHashTable *shown)
+{
+    g_autoptr(GArray) ranking = screen_ranking(screen, "element", "root_delay");
+    guint rank = 0;
+    while (rank < ranking->len && g_hash_table_contains(shown, g_array_index(ranking, Subject, rank).name))
+        rank++;
+    if (rank == ranking->len)
+        return;
+    const Subject element = g_array_index(ranking, Subject, rank);
+    if (element.weight < TOLD_SHARE * screen_figure(screen, model, "delay").mean)
+        return;
+    g_autofree char *delay = screen_phrase(screen, screen_figure(screen, element, "root_delay"));
+    print_paragraph(2, "These are ranked by cost. \"%s\" causes %s of delay that costs little or nothing.",
+                    element.name, delay);
+}
+
 static void print_roots(Screen *screen, Subject model)
 {
     const bool priced = screen_figure(screen, model, "delay_cost").mean > 0;
@@ -172,6 +201,7 @@ static void print_roots(Screen *screen, Subject model)
     g_autofree char *headings =
         g_strdup_printf("Root cause|>share|>cost a day|>root delay, %s|>direct delay, %s|>busy", unit, unit);
     Grid *grid = grid_new(headings);
+    g_autoptr(GHashTable) shown = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GPtrArray) chains = g_ptr_array_new_with_free_func(g_free);
     for (int rank = 0; rank < ROOTS_SHOWN && (root = istra_result_root(screen->result, screen->design, rank));
          rank++) {
@@ -180,6 +210,7 @@ static void print_roots(Screen *screen, Subject model)
             screen_figure(screen, element, priced ? "root_delay_cost" : "root_delay").mean / total;
         if (rank && share < SHOWN_SHARE)
             break;
+        g_hash_table_add(shown, (char *)root);
         grid_text(grid, "%s", root);
         grid_text(grid, "%.0f%%", 100 * share);
         static const char *const METRICS[] = {"root_delay_cost", "root_delay", "delay", "utilisation"};
@@ -189,6 +220,8 @@ static void print_roots(Screen *screen, Subject model)
             g_ptr_array_add(chains, istra_result_chain(screen->result, screen->design, root));
     }
     grid_print(grid);
+    if (priced)
+        print_cheap_delay(screen, model, shown);
     print_chains(chains);
 }
 

@@ -237,7 +237,7 @@ static bool read_place(const IstraReplication *replication, const char *place, i
 bool istra_replication_inject_job(IstraReplication *replication, double time, const char *operation,
                                   const IstraJob *job)
 {
-    g_autofree double *values = g_new0(double, (size_t)replication->model->model->station.attribute_count);
+    double *values = g_new0(double, (size_t)replication->model->model->station.attribute_count);
     g_autofree char *label = g_utf8_make_valid(job->label ? job->label : "", -1);
     Injection injection = {.flow = resolve(replication, job->flow, SYMBOL_FLOW, "flow"),
                            .operation = resolve(replication, operation, SYMBOL_OPERATION, "operation"),
@@ -249,7 +249,9 @@ bool istra_replication_inject_job(IstraReplication *replication, double time, co
                  read_place(replication, job->place, &injection.piece);
     for (int i = 0; sound && i < job->attribute_count; i++)
         sound = read_attribute(replication, job->attributes[i], values);
-    return sound && injected(replication, run_inject_job(replication->run, time, &injection));
+    sound = sound && injected(replication, run_inject_job(replication->run, time, &injection));
+    g_free(values);
+    return sound;
 }
 
 bool istra_replication_inject_outage(IstraReplication *replication, double time, const char *element,

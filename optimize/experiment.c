@@ -56,7 +56,7 @@ Experiment *experiment_new(Workers *workers, const Design *const *designs, int c
     for (int s = 0; s < experiment->series_count; s++) {
         Series *series = &experiment->series[s];
         series->samples = &experiment->samples[s * experiment->width];
-        const Design *design = series->samples[0]->design;
+        const Design *design = designs[s * experiment->width];
         series->planned = plan.replications ? plan.replications : design->replications;
         if (plan.precision &&
             !precision_parse(design->model, plan.precision, &series->precision, diagnostics)) {
@@ -194,7 +194,8 @@ bool experiment_iterate(Experiment *experiment)
     if (!experiment->warmed)
         choose_warmup(experiment);
     const double deadline = wall_clock() + ITERATION_SECONDS;
-    for (double left = ITERATION_SECONDS; left > 0; left = deadline - wall_clock()) {
+    double left;
+    while ((left = deadline - wall_clock()) > 0) {
         if (!experiment->task_count && !begin_batch(experiment)) {
             experiment->complete = true;
             return false;

@@ -57,12 +57,13 @@ Model *wire_get_model(const guint8 **cursor, Diagnostics *diagnostics)
         source_add(source, path, get_text(cursor));
     }
     WIRE_GET(cursor, count);
-    g_autofree Override *overrides = g_new(Override, (size_t)count);
+    Override *overrides = g_new(Override, (size_t)count);
     for (int i = 0; i < count; i++) {
         overrides[i].name = get_text(cursor);
         overrides[i].value = get_text(cursor);
     }
     Model *model = model_load(source, overrides, count, diagnostics);
+    g_free(overrides);
     source_free(source);
     return model;
 }

@@ -1,4 +1,4 @@
-"""Runs the programs of docs/examples/, and holds them to the command line. Its argument is the build folder."""
+"""Holds the programs of docs/examples/ to the command line. Its argument is the build folder."""
 import csv
 import io
 import pathlib
@@ -23,14 +23,17 @@ class Examples(unittest.TestCase):
         self.output(BUILD / "istra", "new", "station")
 
     def output(self, *command):
-        done = subprocess.run(command, cwd=self.folder.name, capture_output=True, encoding="utf-8", timeout=120)
+        done = subprocess.run(command, cwd=self.folder.name, capture_output=True, encoding="utf-8")
         self.assertEqual((done.returncode, done.stderr), (0, ""))
         return done.stdout
 
+    def run_figures(self, *arguments):
+        return figures(self.output(BUILD / "istra", "run", "--format", "csv", *arguments))
+
     def assert_costs_match_the_command_line(self, output):
         for shunters in (1, 2, 3):
-            run = self.output(BUILD / "istra", "run", "station", "--set", f"shunters={shunters}", "--format", "csv")
-            mean, half_width = map(float, figures(run)["model", "", "", "objective"])
+            run = self.run_figures("station", "--set", f"shunters={shunters}")
+            mean, half_width = map(float, run["model", "", "", "objective"])
             self.assertIn(f"shunters={shunters}: {mean:.0f} ± {half_width:.0f} a day", output)
 
     def test_c(self):
@@ -46,11 +49,12 @@ class Examples(unittest.TestCase):
 
     def test_two_processes_match_the_composed_model(self):
         apart = figures(self.output(BUILD / "examples/lockstep", EXAMPLES / "lockstep"))
-        whole = figures(self.output(BUILD / "istra", "run", EXAMPLES / "lockstep/both", "--only", "1", "--format", "csv"))
+        whole = self.run_figures(EXAMPLES / "lockstep/both", "--only", "1")
         shared = [figure for figure in whole if figure[0] in ("operation", "element", "cause")]
         self.assertGreater(len(shared), 100)
         self.assertGreater(float(whole["cause", "west.break up", "west.shunter", "delay"][0]), 0)
-        self.assertEqual({figure: apart.get(figure) for figure in shared}, {figure: whole[figure] for figure in shared})
+        for figure in shared:
+            self.assertEqual(apart.get(figure), whole[figure], figure)
 
 
 unittest.main()

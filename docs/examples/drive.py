@@ -3,8 +3,8 @@
 
     drive.py LIBRARY MODEL OUT        for example: drive.py libistra.so.0 station istra-out
 
-MODEL is the one that `istra new` writes. The script stores a run for each number of shunters, lists them from the
-store, and then steps one replication through a breakdown of the shunter.
+MODEL is the one that `istra new` writes. The script stores a run for each number of shunters, lists them
+from the store, and then steps one replication through a breakdown of the shunter.
 """
 import contextlib
 import ctypes
@@ -68,8 +68,8 @@ def store_run(istra: Istra, model: int, out: str) -> int:
 
 
 def list_runs(out: str, experiments: list[int]) -> None:
-    query = """SELECT p.value, f.mean, f.half_width FROM figure f JOIN parameter p USING (experiment, design)
-               WHERE experiment = ? AND p.name = 'shunters' AND f.scope = 'model' AND f.metric = 'objective'"""
+    query = """SELECT value, mean, half_width FROM figure JOIN parameter p USING (experiment, design)
+               WHERE experiment = ? AND p.name = 'shunters' AND scope = 'model' AND metric = 'objective'"""
     with contextlib.closing(sqlite3.connect(pathlib.Path(out) / "results.sqlite")) as store:
         for experiment in experiments:
             shunters, mean, half_width = store.execute(query, [experiment]).fetchone()
@@ -81,7 +81,8 @@ def watch_breakdown(istra: Istra, model: int) -> None:
     istra.checked(istra.c.istra_replication_inject_outage(replication, 8 * 60, b"shunter", 8 * 60, False))
     for hour in range(8, 33, 8):
         istra.checked(istra.c.istra_replication_advance(replication, hour * 60))
-        print(f"hour {hour}: {istra.c.istra_replication_queue(replication, b'arrive'):.0f} trains wait outside")
+        waiting = istra.c.istra_replication_queue(replication, b"arrive")
+        print(f"hour {hour}: {waiting:.0f} trains wait outside")
     istra.c.istra_replication_free(replication)
 
 
