@@ -8,6 +8,7 @@
 #include <math.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/resource.h>
 
 static const double PARCEL_SECONDS = 0.0005;
 /* A signal handler cannot wake a condition, so the caller looks at the stop flag this often. */
@@ -37,10 +38,22 @@ static int available_cores(void)
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : (int)g_get_num_processors();
 }
 
+/* Each thread reserves a stack and a heap of its own. Under `ulimit -v` those of a large machine would leave
+ * no room for the replications, so they get half of the limit at most. */
+static int affordable_threads(void)
+{
+    enum { THREAD_RESERVE = 80 << 20 };
+    struct rlimit space;
+    if (getrlimit(RLIMIT_AS, &space) != 0)
+        return G_MAXINT;
+    return (int)MIN(2 + space.rlim_cur / 2 / THREAD_RESERVE, G_MAXINT);
+}
+
 Workers *workers_new(int threads)
 {
     Workers *workers = g_new0(Workers, 1);
-    workers->threads = threads > 0 ? threads : available_cores();
+    const int wanted = threads > 0 ? threads : available_cores(), affordable = affordable_threads();
+    workers->threads = MIN(wanted, affordable);
     workers->started = 1;
     workers->crew = g_aligned_alloc0((gsize)workers->threads, sizeof(Worker), _Alignof(Worker));
     batch_init(&workers->batch, workers->threads);

@@ -231,6 +231,7 @@ static void test_running_out_of_memory_is_a_message(void **state)
     assert_int_equal(
         shell(*state, "ulimit -v 200000; istra run queue --threads 2 --set gap=0.0005 --set work=1e6"), 1);
     assert_contains(folder_read(*state, "errors"), "out of memory");
+    assert_int_equal(shell(*state, "ulimit -v 2000000; istra run queue --threads 500 --replications 2000"), 0);
 }
 
 int main(void)
