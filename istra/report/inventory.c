@@ -94,7 +94,7 @@ static void add_variant(Ties *ties, const Variant *variant)
 
 static void add_operations(json_t *inventory, const Operations *operations)
 {
-    json_t *rows = sheet_add(inventory, "operations", "name onward needs timed");
+    json_t *rows = sheet_add(inventory, "operations", "name onward needs timed stand");
     for (const Operation *it = operations->items; it < operations->items + operations->count; it++) {
         Ties ties = {json_array(), json_array(), json_array()};
         for (int i = 0; i < it->variant_count; i++)
@@ -103,7 +103,7 @@ static void add_operations(json_t *inventory, const Operations *operations)
             add_onward(&ties, "alongside", it->alongside.items[i]);
         if (formula_given(&it->timeout))
             add_onward(&ties, "on timeout", it->on_timeout);
-        json_array_append_new(rows, json_pack("[sooo]", it->name, ties.onward, ties.needs, ties.timed));
+        json_array_append_new(rows, json_pack("[soooi]", it->name, ties.onward, ties.needs, ties.timed, (int)it->is_stand));
     }
 }
 

@@ -85,9 +85,16 @@ export function ranked(scope, metric, design = shown) {
     return design.figures.filter(it => it.scope === scope && it.metric === metric).sort((a, b) => b.mean - a.mean);
 }
 
-/** Delay is weighed by its cost where some has one, as the ranking of root causes is. */
+/** Delay is weighed by its cost, unless that is nothing or just the default of 1 an hour. */
 export function delayMetric(design = shown) {
-    return meanOf("model", "", "delay_cost", design) > 0 ? "delay_cost" : "delay";
+    const cost = meanOf("model", "", "delay_cost", design);
+    const hoursADay = 24 * meanOf("model", "", "delay", design) / design.horizon;
+    return cost > 0 && Math.abs(cost - hoursADay) > 1e-6 * cost ? "delay_cost" : "delay";
+}
+
+/** Whether the model says what anything costs. */
+export function hasCosts(design = shown) {
+    return delayMetric(design) === "delay_cost" || meanOf("model", "", "objective", design) !== meanOf("model", "", "delay_cost", design);
 }
 
 /** @param {number} piece */

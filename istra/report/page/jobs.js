@@ -11,6 +11,8 @@ const OPEN_END = period.to + 1e-9 * Math.max(period.to, 1);
 
 /** @param {Step} step @returns {Phase[]} */
 function phasesOf(step) {
+    if (inventory.operations[step.operation].stand)
+        return []; // to stand until another job joins it is no delay
     const end = step.end === null ? OPEN_END : step.end;
     const start = step.start === null ? end : step.start;
     const working = step.move ? "move" : "work";
@@ -24,13 +26,15 @@ function phasesOf(step) {
         .filter(phase => phase.to > phase.from);
 }
 
-const jobs = new Map(period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: []})]));
+const jobs = new Map(period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: [], branches: []})]));
 
 /** @param {number} id */
 export function jobOf(id) {
     return /** @type {Job} */ (jobs.get(id));
 }
 
+for (const job of period.jobs.filter(it => jobs.has(it.parent)))
+    jobOf(job.parent).branches.push(job);
 for (const step of period.steps) {
     jobOf(step.job).steps.push(step);
     jobOf(step.job).phases.push(...phasesOf(step));
@@ -87,16 +91,16 @@ export function trainOf(job) {
     return jobs.has(job.parent) ? trainOf(jobOf(job.parent)) : job;
 }
 
-const labelled = groupBy(period.jobs.filter(job => !job.parent), job => `${job.flow} ${job.label}`);
+const labelled = groupBy(period.jobs.filter(job => !job.parent && (job.spells.length || job.phases.length)), job => job.label);
 
 /**
- * Its label, with its number in its flow if others share the label.
+ * Its label, with a number if others share it; or else its flow and its number in that.
  * @param {Job} job
  */
 export function jobName(job) {
-    const {label, flow, serial} = trainOf(job);
+    const {id, label, flow, serial} = trainOf(job);
     if (label)
-        return (labelled.get(`${flow} ${label}`) || []).length > 1 ? `${label} #${serial}` : label;
+        return (labelled.get(label) || []).length > 1 ? `${label} #${id}` : label;
     return `${inventory.flows[flow] || "job"} ${serial || ""}`.trim();
 }
 

@@ -38,7 +38,7 @@ interface Piece {
     element: number; kind: string; sides: number[][]; length: number; built: number; shared: number;
     towards: number; x: number | null; y: number | null;
 }
-interface Operation { name: string; onward: [string, number][]; needs: number[]; timed: number[] }
+interface Operation { name: string; onward: [string, number][]; needs: number[]; timed: number[]; stand: number }
 interface Inventory {
     unitSeconds: number; flows: string[]; elements: Item[]; pieces: Piece[]; operations: Operation[];
     entries: {flow: number; operation: number}[];
@@ -57,7 +57,7 @@ interface Phase { from: number; to: number; state: "work" | "move" | "wait"; ste
 interface Job {
     id: number; parent: number; flow: number; label: string; serial: number; arrive: number;
     leave: number | null; lost: number;
-    steps: Step[]; phases: Phase[]; spells: Spell[];
+    steps: Step[]; phases: Phase[]; spells: Spell[]; branches: Job[];
 }
 interface Excerpt {
     replication: number; from: number; to: number; omitted: number;

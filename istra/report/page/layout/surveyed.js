@@ -82,28 +82,6 @@ function lineOf(parts, places, part, level) {
 }
 
 /**
- * The far end of a siding is not given. It is taken to run on beside the nearest through track.
- * @param {Part[]} parts @param {Point[][]} lines
- */
-function alignSidings(parts, lines) {
-    const sidesJoined = parts.map(({sides}) => sides.filter(side => side.length).length);
-    const through = lines.flatMap((line, part) => sidesJoined[part] === 2 && parts[part].length > 100 ?
-        line.slice(1).map((point, i) => [line[i], point]) : []);
-    lines.forEach((line, part) => {
-        if (sidesJoined[part] !== 1 || line.length !== 3)
-            return;
-        const free = parts[part].sides[0].length ? 2 : 0;
-        const [middle, guess] = [line[1], line[free]];
-        const aim = between(middle, guess, 0.5);
-        const away = (/** @type {Point[]} */ [a, b]) => distance(aim, between(a, b, 0.5));
-        const [a, b] = through.reduce((p, q) => away(q) < away(p) ? q : p, through[0]) || [middle, guess];
-        const along = ((guess[0] - middle[0]) * (b[0] - a[0]) + (guess[1] - middle[1]) * (b[1] - a[1])) / distance(a, b);
-        if (away([a, b]) < 150 && Math.abs(along) > 0.9 * distance(middle, guess))
-            line[free] = between(middle, [middle[0] + b[0] - a[0], middle[1] + b[1] - a[1]], along / distance(a, b));
-    });
-}
-
-/**
  * Coordinates that were measured are turned so that the tracks run across the page. Those typed in for a diagram,
  * where many neighbours are exactly level, stay as they are, and their tracks are drawn level.
  * Null unless most pieces have a place.
@@ -122,8 +100,6 @@ export function drawSurveyed(parts, given, matters) {
     /** @type {Point[]} */
     const places = upright.map(([x, y]) => [x * cos + y * sin, x * sin - y * cos]);
     const lines = parts.map((_, part) => lineOf(parts, places, part, level));
-    if (!level)
-        alignSidings(parts, lines);
     const end = (/** @type {number} */ part, /** @type {number} */ side) => lines[part][side * (lines[part].length - 1)];
     const joints = contacts.map(contact => ({...contact, line: [end(contact.a, contact.sideA), end(contact.b, contact.sideB)]}));
     return {lines, joints, crossings: 0, north};

@@ -158,7 +158,7 @@ class PlanChart {
         this.followed = train;
         if (this.trains.value !== String(train ? train.id : 0))
             this.listTrains();
-        refill(this.journey, train && journeyTable(train));
+        refill(this.journey, train && journeyTable(train, this.x.domain()[0]));
         this.draw();
     }
 

@@ -6,6 +6,8 @@ import {groupBy} from "../lists.js";
 import {valueAt} from "../plot.js";
 import {clock, lasting, moment, number} from "../words.js";
 
+const MOST_STEPS = 100;
+
 /** @param {Step} step */
 function routeWords({move}) {
     return move ? `${move[2] ? "light run, " : ""}${pieceName(move[0])} → ${pieceName(move[1][move[1].length - 1])}` : "";
@@ -22,7 +24,7 @@ function barLines(bar, time) {
     const phase = bar.phases.find(it => it.from <= inside && inside <= it.to);
     const heading = [jobName(bar.job), bar.where].filter(Boolean).join(" · ");
     if (!phase)
-        return [heading, "Standing, with nothing due", spanWords(bar)];
+        return [heading, "Stands, with nothing due", spanWords(bar)];
     const {step} = phase;
     const wholeWait = step.start !== null && phase.to <= step.start && step.start - step.ready > phase.to - phase.from;
     return [heading, phaseWords(phase), phase.state === "move" && routeWords(step), spanWords(phase),
@@ -54,9 +56,11 @@ function timeIn(phases) {
     return phases.reduce((sum, phase) => sum + phase.to - phase.from, 0);
 }
 
-/** @param {Job} train */
-export function journeyTable(train) {
-    const steps = period.jobs.filter(job => trainOf(job) === train).flatMap(job => job.steps).sort((a, b) => a.ready - b.ready);
+/** @param {Job} train @param {number} from where the view begins */
+export function journeyTable(train, from) {
+    const all = period.jobs.filter(job => trainOf(job) === train).flatMap(job => job.steps).sort((a, b) => a.ready - b.ready);
+    // A job in a closed loop has thousands.
+    const steps = all.length > MOST_STEPS ? all.filter(step => step.end === null || step.end >= from).slice(0, MOST_STEPS) : all;
     const headings = [`${jobName(train)}: operation`, "Ready", ">Start", ">End", ">Waited", "For", "Remarks"];
     return table(headings, steps, step => {
         const waits = jobOf(step.job).phases.filter(phase => phase.step === step && phase.state === "wait");
@@ -64,5 +68,5 @@ export function journeyTable(train) {
         return [operationName(step), moment(step.ready), ...[step.start, step.end].map(it => it === null ? "–" : clock(it)),
             waits.length ? lasting(timeIn(waits)) : "", reasonWords(waits),
             [routeWords(step), latenessWords(step), timedOut].filter(Boolean).join("; ")];
-    }, 60);
+    }, MOST_STEPS);
 }

@@ -26,6 +26,40 @@ function barOf({element, operation, job: id, from, to}) {
 }
 
 /**
+ * A train that stands on a track shows the work that its branches do on it.
+ * @param {Spell} spell
+ */
+function trackBarOf(spell) {
+    const bar = barOf(spell);
+    const beside = bar.job.branches.flatMap(branch => phasesBetween(branch, bar.from, bar.to));
+    bar.phases.push(...beside.filter((phase, i) => [...bar.phases, ...beside.slice(0, i)].every(it => it.to <= phase.from || it.from >= phase.to)));
+    return bar;
+}
+
+/**
+ * A job that takes a member again as it lets go of it has one bar.
+ * @param {Spell[]} spells of one member
+ */
+function unbrokenBars(spells) {
+    /** @type {Bar[]} */
+    const bars = [];
+    spells.map(barOf).forEach(bar => extend(bars, bar));
+    return bars;
+}
+
+/**
+ * Adds a bar, or lengthens the last one if the same job goes straight on.
+ * @param {Bar[]} bars @param {Bar} bar
+ */
+function extend(bars, bar) {
+    const last = bars[bars.length - 1];
+    if (last && last.job === bar.job && last.to === bar.from)
+        Object.assign(last, {to: bar.to}).phases.push(...bar.phases);
+    else
+        bars.push(bar);
+}
+
+/**
  * Puts each bar in the first lane that is free, and gives the number of lanes.
  * @param {Bar[]} bars
  */
@@ -72,7 +106,7 @@ function trackRows() {
     const groups = groupBy([...tracks], element => elements[element].area || elements[element].groups[0]);
     return [...groups.values()].flatMap(group => group.sort((a, b) => byName(elements[a].name, elements[b].name))
         .map(element => withLanes({group: "Tracks", name: elements[element].name, named: isUsed(element),
-            bars: (occupationsOf.get(element) || []).map(barOf), outages: outagesOf.get(element) || []})));
+            bars: (occupationsOf.get(element) || []).map(trackBarOf), outages: outagesOf.get(element) || []})));
 }
 
 /** Switches that adjoin make one throat, unless the layout names areas. A long link is a line of its own. */
@@ -114,7 +148,7 @@ function poolRows({name, count, firstMember}, element) {
     }
     return Array.from({length: count}, (_, i) => {
         const own = (/** @type {Spell} */ spell) => spell.member === firstMember + i;
-        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: spells.filter(own).map(barOf), outages: closed.filter(own), named: !pieces.length && spells.some(own)});
+        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: unbrokenBars(spells.filter(own)), outages: closed.filter(own), named: !pieces.length && spells.some(own)});
     });
 }
 
@@ -123,20 +157,16 @@ function poolRows({name, count, firstMember}, element) {
  * @param {string} group @param {(phase: Phase) => boolean} wanted @param {(spell: Spell) => boolean} shows
  */
 function looseRows(group, wanted, shows) {
-    /** @type {Bar[]} */
-    const bars = [];
-    for (const job of period.jobs) {
+    const loose = period.jobs.flatMap(job => {
         const covered = new Set(job.spells.filter(shows).flatMap(spell => phasesBetween(job, spell.from, spell.to)));
-        for (const phase of job.phases.filter(it => wanted(it) && isShown(it) && !covered.has(it))) {
-            const last = bars[bars.length - 1];
-            if (last && last.phases[0].step === phase.step && last.to === phase.from)
-                Object.assign(last, {to: phase.to}).phases.push(phase);
-            else
-                bars.push({from: phase.from, to: phase.to, job, lane: 0, phases: [phase], where: ""});
-        }
-    }
-    return [...groupBy(bars, bar => bar.phases[0].step.operation)].sort((a, b) => a[0] - b[0]).map(([, own]) =>
-        withLanes({group, name: operationName(own[0].phases[0].step), bars: own, outages: []}, MOST_QUEUE_LANES));
+        return job.phases.filter(phase => wanted(phase) && isShown(phase) && !covered.has(phase));
+    });
+    return [...groupBy(loose, phase => phase.step.operation)].sort((a, b) => a[0] - b[0]).map(([, own]) => {
+        /** @type {Bar[]} */
+        const bars = [];
+        own.forEach(it => extend(bars, {from: it.from, to: it.to, job: jobOf(it.step.job), lane: 0, phases: [it], where: ""}));
+        return withLanes({group, name: operationName(own[0].step), bars, outages: []}, MOST_QUEUE_LANES);
+    });
 }
 
 /** @param {Item} bunker @param {number} element @returns {Row} */

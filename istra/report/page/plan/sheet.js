@@ -99,12 +99,13 @@ class Paint {
 }
 
 /**
- * The name, and ever shorter beginnings of it.
+ * The name; then without its component; then ever shorter.
  * @param {string} name
  */
 function abbreviations(name) {
-    const letters = [...name];
-    return [name, ...[16, 12, 9, 7, 4].filter(kept => kept < letters.length - 1).map(kept => `${letters.slice(0, kept).join("").trim()}.`)];
+    const own = name.replace(/^.*\.(?=\p{L})/u, "");
+    const letters = [...own];
+    return [name, own, ...[16, 12, 9, 7, 4].filter(kept => kept < letters.length - 1).map(kept => `${letters.slice(0, kept).join("").trim()}.`)];
 }
 
 /** @param {Paint} paint @param {Row} row @param {Bar} bar @param {number} laneTop @param {Look} look */
@@ -120,7 +121,8 @@ function paintBar(paint, row, bar, laneTop, look) {
     }
     const baseline = top + height / 2 + 3.3;
     const inks = {move: {fill: "#fff"}, wait: HALO, work: {}};
-    for (const phase of bar.phases) {
+    const [from, to] = look.x.domain();
+    for (const phase of bar.phases.filter(it => it.to > from && it.from < to)) {
         const shade = phase.state === "move" ? deepFillColour : fillColour;
         const fill = phase.state === "wait" ? HATCHED : shade(look.colourIndex(phase));
         const part = paint.box(fill, Math.max(phase.from, bar.from), Math.min(phase.to, bar.to), top, height);

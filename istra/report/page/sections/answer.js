@@ -1,5 +1,5 @@
 // The answer first: a few sentences, the headline figures, and whatever should make the reader careful.
-import {delayMetric, figureOf, findings, inventory, meanOf, ranked, shown} from "../data.js";
+import {delayMetric, figureOf, findings, hasCosts, inventory, meanOf, ranked, shown} from "../data.js";
 import {html} from "../dom.js";
 import {estimate, estimateWithUnit, note} from "../exhibit.js";
 import {counted, lasting, listed, metricWords, percent, typeset, unitWords} from "../words.js";
@@ -43,7 +43,7 @@ export function headlines(design = shown) {
     const [late] = ranked("operation", "late_share", design);
     /** @type {[string, Figure | undefined][]} */
     const candidates = [
-        ["Total cost", meanOf("model", "", "objective", design) > 0 ? figureOf("model", "", "objective", design) : undefined],
+        ["Total cost", hasCosts(design) ? figureOf("model", "", "objective", design) : undefined],
         ["Total delay", figureOf("model", "", "delay", design)],
         [`Mean dwell of ${unit && unit.name}`, unit && figureOf("unit", unit.name, "dwell_mean", design)],
         [`Late at “${late && late.name}”`, late],
@@ -62,7 +62,7 @@ export function causeSentence(opening = "The") {
     const [first, ...rest] = shown.roots;
     const others = rest.slice(0, 2).filter(({name}) => share(name) >= 0.05).map(({name}) => `${name} (${percent(share(name))})`);
     return sentence(strong(`${opening} main cause of delay is ${first.name}`), `: ${percent(share(first.name))} of the ${metricWords(metric)} `,
-        "traces back to it", others.length > 0 && `, ahead of ${listed(others)}`, ". ", typeset(first.chain));
+        "traces back to it", others.length > 0 && `, followed by ${listed(others)}`, ". ", typeset(first.chain));
 }
 
 function trafficSentence() {
@@ -104,7 +104,7 @@ function gravestSentence() {
     if (findings.status === "interrupted")
         return sentence(strong("The experiment was interrupted"), ". These are the results that it had by then.");
     return shown.figures.some(figure => figure.drifting) && sentence(strong("The model does not settle"),
-        ". Something keeps growing, so the figures marked * depend on the length of the run.");
+        ". Something keeps growing, so the figures marked * would grow with a longer run.");
 }
 
 function warnings() {
@@ -121,7 +121,7 @@ export function answerSection({sentences, tiles}) {
         "Figures are of one replication, so they have no intervals: another could differ widely.";
     return {id: "answer", title: "The answer", content: [
         html("div", {class: "lead"}, gravestSentence(), sentences),
-        tiles && [html("div", {class: "tiles"}, tiles), note(intervals)],
+        tiles && [html("div", {class: "tiles"}, tiles), note(intervals, shown.figures.some(figure => figure.drifting) && " Those marked * depend on the length of the run.")],
         warnings(),
     ]};
 }

@@ -37,7 +37,7 @@ function useExhibit() {
     const used = ranked("element", "utilisation").filter(figure => figure.mean > 0 && !minor.has(figure.name));
     return used.length > 0 && exhibit(checked ? "The load that each element will carry" : "The busiest elements",
         table(["Element", ">Members", checked ? ">Expected load" : ">Utilisation", "", ">In service"], used, figure =>
-            [figure.name, counts.get(figure.name), estimate(figure), cellBar(figure, Math.max(1, used[0].mean), ACCENT, 380),
+            [figure.name, counts.get(figure.name), estimate(figure), cellBar(figure, Math.max(1, used[0].mean), ACCENT, 480),
                 estimate(figureOf("element", figure.name, "availability"))], 10),
         note(checked ? "Worked out from the means in the tables, as if nothing ever waited. Above 100% an element cannot keep up." :
             "Utilisation is the share of its time in service for which an element is occupied."));

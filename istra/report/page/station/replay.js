@@ -5,7 +5,7 @@ import {pathOf, refill, svg, textWidth} from "../dom.js";
 import {exhibit, legend} from "../exhibit.js";
 import {jobName, jobOf, occupations, outages, period, phases, phasesBetween, phaseWords} from "../jobs.js";
 import {groupBy} from "../lists.js";
-import {lineLength, midpoint} from "../layout/polyline.js";
+import {cut, lineLength, midpoint} from "../layout/polyline.js";
 import {flowIndex} from "../plan/chart.js";
 import {CENTRED, HALO, label, LabelRoom} from "../plot.js";
 import {withTooltip} from "../tooltip.js";
@@ -27,14 +27,17 @@ function current(spans, time) {
  * @param {LabelRoom} room
  */
 function drawTrain(schematic, {job, line, light}, time, room) {
-    const points = schematic.project(line);
+    const whole = schematic.project(line);
+    // The round ends would otherwise add to its length.
+    const inset = Math.min(6, lineLength(whole) / 2);
+    const points = cut(whole, inset, lineLength(whole) - inset);
     const [x, y] = midpoint(points);
     const [phase] = phasesBetween(job, time, time + 1e-9);
     const waits = Boolean(phase) && phase.state === "wait";
     const width = (light ? 8 : 10) * Math.max(schematic.boldness, 0.5);
     const body = {"d": pathOf(points), "stroke-linecap": light ? "square" : "round"};
     const name = jobName(job);
-    const inside = schematic.boldness > 0.8 && textWidth(name, 9.5) < lineLength(points) && points.every(it => Math.abs(it[1] - y) < 1);
+    const inside = schematic.boldness > 0.8 && textWidth(name, 9.5) < lineLength(points) + 4 && points.every(it => Math.abs(it[1] - y) < 1);
     const baseline = inside ? y + 3.3 : [y + 16, y - 9].find(it => !light && room.take(x, it, textWidth(name, 9.5), 9));
     return svg("g", {"class": "train", "data-job": job.id},
         svg("path", {...body, "stroke": waits ? WAITING : INK, "stroke-width": width + (waits ? 4.5 : 1.5)}),

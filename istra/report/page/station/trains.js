@@ -1,6 +1,6 @@
 // Where each train is on the drawing at a moment.
 import {inventory} from "../data.js";
-import {jobOf, occupations, phases} from "../jobs.js";
+import {jobOf, occupations, phases, phasesBetween} from "../jobs.js";
 import {groupBy} from "../lists.js";
 import {cut, lineLength, reversed} from "../layout/polyline.js";
 
@@ -21,7 +21,7 @@ function metresOf(piece) {
  * @param {Step} step @param {number} time
  */
 function progress(step, time) {
-    const worked = jobOf(step.job).phases.reduce((sum, phase) =>
+    const worked = phasesBetween(jobOf(step.job), Number(step.start), time).reduce((sum, phase) =>
         phase.step === step && phase.state === "move" ? sum + Math.max(Math.min(phase.to, time) - phase.from, 0) : sum, 0);
     return Math.min(worked / step.duration, 1);
 }
