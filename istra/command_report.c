@@ -40,7 +40,7 @@ IstraStatus session_write_report(Session *session, const IstraResult *result)
 static IstraStatus perform(char **argv)
 {
     g_autofree char *experiment_text = NULL, *design_text = NULL, *replication_text = NULL;
-    g_autofree char *from = NULL, *to = NULL;
+    g_autofree char *from = NULL, *to = NULL, *title = NULL;
     const GOptionEntry options[] = {{"experiment", 0, 0, G_OPTION_ARG_FILENAME, &experiment_text,
                                      "Its number in the store (default: the last)", "N"},
                                     {"design", 0, 0, G_OPTION_ARG_FILENAME, &design_text,
@@ -51,7 +51,8 @@ static IstraStatus perform(char **argv)
                                      "Where the plan-chart and replay begin, such as 30d", "TIME"},
                                     {"to", 0, 0, G_OPTION_ARG_FILENAME, &to,
                                      "Where they end (default: while the page stays light)", "TIME"},
-                                    {0}};
+                                    {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "Its heading (default: the model's folder)", "TEXT"},
+        {0}};
     g_auto(Session) session = {0};
     guint64 experiment = 0, design = 0, replication = 0;
     if (session_start(&session, &command_report, argv, options) ||
@@ -62,7 +63,7 @@ static IstraStatus perform(char **argv)
     g_autoptr(IstraResult) result = istra_store_read(session.out, (int64_t)experiment, session.messages);
     if (!result)
         return ISTRA_FAILED;
-    return write_report(&session, result, &(IstraReportPlan){(int)design, (int)replication, from, to}, "");
+    return write_report(&session, result, &(IstraReportPlan){(int)design, (int)replication, from, to, title}, "");
 }
 
 const Command command_report = {.name = "report",

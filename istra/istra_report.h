@@ -8,13 +8,14 @@
 extern "C" {
 #endif
 
-/* What the plan-chart and the replay show. Zeros and NULLs leave the choice to the report. */
+/* What is drawn and replayed. Zeros and NULLs leave the choice to the report. */
 typedef struct {
     int design;      /* counted from 1. Default: the best one, or B of a comparison. */
     int replication; /* counted from 1. Default: the first that deadlocked, or else the first. */
     /* Times as a model writes them (`30d`, `6:30`), from the first midnight. Default: from the end of the
      * warm-up, for as long as keeps the page light. */
     const char *from, *to;
+    const char *title; /* Default: the name of the model's folder. */
 } IstraReportPlan;
 
 /* Writes one page that needs no network, from the result alone: replications are made again where events are

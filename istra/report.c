@@ -4,6 +4,7 @@
 #include "istra/report/history.h"
 #include "istra/report/inventory.h"
 #include "istra/report/page.h"
+#include "istra/report/sheet.h"
 
 #include <glib.h>
 
@@ -138,6 +139,7 @@ IstraStatus istra_report_write(const IstraResult *result, const IstraReportPlan 
     json_t *data =
         json_pack("{ss so so}", "version", istra_version(), "findings",
                   findings_json(record, commission.shown), "inventory", inventory_json(model->design));
+    json_object_set_new(data, "title", sheet_text(commission.plan.title));
     IstraStatus status = add_simulated(&commission, data);
     if (status == ISTRA_OK && !page_write(data, file, commission.diagnostics))
         status = ISTRA_FAILED;

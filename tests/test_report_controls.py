@@ -4,6 +4,7 @@ import xml.etree.ElementTree as xml
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.ui import Select, WebDriverWait
 
+from support.browser import write_model
 from support.report_case import MARKUP, ReportCase
 
 
@@ -92,6 +93,19 @@ class Controls(ReportCase):
         self.assertEqual(self.browser.texts("#replay .gauge"), ["inspect1", "бригада1 / 1", "貨車0"])
         self.assertEqual(self.trains_at(330), [])
         self.assertEqual(self.browser.texts("#replay .gauge"), ["inspect0", "бригадаclosed", "貨車50"])
+
+    def test_trains_share_a_track_in_order_and_show_who_is_in_the_way(self):
+        model = write_model(
+            self.folder / "siding", settings="setting,value\nhorizon,8h\nreplications,1",
+            layout="piece,kind,length,right,shared\nwest,boundary,,siding,\nsiding,track,600,,yes",
+            arrivals="flow,operation,at,from,label,length,stay\nunits,in,1:00,west,A,200,30\nunits,in,1:20,west,B,200,60",
+            operations="operation,move,duration,next\nin,siding,5,stand\nstand,,stay,out\nout,west,5,")
+        self.report("run", model)
+        self.browser.seek(110)
+        inner, outer = (self.browser.with_text("#replay .train text", name).rect["x"] for name in "AB")
+        self.assertLess(outer, inner)
+        Select(self.browser.all("#plan select")[1]).select_by_visible_text("A")
+        self.assertIn("siding (B is in the way)", self.browser.text(".journey td"))
 
     def test_playing_and_pausing(self):
         def now():

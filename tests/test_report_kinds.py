@@ -89,9 +89,11 @@ class Kinds(ReportCase):
         model = self.depot()
         rows = self.report("run", model)
         shutil.rmtree(model)
-        done = istra("report", "--out", self.page.parent, "--replication", 4, "--from", "1d", "--to", "30:00")
+        done = istra("report", "--out", self.page.parent, "--replication", 4, "--from", "1d", "--to", "30:00",
+                     "--title", "<i>Депо</i>")
         self.open(Path(done.stdout.strip()))
         self.assert_figures(0, rows)
+        self.assertEqual(self.browser.text("h1"), "<i>Депо</i>")
         self.assertIn("Replication 4", self.browser.text("#plan figcaption"))
         self.assertIn("Day 1, 00:00 to Day 1, 06:00", self.browser.text("#plan .note"))
 

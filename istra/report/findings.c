@@ -6,7 +6,7 @@
 #include <glib.h>
 #include <math.h>
 
-enum { MOST_ROOTS = 12, MOST_POINT_FIGURES = 20000, MOST_IN_SCOPE = 6000 };
+enum { MOST_ROOTS = 12, MOST_POINT_FIGURES = 20000, MOST_IN_SCOPE = 6000, LEADERS = 50 };
 
 /* The scopes that the points of a study may have, the first before the rest. */
 static const char *const POINT_SCOPES[] = {"model", "unit", "flow", "operation", "element"};
@@ -17,10 +17,20 @@ typedef struct {
     GHashTable *numbers;
 } Glossary;
 
+static char *glossary_key(const RecordFigure *figure)
+{
+    return g_strjoin("\n", figure->scope, figure->name, figure->detail, figure->metric, figure->unit, NULL);
+}
+
+static bool glossary_has(const Glossary *glossary, const RecordFigure *figure)
+{
+    g_autofree char *key = glossary_key(figure);
+    return g_hash_table_contains(glossary->numbers, key);
+}
+
 static json_int_t glossary_number(Glossary *glossary, const RecordFigure *figure)
 {
-    char *key =
-        g_strjoin("\n", figure->scope, figure->name, figure->detail, figure->metric, figure->unit, NULL);
+    char *key = glossary_key(figure);
     size_t number = GPOINTER_TO_SIZE(g_hash_table_lookup(glossary->numbers, key));
     if (!number) {
         json_array_append_new(glossary->rows, json_pack("[sssss]", figure->scope, figure->name,
@@ -46,40 +56,46 @@ static json_t *figure_row(Glossary *glossary, const RecordFigure *figure)
                      estimate_text(figure->mean, figure->half_width, figure->unit), (int)figure->drifting);
 }
 
-static int by_falling_size(const void *first, const void *second)
+static int by_metric_then_falling_mean(const void *first, const void *second)
 {
-    const double a = *(const double *)first, b = *(const double *)second;
-    return (a < b) - (a > b);
+    const RecordFigure *a = *(const RecordFigure *const *)first, *b = *(const RecordFigure *const *)second;
+    const int order = strcmp(a->metric, b->metric);
+    return order ? order : (a->mean < b->mean) - (a->mean > b->mean);
 }
 
-/* Where the run of figures in one scope ends; and the size that one of them must exceed to be given, so that
- * 50,000 trains, or thousands of idle switches, do not swamp the page. */
-static int scope_extent(const RecordDesign *design, int first, double *threshold)
+/* The names that lead in some metric. */
+static GHashTable *leading_names(RecordFigure *figures, int count)
 {
-    g_autoptr(GArray) sizes = g_array_new(FALSE, FALSE, sizeof(double));
-    int end = first;
-    for (; end < design->figure_count; end++) {
-        if (!g_str_equal(design->figures[end].scope, design->figures[first].scope))
-            break;
-        const double size = isnan(design->figures[end].mean) ? 0 : fabs(design->figures[end].mean);
-        g_array_append_val(sizes, size);
-    }
-    g_array_sort(sizes, by_falling_size);
-    const bool of_trains = g_str_equal(design->figures[first].scope, "train");
-    *threshold = sizes->len <= MOST_IN_SCOPE ? -1
-                 : of_trains                 ? g_array_index(sizes, double, MOST_IN_SCOPE)
-                                             : 0;
-    return end;
+    g_autoptr(GPtrArray) ranking = g_ptr_array_new();
+    for (int i = 0; i < count; i++)
+        if (figures[i].mean > 0)
+            g_ptr_array_add(ranking, &figures[i]);
+    g_ptr_array_sort(ranking, by_metric_then_falling_mean);
+    const RecordFigure **ranked = (const RecordFigure **)ranking->pdata;
+    GHashTable *names = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < ranking->len; i++)
+        if (i < LEADERS || !g_str_equal(ranked[i]->metric, ranked[i - LEADERS]->metric))
+            g_hash_table_add(names, (void *)ranked[i]->name);
+    return names;
 }
 
-/* Gives how many it left out. */
+static bool colours_schematic(const RecordFigure *figure)
+{
+    static const char *const METRICS[] = {"utilisation", "delay", "root_delay", NULL};
+    return figure->mean > 0 && g_str_equal(figure->scope, "element") && g_strv_contains(METRICS, figure->metric);
+}
+
+/* Of a scope with thousands of names, only those that the page could show. Gives how many it left out. */
 static int add_all_figures(json_t *rows, Glossary *glossary, const RecordDesign *design)
 {
-    for (int i = 0; i < design->figure_count;) {
-        double threshold;
-        for (const int end = scope_extent(design, i, &threshold); i < end; i++)
-            if (!(fabs(design->figures[i].mean) <= threshold))
-                json_array_append_new(rows, figure_row(glossary, &design->figures[i]));
+    RecordFigure *figures = design->figures;
+    for (int first = 0, end = 0; first < design->figure_count; first = end) {
+        while (end < design->figure_count && g_str_equal(figures[end].scope, figures[first].scope))
+            end++;
+        g_autoptr(GHashTable) leaders = end - first > MOST_IN_SCOPE ? leading_names(&figures[first], end - first) : NULL;
+        for (int i = first; i < end; i++)
+            if (!leaders || g_hash_table_contains(leaders, figures[i].name) || colours_schematic(&figures[i]))
+                json_array_append_new(rows, figure_row(glossary, &figures[i]));
     }
     return design->figure_count - (int)json_array_size(rows);
 }
@@ -161,8 +177,7 @@ static void add_differences(json_t *findings, const Record *record, Glossary *gl
     json_t *rows = sheet_add(findings, "differences", FIGURE_COLUMNS " a b index");
     for (int i = 0; i < record->difference_count; i++) {
         const RecordDifference *difference = &record->differences[i];
-        if (record->difference_count > MOST_IN_SCOPE &&
-            (difference->figure.mean == 0 || g_str_equal(difference->figure.scope, "train")))
+        if (record->difference_count > MOST_IN_SCOPE && !glossary_has(glossary, &difference->figure))
             continue;
         json_t *row = figure_row(glossary, &difference->figure);
         json_array_append_new(row, summary_number(difference->a));

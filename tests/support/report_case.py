@@ -94,6 +94,6 @@ class ReportCase(unittest.TestCase):
         self.assertTrue(own)
         for words, value, text in own:
             self.assertAlmostEqual(value, float(wanted[words]), delta=1e-9 * abs(value), msg=words)
-            numbers = text.replace(" ", "").replace("−", "-").replace("%", "").rstrip("*").split("±")
+            numbers = text.replace(" ", "").replace("−", "-").replace("%", "").replace("*", "").split("±")
             mean, half_width = (float(number) / (100 if "%" in text else 1) for number in (numbers + ["0"])[:2])
             self.assertAlmostEqual(mean, value, delta=half_width / 4 or 5e-4 * abs(value) + 1e-9, msg=words)

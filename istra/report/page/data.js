@@ -37,6 +37,8 @@ export const excerpt = unpackWithin(data.history);
 export const course = data.course;
 /** @type {string} */
 export const version = data.version;
+/** @type {string | null} */
+export const givenTitle = data.title;
 /** The design that is drawn and replayed. */
 export const shown = findings.designs[findings.shown];
 

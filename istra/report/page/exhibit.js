@@ -29,7 +29,7 @@ export function estimate(figure) {
     const sign = figure.of === "difference" && figure.mean > 0 ? "+" : figure.detail === "at least" ? "≥\u00a0" : "";
     const words = JSON.stringify([figure.of, figure.scope, figure.name, figure.detail, figure.metric]);
     return html("data", {"value": figure.mean, "data-figure": words}, sign + mean, interval && figure.unit === "share" && "%",
-        interval && html("span", {class: "interval"}, ` ± ${interval}`), figure.drifting ? "*" : "");
+        figure.drifting ? "*" : "", interval && html("span", {class: "interval"}, ` ± ${interval}`));
 }
 
 /** @param {Figure | undefined} figure */

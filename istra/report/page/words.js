@@ -1,5 +1,5 @@
 // Numbers, times and figures as a reader would say them.
-import {inventory, shown} from "./data.js";
+import {givenTitle, inventory, shown} from "./data.js";
 
 /**
  * Four digits or so, with long numbers in groups of three.
@@ -136,8 +136,8 @@ export function axisWords(words, unit) {
     return unitWords(unit) ? `${words}${unit === "money/day" ? "" : ","} ${unitWords(unit)}` : words;
 }
 
-/** The last part of its folder's path, as a title. */
-export function modelTitle(design = shown) {
-    const folders = design.model.split("/").filter(part => part && part !== "." && part !== ".." && part !== "model");
-    return capitalised((folders.pop() || "Model").replace(/_/g, " "));
+/** Unless one was given, the last part of the model's path. */
+export function modelTitle() {
+    const folders = shown.model.split("/").filter(part => part && part !== "." && part !== ".." && part !== "model");
+    return givenTitle || capitalised((folders.pop() || "Model").replace(/_/g, " "));
 }

@@ -38,7 +38,8 @@ function firstView(rows) {
     const to = Math.min(period.to, Math.ceil(ends / HOUR) * HOUR || Infinity);
     const usual = d3.median(rows.filter(row => !row.minor && (row.named || !rows[0].named)).flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
     const span = usual > 1.5 * HOUR && period.to - period.from > 14 * DAY ? 7 * DAY : [DAY, DAY / 4, 3 * HOUR, HOUR].find(it => it < 160 * usual) || 100 * usual;
-    return [from, to - from < 1.25 * span ? to : from + span];
+    const start = span < DAY ? from : Math.max(period.from, Math.floor(from / DAY) * DAY);
+    return to - from < 1.25 * span ? [from, to] : [start, start + span];
 }
 
 /**
@@ -211,7 +212,7 @@ export function planSection() {
         controls(plan.timeControls(), gap(), plan.rowControls(), button("Save SVG", () => plan.save())),
         plan.key, plan.paper, plan.journey, plan.remark,
         note(`This report holds ${moment(period.from)} to ${moment(period.to)}. `,
-            period.omitted > 0 && `${number(period.omitted)} unfinished jobs or occupations are too many to draw. `,
+            period.omitted > 0 && `${number(period.omitted)} unfinished jobs or occupations are left out, so the longest queues are drawn too short. `,
             html("span", {class: "on-screen"}, `Point at a bar to see why it waited; click to follow it. ${ZOOM_HINT}`)));
     figure.classList.add("long");
     return {id: "plan", title: "Plan-chart", content: figure, newPage: true};

@@ -30,7 +30,7 @@ function allFigures() {
     }
     return html("details", {id: "figures", toggle: fill}, html("summary", {}, `All ${number(shown.figures.length)} figures`),
         controls(html("label", {}, "Find ", search)), holder,
-        Boolean(shown.omitted) && note(`${number(shown.omitted)} figures that are zero, or of the most punctual trains, are only in the store.`));
+        Boolean(shown.omitted) && note(`${number(shown.omitted)} figures of lesser names, among thousands, are only in the store.`));
 }
 
 /** @returns {import("../exhibit.js").Section} */

@@ -93,8 +93,9 @@ export class ProcessGraph {
         this.element.classList.add("process");
         const draw = (/** @type {import("../zoom.js").View} */ view) => content.setAttribute("transform", `${view} ${fit}`);
         this.zoom = new Zoom([this.element], {box: [[0, 0], [FULL, tall]], most: 2 / shrink, draw});
+        const entry = this.centres[operations.length] || this.centres[0];
         if (shrink < 0.5)
-            this.zoom.show(0.9 / shrink, this.downward ? [FULL / 2, 0] : [0, tall / 2]);
+            this.zoom.show(0.9 / shrink, [FULL / 2 + (entry[0] - width / 2) * shrink, tall / 2 + (entry[1] - height / 2) * shrink]);
         draw(this.zoom.view);
     }
 
