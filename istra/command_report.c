@@ -41,17 +41,18 @@ static IstraStatus perform(char **argv)
 {
     g_autofree char *experiment_text = NULL, *design_text = NULL, *replication_text = NULL;
     g_autofree char *from = NULL, *to = NULL, *title = NULL;
-    const GOptionEntry options[] = {{"experiment", 0, 0, G_OPTION_ARG_FILENAME, &experiment_text,
-                                     "Its number in the store (default: the last)", "N"},
-                                    {"design", 0, 0, G_OPTION_ARG_FILENAME, &design_text,
-                                     "Of a study: the design to draw (default: the best)", "N"},
-                                    {"replication", 0, 0, G_OPTION_ARG_FILENAME, &replication_text,
-                                     "The one to replay (default: the first, or the first to deadlock)", "N"},
-                                    {"from", 0, 0, G_OPTION_ARG_FILENAME, &from,
-                                     "Where the plan-chart and replay begin, such as 30d", "TIME"},
-                                    {"to", 0, 0, G_OPTION_ARG_FILENAME, &to,
-                                     "Where they end (default: while the page stays light)", "TIME"},
-                                    {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "Its heading (default: the model's folder)", "TEXT"},
+    const GOptionEntry options[] = {
+        {"experiment", 0, 0, G_OPTION_ARG_FILENAME, &experiment_text,
+         "Its number in the store (default: the last)", "N"},
+        {"design", 0, 0, G_OPTION_ARG_FILENAME, &design_text,
+         "Of a study: the design to draw (default: the best)", "N"},
+        {"replication", 0, 0, G_OPTION_ARG_FILENAME, &replication_text,
+         "The one to replay (default: the first, or the first to deadlock)", "N"},
+        {"from", 0, 0, G_OPTION_ARG_FILENAME, &from, "Where the plan-chart and replay begin, such as 30d",
+         "TIME"},
+        {"to", 0, 0, G_OPTION_ARG_FILENAME, &to, "Where they end (default: while the page stays light)",
+         "TIME"},
+        {"title", 0, 0, G_OPTION_ARG_FILENAME, &title, "Its heading (default: the model's folder)", "TEXT"},
         {0}};
     g_auto(Session) session = {0};
     guint64 experiment = 0, design = 0, replication = 0;
@@ -63,7 +64,8 @@ static IstraStatus perform(char **argv)
     g_autoptr(IstraResult) result = istra_store_read(session.out, (int64_t)experiment, session.messages);
     if (!result)
         return ISTRA_FAILED;
-    return write_report(&session, result, &(IstraReportPlan){(int)design, (int)replication, from, to, title}, "");
+    return write_report(&session, result, &(IstraReportPlan){(int)design, (int)replication, from, to, title},
+                        "");
 }
 
 const Command command_report = {.name = "report",

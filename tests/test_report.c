@@ -9,7 +9,8 @@
 static void run_depot(Folder *folder, const char *horizon)
 {
     folder_write(folder, "depot/elements.csv", "element\ncrew\n");
-    folder_write(folder, "depot/arrivals.csv", "flow,operation,every,count,label\ntrains,service,30,4,</script>\n");
+    folder_write(folder, "depot/arrivals.csv",
+                 "flow,operation,every,count,label\ntrains,service,30,4,</script>\n");
     folder_write(folder, "depot/operations.csv", "operation,duration,use\nservice,45,crew\n");
     const Finished run = folder_run(folder, "run depot --replications 2 --set horizon=%s --report", horizon);
     assert_int_equal(run.status, 0);
@@ -18,7 +19,8 @@ static void run_depot(Folder *folder, const char *horizon)
 
 static json_t *read_data(Folder *folder, const char *file)
 {
-    const char *opening = "id=\"data\">", *start = strstr(folder_read(folder, file), opening) + strlen(opening);
+    const char *opening = "id=\"data\">",
+               *start = strstr(folder_read(folder, file), opening) + strlen(opening);
     json_t *data = json_loadb(start, (size_t)(strchr(start, '<') - start), 0, NULL);
     assert_non_null(data);
     return data;
@@ -41,8 +43,9 @@ static void a_window_holds_what_is_under_way_in_it(void **state)
     json_t *data = read_data(folder, "istra-out/report-1-from-1_20-to-100.html");
     assert_rows(data, "jobs", "[[2,0,0,\"</script>\",2,60,null,0],[3,0,0,\"</script>\",3,90,null,0]]");
     assert_rows(data, "spells", "[[0,0,2,0,75,null]]");
-    assert_rows(data, "steps",
-                "[[2,0,60,null,0,75,null,45,[[60,[0],0]],null],[3,0,90,null,0,null,null,null,[[90,[0],0]],null]]");
+    assert_rows(
+        data, "steps",
+        "[[2,0,60,null,0,75,null,45,[[60,[0],0]],null],[3,0,90,null,0,null,null,null,[[90,[0],0]],null]]");
     json_decref(data);
 }
 
@@ -53,12 +56,14 @@ static void waits_are_counted_over_the_replications(void **state)
     json_t *data = read_data(folder, "istra-out/report-1.html"), *bins;
     int prompt;
     double width;
-    assert_int_equal(json_unpack(data, "{s{s[{si sF so}]}}", "course", "queues", "prompt", &prompt, "binWidth", &width,
-                                 "bins", &bins), 0);
+    assert_int_equal(json_unpack(data, "{s{s[{si sF so}]}}", "course", "queues", "prompt", &prompt,
+                                 "binWidth", &width, "bins", &bins),
+                     0);
     assert_int_equal(prompt, 2);
     assert_near(width, 5, 0);
     for (size_t bin = 0; bin < json_array_size(bins); bin++) /* waits of 15, 30 and 45 */
-        assert_int_equal(json_integer_value(json_array_get(bins, bin)), bin == 2 || bin == 5 || bin == 8 ? 2 : 0);
+        assert_int_equal(json_integer_value(json_array_get(bins, bin)),
+                         bin == 2 || bin == 5 || bin == 8 ? 2 : 0);
     json_decref(data);
 }
 
@@ -82,9 +87,12 @@ static void wrong_options_are_named(void **state)
     assert_int_equal(folder_run(folder, "report").status, 1);
     run_depot(folder, "1d");
     const char *const cases[][2] = {
-        {"--replication 3", "no replication 3"}, {"--design 2", "no design 2"},
-        {"--from 2d", "from 0 to 1440 min"},     {"--from 5:00 --to 4:00", "between 300 and 240"},
-        {"--from soon", "soon"},                 {"--to ''", "give a time"},
+        {"--replication 3", "no replication 3"},
+        {"--design 2", "no design 2"},
+        {"--from 2d", "from 0 to 1440 min"},
+        {"--from 5:00 --to 4:00", "between 300 and 240"},
+        {"--from soon", "soon"},
+        {"--to ''", "give a time"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Finished report = folder_run(folder, "report %s", cases[i][0]);
@@ -100,7 +108,8 @@ static void csv_output_stays_clean_and_the_licence_is_kept(void **state)
     const Finished run = folder_run(folder, "run depot --format csv --report");
     assert_null(strstr(run.out, ".html"));
     assert_contains(run.err, "istra-out/report-2.html");
-    assert_contains(folder_read(folder, "istra-out/report-2.html"), "Redistribution and use in source and binary");
+    assert_contains(folder_read(folder, "istra-out/report-2.html"),
+                    "Redistribution and use in source and binary");
 }
 
 int main(void)

@@ -27,8 +27,10 @@ class Controls(ReportCase):
 
     def test_hovering_says_why_a_train_waited(self):
         self.point_at_chart("T2", 1.9).perform()
-        self.assertEqual(self.browser.tooltip().split("\n"),
-                         [f"{MARKUP} · T2", "Waits for бригада to start “inspect”", "Day 0, 01:40 to 02:10 (30 min)"])
+        self.assertEqual(
+            self.browser.tooltip().split("\n"),
+            [f"{MARKUP} · T2", "Waits for бригада to start “inspect”", "Day 0, 01:40 to 02:10 (30 min)"],
+        )
         self.point_at_chart("бригада", 5.5).perform()
         self.assertIn("бригада is out of service\nDay 0, 05:00 to 06:00 (60 min)", self.browser.tooltip())
         self.point_at_chart("貨車", 2.5).perform()
@@ -36,8 +38,10 @@ class Controls(ReportCase):
 
     def test_a_click_follows_one_train(self):
         self.point_at_chart("T2", 2.5).click().perform()
-        self.assertEqual(self.browser.texts(".journey tbody tr:nth-child(2) td")[:6],
-                         ["inspect", "Day 0, 01:40", "02:10", "03:10", "30 min", "бригада"])
+        self.assertEqual(
+            self.browser.texts(".journey tbody tr:nth-child(2) td")[:6],
+            ["inspect", "Day 0, 01:40", "02:10", "03:10", "30 min", "бригада"],
+        )
         self.assertEqual(Select(self.browser.all("#plan select")[1]).first_selected_option.text, MARKUP)
         self.point_at_chart("T2", 7).click().perform()
         self.assertEqual(self.browser.all(".journey table"), [])
@@ -47,7 +51,11 @@ class Controls(ReportCase):
         self.assertEqual((whole[0], whole[-1]), ("Day 0", "08:00"))
         [chart] = self.browser.all("#plan-chart svg")
         self.browser.script("arguments[0].focus()", chart)
-        for key, first, last in (("+", "02:00", "06:00"), (Keys.ARROW_RIGHT, "03:00", "06:30"), ("0", "Day 0", "08:00")):
+        for key, first, last in (
+            ("+", "02:00", "06:00"),
+            (Keys.ARROW_RIGHT, "03:00", "06:30"),
+            ("0", "Day 0", "08:00"),
+        ):
             self.browser.driver.switch_to.active_element.send_keys(key)
             self.browser.settle()
             self.assertEqual((self.ticks()[0], self.ticks()[-1]), (first, last))
@@ -60,9 +68,13 @@ class Controls(ReportCase):
     def test_the_wheel_zooms_once_the_chart_is_clicked(self):
         whole = self.ticks()
         self.point_at_chart("T1", 7).click().perform()
-        box = self.browser.script("return document.querySelector('#plan-chart svg').getBoundingClientRect().toJSON()")
-        self.browser.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {
-            "type": "mouseWheel", "x": box["x"] + 600, "y": box["y"] + 60, "deltaX": 0, "deltaY": -500})
+        box = self.browser.script(
+            "return document.querySelector('#plan-chart svg').getBoundingClientRect().toJSON()"
+        )
+        self.browser.driver.execute_cdp_cmd(
+            "Input.dispatchMouseEvent",
+            {"type": "mouseWheel", "x": box["x"] + 600, "y": box["y"] + 60, "deltaX": 0, "deltaY": -500},
+        )
         WebDriverWait(self.browser.driver, 20).until(lambda _: self.ticks() != whole)
         self.assertNotIn("08:00", self.ticks())
 
@@ -88,7 +100,9 @@ class Controls(ReportCase):
         trains = self.trains_at(110)
         self.assertEqual(len(trains), 2)
         for train, track in zip(trains, tracks):
-            self.assertAlmostEqual(train["y"] + train["height"] / 2, track["y"] + track["height"] / 2, delta=1)
+            self.assertAlmostEqual(
+                train["y"] + train["height"] / 2, track["y"] + track["height"] / 2, delta=1
+            )
             self.assertAlmostEqual(train["width"] / track["width"], 400 / 600, delta=0.1)
         self.assertEqual(self.browser.texts("#replay .gauge"), ["inspect1", "бригада1 / 1", "貨車0"])
         self.assertEqual(self.trains_at(330), [])
@@ -96,10 +110,14 @@ class Controls(ReportCase):
 
     def test_trains_share_a_track_in_order_and_show_who_is_in_the_way(self):
         model = write_model(
-            self.folder / "siding", settings="setting,value\nhorizon,8h\nreplications,1",
+            self.folder / "siding",
+            settings="setting,value\nhorizon,8h\nreplications,1",
             layout="piece,kind,length,right,shared\nwest,boundary,,siding,\nsiding,track,600,,yes",
-            arrivals="flow,operation,at,from,label,length,stay\nunits,in,1:00,west,A,200,30\nunits,in,1:20,west,B,200,60",
-            operations="operation,move,duration,next\nin,siding,5,stand\nstand,,stay,out\nout,west,5,")
+            arrivals="""flow,operation,at,from,label,length,stay
+                        units,in,1:00,west,A,200,30
+                        units,in,1:20,west,B,200,60""",
+            operations="operation,move,duration,next\nin,siding,5,stand\nstand,,stay,out\nout,west,5,",
+        )
         self.report("run", model)
         self.browser.seek(110)
         inner, outer = (self.browser.with_text("#replay .train text", name).rect["x"] for name in "AB")

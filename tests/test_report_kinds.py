@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 
 from support.browser import istra, write_model
-from support.report_case import ReportCase
+from support.report_case import FIGURES, ReportCase
 
 EXAMPLES = sorted(readme.parent for readme in Path("data/models").glob("*/README.md"))
 
@@ -34,9 +34,18 @@ class Kinds(ReportCase):
         rows = self.report("run", "data/models/hump_yard", "--set", "horizon=7d", "--set", "warmup=1d")
         self.assertLess(self.page.stat().st_size, 3e6)
         self.assertIn("Day 1, 00:00 to Day 8, 00:00", self.browser.text("#plan .note"))
-        self.assertEqual([heading[1:] for heading in self.browser.texts("section h2")],
-                         ["The answer", "Who causes delay", "Plan-chart", "The station", "Flows", "The dispatcher",
-                          "Basis"])
+        self.assertEqual(
+            [heading[1:] for heading in self.browser.texts("section h2")],
+            [
+                "The answer",
+                "Who causes delay",
+                "Plan-chart",
+                "The station",
+                "Flows",
+                "The dispatcher",
+                "Basis",
+            ],
+        )
         roots = [row for row in rows if row["metric"] == "root_delay_cost" and row["scope"] == "element"]
         first = max(roots, key=lambda row: float(row["mean"]))["name"]
         self.assertIn(f"The main cause of delay is {first}:", self.browser.text(".lead"))
@@ -46,9 +55,13 @@ class Kinds(ReportCase):
         self.browser.all("#figures summary")[0].click()
         self.browser.settle()
         cells = self.browser.texts("#figures td")
-        self.assertEqual([(*cells[i:i + 4], float(cells[i + 4]), float(cells[i + 5] or 0))
-                          for i in range(0, len(cells), 7)],
-                         [(*list(row.values())[:4], float(row["mean"]), float(row["half_width"] or 0)) for row in rows])
+        self.assertEqual(
+            [
+                (*cells[i:i + 4], float(cells[i + 4]), float(cells[i + 5] or 0))
+                for i in range(0, len(cells), 7)
+            ],
+            [(*list(row.values())[:4], float(row["mean"]), float(row["half_width"] or 0)) for row in rows],
+        )
 
     def test_compare(self):
         rows = self.report("compare", self.depot(), "--with", "crews=3")
@@ -71,15 +84,20 @@ class Kinds(ReportCase):
         return json.loads(done.stdout)
 
     def test_capacity(self):
-        found = self.study("capacity", self.depot(), "--scale", "traffic", "--subject-to", "service.wait_mean<=10")
+        found = self.study(
+            "capacity", self.depot(), "--scale", "traffic", "--subject-to", "service.wait_mean<=10"
+        )
         self.assertIn(f"traffic can be as high as {found['value']}", self.browser.text(".lead"))
         self.assertIn("The bottleneck is crew", self.browser.text(".lead"))
         self.assertIn("limit: 10 min", self.browser.texts("#study text"))
 
     def test_optimize(self):
         found = self.study("optimize", self.depot())
-        objectives = self.browser.script("""return [...document.querySelectorAll("#study data")]
-            .filter(it => it.dataset.figure.endsWith('"model","","","objective"]')).map(it => Number(it.value))""")
+        objectives = [
+            float(value)
+            for words, value, _ in self.browser.script(FIGURES)
+            if json.loads(words)[-1] == "objective" and "difference" not in words
+        ]
         self.assertEqual(objectives[:2], [found["start"]["objective"], found["objective"]])
         self.assertTrue(found["steps"])
         for step in found["steps"]:
@@ -89,8 +107,19 @@ class Kinds(ReportCase):
         model = self.depot()
         rows = self.report("run", model)
         shutil.rmtree(model)
-        done = istra("report", "--out", self.page.parent, "--replication", 4, "--from", "1d", "--to", "30:00",
-                     "--title", "<i>Депо</i>")
+        done = istra(
+            "report",
+            "--out",
+            self.page.parent,
+            "--replication",
+            4,
+            "--from",
+            "1d",
+            "--to",
+            "30:00",
+            "--title",
+            "<i>Депо</i>",
+        )
         self.open(Path(done.stdout.strip()))
         self.assert_figures(0, rows)
         self.assertEqual(self.browser.text("h1"), "<i>Депо</i>")
@@ -98,8 +127,11 @@ class Kinds(ReportCase):
         self.assertIn("Day 1, 00:00 to Day 1, 06:00", self.browser.text("#plan .note"))
 
     def test_one_replication_with_no_delay_and_no_element(self):
-        model = write_model(self.folder / "bare", arrivals="flow,operation,at\ntrains,pass,1:00",
-                            operations="operation,duration\npass,5")
+        model = write_model(
+            self.folder / "bare",
+            arrivals="flow,operation,at\ntrains,pass,1:00",
+            operations="operation,duration\npass,5",
+        )
         self.assert_figures(0, self.report("run", model, "--replications", 1))
         self.assertIn("Nothing is ever kept waiting", self.browser.text(".lead"))
         self.assertIn("no intervals", self.browser.text("#answer"))
@@ -107,13 +139,15 @@ class Kinds(ReportCase):
 
     def test_a_deadlock_comes_first(self):
         model = write_model(
-            self.folder / "locked", elements="element\nnorth\nsouth",
+            self.folder / "locked",
+            elements="element\nnorth\nsouth",
             arrivals="flow,operation,at\nup,take north,1:00\ndown,take south,1:00",
             operations="""operation,duration,hold,next
                           take north,5,north,then south
                           then south,5,south,
                           take south,5,south,then north
-                          then north,5,north,""")
+                          then north,5,north,""",
+        )
         self.report("run", model, "--replications", 2, status=3)
         self.assertIn("locks up in 2 of 2 replications", self.browser.texts(".lead p")[0])
         self.assertIn("then south", self.browser.text(".warnings.grave"))

@@ -1,4 +1,4 @@
-"""The schematic is drawn untangled, whatever the order of the rows and whichever way round a piece is written."""
+"""The schematic is drawn untangled, whatever the order of the rows and of their sides."""
 import csv
 import itertools
 import random
@@ -21,7 +21,13 @@ class Yard:
         self.chain(self.add("boundary"), *(self.part(3) for _ in range(2)), self.add("boundary"))
 
     def add(self, kind, length=""):
-        piece = {"piece": f"{kind[0]}{len(self.pieces)}", "kind": kind, "length": length, "left": [], "right": []}
+        piece = {
+            "piece": f"{kind[0]}{len(self.pieces)}",
+            "kind": kind,
+            "length": length,
+            "left": [],
+            "right": [],
+        }
         self.pieces.append(piece)
         return piece, piece
 
@@ -39,7 +45,7 @@ class Yard:
             return self.chain(self.part(depth - 1), self.add("link", 400), self.part(depth - 1))
         fork = self.add("switch", 30)
         if shape == "siding":
-            self.chain(*[fork, self.part(0)][::self.dice.choice([1, -1])])
+            self.chain(*[fork, self.part(0)][:: self.dice.choice([1, -1])])
             return self.chain(self.part(0), fork, self.part(depth - 1))
         merge = self.add("switch", 30)
         self.chain(fork, self.part(0 if shape == "ladder" else depth - 1), merge)
@@ -48,14 +54,17 @@ class Yard:
     def table(self):
         rows = []
         for piece in self.pieces:
-            sides = [piece["left"], piece["right"]][::-1 if self.dice.random() < 0.3 else 1]
-            rows.append(",".join([piece["piece"], piece["kind"], str(piece["length"]), *map(";".join, sides)]))
+            sides = [piece["left"], piece["right"]][:: -1 if self.dice.random() < 0.3 else 1]
+            rows.append(
+                ",".join([piece["piece"], piece["kind"], str(piece["length"]), *map(";".join, sides)])
+            )
         self.dice.shuffle(rows)
         return "\n".join([HEADINGS, *rows])
 
 
 def meet(first, second):
     """Whether two segments cross, or come within a pixel of each other."""
+
     def side(a, b, point):
         return ((b - a).conjugate() * (point - a)).imag
 
@@ -63,21 +72,38 @@ def meet(first, second):
         share = min(max(((point - a) / (b - a)).real, 0), 1) if a != b else 0
         return abs(a + share * (b - a) - point) < 1
 
-    return (all(side(*one, other[0]) * side(*one, other[1]) < 0 for one, other in ((first, second), (second, first)))
-            or any(near(*first, end) for end in second) or any(near(*second, end) for end in first))
+    return (
+        all(
+            side(*one, other[0]) * side(*one, other[1]) < 0
+            for one, other in ((first, second), (second, first))
+        )
+        or any(near(*first, end) for end in second)
+        or any(near(*second, end) for end in first)
+    )
 
 
 class Schematic(ReportCase):
     def draw(self, layout):
         """The segments of each piece, with points as complex numbers."""
-        model = write_model(self.folder / str(len(list(self.folder.iterdir()))), layout=layout,
-                            arrivals="flow,operation,at\ntrains,pass,1:00", operations="operation,duration\npass,5")
+        model = write_model(
+            self.folder / str(len(list(self.folder.iterdir()))),
+            layout=layout,
+            arrivals="flow,operation,at\ntrains,pass,1:00",
+            operations="operation,duration\npass,5",
+        )
         self.report("check", model)
         self.browser.press("#station button", "+")
-        paths = self.browser.script("return [...document.querySelectorAll('#schematic [data-piece]')]"
-                                    ".sort((a, b) => a.dataset.piece - b.dataset.piece).map(it => it.getAttribute('d'))")
-        lines = [[[complex(*map(float, point.split(","))) for point in line.split("L")] for line in path.split("M")[1:]]
-                 for path in paths]
+        paths = self.browser.script(
+            "return [...document.querySelectorAll('#schematic [data-piece]')]"
+            ".sort((a, b) => a.dataset.piece - b.dataset.piece).map(it => it.getAttribute('d'))"
+        )
+        lines = [
+            [
+                [complex(*map(float, point.split(","))) for point in line.split("L")]
+                for line in path.split("M")[1:]
+            ]
+            for path in paths
+        ]
         return [[pair for line in piece for pair in zip(line, line[1:] or line)] for piece in lines]
 
     def assert_untangled(self, layout):
@@ -91,7 +117,9 @@ class Schematic(ReportCase):
         drawn = dict(zip(near, self.draw(layout)))
         for piece in pieces:
             if piece["kind"] == "track":
-                self.assertTrue(any(a.imag == b.imag and abs(a - b) > 20 for a, b in drawn[piece["piece"]]), piece)
+                self.assertTrue(
+                    any(a.imag == b.imag and abs(a - b) > 20 for a, b in drawn[piece["piece"]]), piece
+                )
         for a, b in itertools.combinations(drawn, 2):
             touch = any(meet(first, second) for first in drawn[a] for second in drawn[b])
             if b in near[a] or not near[a] & near[b]:
@@ -102,9 +130,18 @@ class Schematic(ReportCase):
             with self.subTest(str(layout)):
                 rows = list(csv.DictReader(layout.read_text("utf-8").splitlines()))
                 names = {row["piece"] for row in rows}
-                plain = [[row["piece"], row.get("kind") or "track", re.sub(r".*[^\d.].*", "500", row.get("length", "")),
-                          *(";".join(it for it in re.split(r"[;,] *", row.get(side, "")) if it in names)
-                            for side in ("left", "right"))] for row in rows]
+                plain = [
+                    [
+                        row["piece"],
+                        row.get("kind") or "track",
+                        re.sub(r".*[^\d.].*", "500", row.get("length", "")),
+                        *(
+                            ";".join(it for it in re.split(r"[;,] *", row.get(side, "")) if it in names)
+                            for side in ("left", "right")
+                        ),
+                    ]
+                    for row in rows
+                ]
                 self.assert_untangled("\n".join([HEADINGS, *map(",".join, plain)]))
 
     def test_generated_yards(self):
@@ -113,10 +150,14 @@ class Schematic(ReportCase):
                 self.assert_untangled(Yard(seed).table())
 
     def test_a_balloon_loop_and_a_ring(self):
-        self.assert_untangled(f"{HEADINGS}\nin,boundary,,,sw\nsw,switch,30,,a;b\na,track,800,,loop\n"
-                              "loop,link,900,a,b\nb,track,800,,loop")
-        self.assert_untangled(f"{HEADINGS}\nin,boundary,,,s1\ns1,switch,30,,a\na,track,500,,s2\n"
-                              "s2,switch,30,,back;out\nout,boundary,,,\nback,link,2000,,s1")
+        self.assert_untangled(
+            f"{HEADINGS}\nin,boundary,,,sw\nsw,switch,30,,a;b\na,track,800,,loop\n"
+            "loop,link,900,a,b\nb,track,800,,loop"
+        )
+        self.assert_untangled(
+            f"{HEADINGS}\nin,boundary,,,s1\ns1,switch,30,,a\na,track,500,,s2\n"
+            "s2,switch,30,,back;out\nout,boundary,,,\nback,link,2000,,s1"
+        )
 
     def test_kleine_binckhorst(self):
         if not BINCKHORST.exists():
@@ -125,8 +166,10 @@ class Schematic(ReportCase):
         self.assert_figures(0, self.report("run", BINCKHORST, "--replications", 2))
 
     def test_coordinates_are_kept_with_north_up(self):
-        drawn = self.draw(f"{HEADINGS},x,y\nin,boundary,,,sw,0,0\nsw,switch,30,,north;south,100,0\n"
-                          "north,track,400,,,400,40\nsouth,track,400,,,400,0")
+        drawn = self.draw(
+            f"{HEADINGS},x,y\nin,boundary,,,sw,0,0\nsw,switch,30,,north;south,100,0\n"
+            "north,track,400,,,400,40\nsouth,track,400,,,400,0"
+        )
         (start, _), (north, _), (south, _) = drawn[0][0], drawn[2][0], drawn[3][0]
         self.assertEqual(start.imag, south.imag)
         self.assertLess(north.imag, south.imag - 20)

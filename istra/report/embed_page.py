@@ -17,7 +17,9 @@ def main(template: Path, files: dict[str, str]) -> None:
         return text
 
     print('#include "istra/report/page.h"')
-    for name, half in zip(("PAGE_HEAD", "PAGE_TAIL"), template.read_text("utf-8").split("{{data}}"), strict=True):
+    for name, half in zip(
+        ("PAGE_HEAD", "PAGE_TAIL"), template.read_text("utf-8").split("{{data}}"), strict=True
+    ):
         filled = re.sub(r"{{(\w+)}}", content, half)
         print(f"const char {name}[] = {literal(filled)};")
 

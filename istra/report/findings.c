@@ -82,7 +82,8 @@ static GHashTable *leading_names(RecordFigure *figures, int count)
 static bool colours_schematic(const RecordFigure *figure)
 {
     static const char *const METRICS[] = {"utilisation", "delay", "root_delay", NULL};
-    return figure->mean > 0 && g_str_equal(figure->scope, "element") && g_strv_contains(METRICS, figure->metric);
+    return figure->mean > 0 && g_str_equal(figure->scope, "element") &&
+           g_strv_contains(METRICS, figure->metric);
 }
 
 /* Of a scope with thousands of names, only those that the page could show. Gives how many it left out. */
@@ -92,7 +93,8 @@ static int add_all_figures(json_t *rows, Glossary *glossary, const RecordDesign 
     for (int first = 0, end = 0; first < design->figure_count; first = end) {
         while (end < design->figure_count && g_str_equal(figures[end].scope, figures[first].scope))
             end++;
-        g_autoptr(GHashTable) leaders = end - first > MOST_IN_SCOPE ? leading_names(&figures[first], end - first) : NULL;
+        g_autoptr(GHashTable) leaders =
+            end - first > MOST_IN_SCOPE ? leading_names(&figures[first], end - first) : NULL;
         for (int i = first; i < end; i++)
             if (!leaders || g_hash_table_contains(leaders, figures[i].name) || colours_schematic(&figures[i]))
                 json_array_append_new(rows, figure_row(glossary, &figures[i]));

@@ -103,7 +103,8 @@ static void add_operations(json_t *inventory, const Operations *operations)
             add_onward(&ties, "alongside", it->alongside.items[i]);
         if (formula_given(&it->timeout))
             add_onward(&ties, "on timeout", it->on_timeout);
-        json_array_append_new(rows, json_pack("[soooi]", it->name, ties.onward, ties.needs, ties.timed, (int)it->is_stand));
+        json_array_append_new(
+            rows, json_pack("[soooi]", it->name, ties.onward, ties.needs, ties.timed, (int)it->is_stand));
     }
 }
 

@@ -186,7 +186,8 @@ static void note_step(Logbook *logbook, Entry *entry, const Happening *it)
 static void note_spell(Logbook *logbook, Entry *entry, const Happening *it)
 {
     const bool outage = it->kind == HAPPENING_OUTAGE;
-    /* Only a shared track needs the job to tell its occupations apart; others may be vacated after it is gone. */
+    /* Only a shared track needs the job to tell its occupations apart; others may be vacated after it is
+     * gone. */
     const int piece = logbook->station->elements.items[it->element].piece;
     const bool shared = piece >= 0 && logbook->station->layout.pieces[piece].shared;
     const SpellKey key = {it->element, it->member, outage ? -1 : shared ? (int64_t)it->job : 0};

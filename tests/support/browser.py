@@ -13,8 +13,16 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.action_chains import ActionChains
 from selenium.webdriver.common.by import By
 
-FLAGS = ["--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
-         "--disable-component-update", "--disable-sync", "--window-size=1366,1000"]
+FLAGS = [
+    "--headless",
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--window-size=1366,1000",
+]
 
 
 def istra(*arguments: object, status: int = 0) -> subprocess.CompletedProcess[str]:
@@ -30,19 +38,23 @@ def csv_rows(text: str) -> list[dict[str, str]]:
 def write_model(folder: Path, **tables: str) -> Path:
     folder.mkdir(parents=True)
     for name, text in tables.items():
-        (folder / f"{name}.csv").write_text("\n".join(line.strip() for line in text.strip().split("\n")) + "\n", "utf-8")
+        (folder / f"{name}.csv").write_text(
+            "\n".join(line.strip() for line in text.strip().split("\n")) + "\n", "utf-8"
+        )
     return folder
 
 
 class Browser:
     def __init__(self, downloads: Path) -> None:
-        options = webdriver.ChromeOptions()
+        options: Any = webdriver.ChromeOptions()
         options.binary_location = shutil.which("chromium") or ""
         for flag in FLAGS + (["--no-sandbox"] if os.geteuid() == 0 else []):
             options.add_argument(flag)
         options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
         options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-        self.driver = webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+        self.driver: Any = webdriver.Chrome(
+            service=Service(shutil.which("chromedriver") or "chromedriver"), options=options
+        )
 
     def open(self, page: Path) -> None:
         self.driver.get("about:blank")
@@ -62,7 +74,11 @@ class Browser:
     def requests(self) -> list[str]:
         """All that was fetched since the last call."""
         events = [json.loads(entry["message"])["message"] for entry in self.driver.get_log("performance")]
-        urls = [event["params"]["request"]["url"] for event in events if event["method"] == "Network.requestWillBeSent"]
+        urls = [
+            event["params"]["request"]["url"]
+            for event in events
+            if event["method"] == "Network.requestWillBeSent"
+        ]
         return [url for url in urls if not url.startswith(("data:", "blob:"))]
 
     def script(self, body: str, *arguments: object) -> Any:
@@ -72,7 +88,11 @@ class Browser:
         return self.driver.find_elements(By.CSS_SELECTOR, selector)
 
     def texts(self, selector: str) -> list[str]:
-        return list(self.script("return [...document.querySelectorAll(arguments[0])].map(it => it.textContent)", selector))
+        return list(
+            self.script(
+                "return [...document.querySelectorAll(arguments[0])].map(it => it.textContent)", selector
+            )
+        )
 
     def text(self, selector: str) -> str:
         return "\n".join(self.texts(selector))
@@ -88,12 +108,16 @@ class Browser:
         """A chain of actions that begins by moving the mouse to the element's middle, or that far from it."""
         self.script("arguments[0].scrollIntoView({block: 'center'})", element)
         self.settle()
-        return ActionChains(self.driver, duration=0).move_to_element(element).move_by_offset(right, down)
+        chain: Any = ActionChains
+        return chain(self.driver, duration=0).move_to_element(element).move_by_offset(right, down)
 
     def tooltip(self) -> str:
         return self.text("#tooltip:not([hidden]) div")
 
     def seek(self, time: float) -> None:
-        self.script("""const slider = document.querySelector("#replay input[type=range]");
+        self.script(
+            """const slider = document.querySelector("#replay input[type=range]");
                        slider.value = arguments[0];
-                       slider.dispatchEvent(new Event("input"));""", time)
+                       slider.dispatchEvent(new Event("input"));""",
+            time,
+        )

@@ -46,7 +46,9 @@ for (const chart of document.querySelectorAll("svg.chart")) {
 return found;
 """
 
-FIGURES = "return [...document.querySelectorAll('data')].map(it => [it.dataset.figure, it.value, it.textContent])"
+FIGURES = """
+return [...document.querySelectorAll("data")].map(it => [it.dataset.figure, it.value, it.textContent]);
+"""
 
 
 class ReportCase(unittest.TestCase):
@@ -81,19 +83,25 @@ class ReportCase(unittest.TestCase):
         self.assertEqual(self.browser.complaints(), [])
         self.assertEqual(self.browser.requests(), [page.resolve().as_uri()])
         self.assertEqual(self.browser.texts("section h2")[0], "1The answer")
-        self.assertNotRegex(self.browser.script("return document.querySelector('main').innerHTML"),
-                            r"\b(NaN|undefined|Infinity|null)\b|\[object")
+        self.assertNotRegex(
+            self.browser.script("return document.querySelector('main').innerHTML"),
+            r"\b(NaN|undefined|Infinity|null)\b|\[object",
+        )
         self.assertEqual(self.browser.script(OVERLAPPING_LABELS), [])
         self.assertTrue(self.browser.script("return document.documentElement.scrollWidth <= innerWidth"))
 
     def assert_figures(self, design: int | str, rows: list[dict[str, str]], column: str = "mean") -> None:
         """Each figure of a design that the page shows is the CSV's, and reads as it does when rounded."""
-        wanted = {(row["scope"], row["name"].lstrip("'"), row["detail"], row["metric"]): row[column] for row in rows}
+        wanted: dict[tuple[str, ...], str] = {
+            (row["scope"], row["name"].lstrip("'"), row["detail"], row["metric"]): row[column] for row in rows
+        }
         shown = [(json.loads(words), value, text) for words, value, text in self.browser.script(FIGURES)]
         own = [(tuple(words[1:]), float(value), text) for words, value, text in shown if words[0] == design]
         self.assertTrue(own)
         for words, value, text in own:
             self.assertAlmostEqual(value, float(wanted[words]), delta=1e-9 * abs(value), msg=words)
             numbers = text.replace(" ", "").replace("−", "-").replace("%", "").replace("*", "").split("±")
-            mean, half_width = (float(number) / (100 if "%" in text else 1) for number in (numbers + ["0"])[:2])
+            mean, half_width = (
+                float(number) / (100 if "%" in text else 1) for number in (numbers + ["0"])[:2]
+            )
             self.assertAlmostEqual(mean, value, delta=half_width / 4 or 5e-4 * abs(value) + 1e-9, msg=words)

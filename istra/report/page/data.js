@@ -2,8 +2,7 @@
 
 /** @param {any} value */
 function unpack(value) {
-    if (!value || typeof value.columns !== "string" || !Array.isArray(value.rows))
-        return value;
+    if (!value || typeof value.columns !== "string" || !Array.isArray(value.rows)) return value;
     /** @type {string[]} */
     const columns = value.columns.split(" ");
     return value.rows.map((/** @type {any[]} */ row) => {
@@ -19,8 +18,7 @@ function unpack(value) {
  * @param {any} object
  */
 function unpackWithin(object) {
-    for (const key of Object.keys(object || {}))
-        object[key] = unpack(object[key]);
+    for (const key of Object.keys(object || {})) object[key] = unpack(object[key]);
     return object;
 }
 
@@ -90,13 +88,16 @@ export function ranked(scope, metric, design = shown) {
 /** Delay is weighed by its cost, unless that is nothing or just the default of 1 an hour. */
 export function delayMetric(design = shown) {
     const cost = meanOf("model", "", "delay_cost", design);
-    const hoursADay = 24 * meanOf("model", "", "delay", design) / design.horizon;
+    const hoursADay = (24 * meanOf("model", "", "delay", design)) / design.horizon;
     return cost > 0 && Math.abs(cost - hoursADay) > 1e-6 * cost ? "delay_cost" : "delay";
 }
 
 /** Whether the model says what anything costs. */
 export function hasCosts(design = shown) {
-    return delayMetric(design) === "delay_cost" || meanOf("model", "", "objective", design) !== meanOf("model", "", "delay_cost", design);
+    return (
+        delayMetric(design) === "delay_cost" ||
+        meanOf("model", "", "objective", design) !== meanOf("model", "", "delay_cost", design)
+    );
 }
 
 /** @param {number} piece */

@@ -4,10 +4,8 @@ export const FONT = "'Segoe UI', 'Helvetica Neue', Arial, sans-serif";
 
 /** @param {Element} element @param {Child} child */
 function append(element, child) {
-    if (Array.isArray(child))
-        child.forEach(item => append(element, item));
-    else if (child || child === 0)
-        element.append(child instanceof Node ? child : String(child));
+    if (Array.isArray(child)) child.forEach(item => append(element, item));
+    else if (child || child === 0) element.append(child instanceof Node ? child : String(child));
 }
 
 /**
@@ -16,10 +14,8 @@ function append(element, child) {
  */
 function furnish(element, attributes, children) {
     for (const [name, value] of Object.entries(attributes)) {
-        if (typeof value === "function")
-            element.addEventListener(name, value);
-        else if (value !== undefined && value !== false)
-            element.setAttribute(name, value);
+        if (typeof value === "function") element.addEventListener(name, value);
+        else if (value !== undefined && value !== false) element.setAttribute(name, value);
     }
     append(element, children);
     return element;
@@ -56,7 +52,7 @@ const widths = new Map();
 export function textWidth(text, size = 12) {
     const width = widths.get(text) || ruler.measureText(text).width;
     widths.set(text, width);
-    return width * size / 100;
+    return (width * size) / 100;
 }
 
 /**
@@ -66,7 +62,7 @@ export function textWidth(text, size = 12) {
 export function fitText(text, room, size = 12) {
     const letters = [...text];
     let fitted = text;
-    let kept = Math.min(letters.length - 1, Math.ceil(3 * room / size));
+    let kept = Math.min(letters.length - 1, Math.ceil((3 * room) / size));
     for (; kept > 1 && textWidth(fitted, size) > room; kept--)
         fitted = `${letters.slice(0, kept - (kept >> 1)).join("")}…${letters.slice(-(kept >> 1)).join("")}`;
     return fitted;

@@ -23,13 +23,18 @@ export function note(...text) {
  * @param {Figure | undefined} figure
  */
 export function estimate(figure) {
-    if (!figure)
-        return "–";
+    if (!figure) return "–";
     const [mean, interval] = figure.text.replace(/-/, "−").split(" ± ");
     const sign = figure.of === "difference" && figure.mean > 0 ? "+" : figure.detail === "at least" ? "≥\u00a0" : "";
     const words = JSON.stringify([figure.of, figure.scope, figure.name, figure.detail, figure.metric]);
-    return html("data", {"value": figure.mean, "data-figure": words}, sign + mean, interval && figure.unit === "share" && "%",
-        figure.drifting ? "*" : "", interval && html("span", {class: "interval"}, ` ± ${interval}`));
+    return html(
+        "data",
+        {"value": figure.mean, "data-figure": words},
+        sign + mean,
+        interval && figure.unit === "share" && "%",
+        figure.drifting ? "*" : "",
+        interval && html("span", {class: "interval"}, ` ± ${interval}`)
+    );
 }
 
 /** @param {Figure | undefined} figure */
@@ -43,15 +48,40 @@ export function estimateWithUnit(figure) {
  */
 export function table(headings, items, cellsOf, most = 15) {
     const classes = headings.map(heading => heading.startsWith(">") && "number");
-    const rows = (/** @type {T[]} */ some) => some.map((item, index) =>
-        html("tr", {}, cellsOf(item, index).map((cell, i) => html("td", {class: classes[i]}, cell))));
+    const rows = (/** @type {T[]} */ some) =>
+        some.map((item, index) =>
+            html(
+                "tr",
+                {},
+                cellsOf(item, index).map((cell, i) => html("td", {class: classes[i]}, cell))
+            )
+        );
     const body = html("tbody", {}, rows(items.length > most + 2 ? items.slice(0, most) : items));
-    const head = html("tr", {}, headings.map((text, i) => html("th", {class: classes[i]}, text.replace(/^>/, ""))));
-    const more = note(`${most} of ${items.length} rows. `, html("button", {class: "on-screen", click() {
-        refill(body, rows(items));
-        more.remove();
-    }}, "Show all"));
-    return html("div", {class: "scroller"}, html("table", {}, html("thead", {}, head), body), items.length > most + 2 && more);
+    const head = html(
+        "tr",
+        {},
+        headings.map((text, i) => html("th", {class: classes[i]}, text.replace(/^>/, "")))
+    );
+    const more = note(
+        `${most} of ${items.length} rows. `,
+        html(
+            "button",
+            {
+                class: "on-screen",
+                click() {
+                    refill(body, rows(items));
+                    more.remove();
+                },
+            },
+            "Show all"
+        )
+    );
+    return html(
+        "div",
+        {class: "scroller"},
+        html("table", {}, html("thead", {}, head), body),
+        items.length > most + 2 && more
+    );
 }
 
 /**
@@ -60,9 +90,15 @@ export function table(headings, items, cellsOf, most = 15) {
  */
 export function cellBar(figure, most, colour = ACCENT, width = 200) {
     const x = d3.scaleLinear([0, most || 1], [0, width]).clamp(true);
-    return figure && svg("svg", {width, "height": 12, "aria-hidden": true},
-        svg("rect", {width: x(figure.mean), height: 12, fill: colour}),
-        figure.halfWidth ? whisker(x(figure.mean - figure.halfWidth), x(figure.mean + figure.halfWidth), 6) : null);
+    return (
+        figure &&
+        svg(
+            "svg",
+            {width, "height": 12, "aria-hidden": true},
+            svg("rect", {width: x(figure.mean), height: 12, fill: colour}),
+            figure.halfWidth ? whisker(x(figure.mean - figure.halfWidth), x(figure.mean + figure.halfWidth), 6) : null
+        )
+    );
 }
 
 /** @param {number} left @param {number} right @param {number} y */
@@ -75,13 +111,19 @@ export function whisker(left, right, y, stroke = INK) {
  * @param {(Figure | undefined)[]} figures
  */
 export function reach(figures) {
-    return figures.reduce((most, it) => it ? Math.max(most, it.mean + Math.min(it.halfWidth || 0, it.mean)) : most, 0);
+    return figures.reduce(
+        (most, it) => (it ? Math.max(most, it.mean + Math.min(it.halfWidth || 0, it.mean)) : most),
+        0
+    );
 }
 
 /** @param {[string, string][]} entries each a CSS background and its meaning */
 export function legend(entries) {
-    return html("div", {class: "legend"}, entries.map(([background, text]) =>
-        html("span", {}, html("i", {style: `background: ${background}`}), text)));
+    return html(
+        "div",
+        {class: "legend"},
+        entries.map(([background, text]) => html("span", {}, html("i", {style: `background: ${background}`}), text))
+    );
 }
 
 /** @param {Child[]} content */
@@ -109,7 +151,10 @@ export function button(text, click, label) {
 
 /** @param {string} label @param {string[]} options @param {(index: number) => void} choose */
 export function choice(label, options, choose, selected = 0) {
-    const select = html("select", {change: () => choose(select.selectedIndex)},
-        options.map((option, i) => html("option", {selected: i === selected}, option)));
+    const select = html(
+        "select",
+        {change: () => choose(select.selectedIndex)},
+        options.map((option, i) => html("option", {selected: i === selected}, option))
+    );
     return html("label", {}, `${label} `, select);
 }

@@ -4,15 +4,23 @@ import {groupBy} from "./lists.js";
 import {clock, HOUR, lasting, listed, moment} from "./words.js";
 
 /** @type {Excerpt} */
-export const period = excerpt || {replication: 0, from: 0, to: 0, omitted: 0, jobs: [], steps: [], spells: [], readings: []};
+export const period = excerpt || {
+    replication: 0,
+    from: 0,
+    to: 0,
+    omitted: 0,
+    jobs: [],
+    steps: [],
+    spells: [],
+    readings: [],
+};
 
 /** What is still under way when the window closes ends just after it. */
 const OPEN_END = period.to + 1e-9 * Math.max(period.to, 1);
 
 /** @param {Step} step @returns {Phase[]} */
 function phasesOf(step) {
-    if (inventory.operations[step.operation].stand)
-        return []; // to stand until another job joins it is no delay
+    if (inventory.operations[step.operation].stand) return []; // to stand until another job joins it is no delay
     const end = step.end === null ? OPEN_END : step.end;
     const start = step.start === null ? end : step.start;
     const working = step.move ? "move" : "work";
@@ -22,27 +30,28 @@ function phasesOf(step) {
     changes.push([start, working]);
     for (const blame of step.blames.filter(it => it[0] >= start))
         changes.push(blame[1].length ? [blame[0], "wait", blame] : [blame[0], working]);
-    return changes.map(([from, state, blame], i) => ({from, to: (changes[i + 1] || [end])[0], state, step, blame}))
+    return changes
+        .map(([from, state, blame], i) => ({from, to: (changes[i + 1] || [end])[0], state, step, blame}))
         .filter(phase => phase.to > phase.from);
 }
 
-const jobs = new Map(period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: [], branches: []})]));
+const jobs = new Map(
+    period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: [], branches: []})])
+);
 
 /** @param {number} id */
 export function jobOf(id) {
     return /** @type {Job} */ (jobs.get(id));
 }
 
-for (const job of period.jobs.filter(it => jobs.has(it.parent)))
-    jobOf(job.parent).branches.push(job);
+for (const job of period.jobs.filter(it => jobs.has(it.parent))) jobOf(job.parent).branches.push(job);
 for (const step of period.steps) {
     jobOf(step.job).steps.push(step);
     jobOf(step.job).phases.push(...phasesOf(step));
 }
 for (const spell of period.spells.sort((a, b) => a.from - b.from)) {
     spell.to = spell.to === null ? OPEN_END : spell.to;
-    if (spell.job)
-        jobOf(spell.job).spells.push(spell);
+    if (spell.job) jobOf(spell.job).spells.push(spell);
 }
 
 /** @param {{from: number, to: number}} span */
@@ -55,15 +64,20 @@ export const outages = period.spells.filter(spell => !spell.job && isShown(spell
 export const phases = period.jobs.flatMap(job => job.phases).filter(isShown);
 
 /** The tracks at which moves end. */
-export const stops = new Set(period.steps.flatMap(({move}) => move && !move[2] ? move[1].slice(-1) : [])
-    .filter(piece => inventory.pieces[piece].kind === "track"));
+export const stops = new Set(
+    period.steps
+        .flatMap(({move}) => (move && !move[2] ? move[1].slice(-1) : []))
+        .filter(piece => inventory.pieces[piece].kind === "track")
+);
 
 const readings = groupBy(period.readings, reading => 2 * reading.element + reading.situation);
 
 /** @param {number} element @param {"value" | "truth" | "situation"} what @returns {Point[]} */
 export function seriesOf(element, what = "value") {
-    return (readings.get(2 * element + Number(what === "situation")) || [])
-        .map(reading => [reading.time, what === "truth" ? reading.truth : reading.value]);
+    return (readings.get(2 * element + Number(what === "situation")) || []).map(reading => [
+        reading.time,
+        what === "truth" ? reading.truth : reading.value,
+    ]);
 }
 
 /**
@@ -71,14 +85,18 @@ export function seriesOf(element, what = "value") {
  * @param {{from: number, to: number}[]} spans @returns {Point[]}
  */
 export function profileOf(spans) {
-    const changes = spans.flatMap(({from, to}) => [[from, 1], [to, -1]]).sort((a, b) => a[0] - b[0]);
+    const changes = spans
+        .flatMap(({from, to}) => [
+            [from, 1],
+            [to, -1],
+        ])
+        .sort((a, b) => a[0] - b[0]);
     /** @type {Point[]} */
     const profile = [];
     let count = 0;
     changes.forEach(([time, change], i) => {
         count += change;
-        if (i + 1 === changes.length || changes[i + 1][0] > time)
-            profile.push([time, count]);
+        if (i + 1 === changes.length || changes[i + 1][0] > time) profile.push([time, count]);
     });
     return profile;
 }
@@ -91,7 +109,10 @@ export function trainOf(job) {
     return jobs.has(job.parent) ? trainOf(jobOf(job.parent)) : job;
 }
 
-const labelled = groupBy(period.jobs.filter(job => !job.parent && (job.spells.length || job.phases.length)), job => job.label);
+const labelled = groupBy(
+    period.jobs.filter(job => !job.parent && (job.spells.length || job.phases.length)),
+    job => job.label
+);
 
 /**
  * Its label, with a number if others share it; or else its flow and its number in that.
@@ -99,8 +120,7 @@ const labelled = groupBy(period.jobs.filter(job => !job.parent && (job.spells.le
  */
 export function jobName(job) {
     const {id, label, flow, serial} = trainOf(job);
-    if (label)
-        return (labelled.get(label) || []).length > 1 ? `${label} #${id}` : label;
+    if (label) return (labelled.get(label) || []).length > 1 ? `${label} #${id}` : label;
     return `${inventory.flows[flow] || "job"} ${serial || ""}`.trim();
 }
 
@@ -118,18 +138,15 @@ export function blameWords([, elements, other]) {
 /** @param {{from: number, to: number}} span */
 export function spanWords({from, to}) {
     const brief = to - from < HOUR / 6;
-    if (to === OPEN_END)
-        return `from ${moment(from, brief)}, and still so at the end of the chart`;
+    if (to === OPEN_END) return `from ${moment(from, brief)}, and still so at the end of the chart`;
     return `${moment(from, brief)} to ${to - from < 20 * HOUR ? clock(to, brief) : moment(to)} (${lasting(to - from)})`;
 }
 
 /** @param {Phase} phase */
 export function phaseWords({state, step, blame, from}) {
-    if (state !== "wait")
-        return operationName(step);
+    if (state !== "wait") return operationName(step);
     const paused = step.start !== null && from >= step.start;
-    if (paused && blame)
-        return `“${operationName(step)}” is held up by ${blameWords(blame)}`;
+    if (paused && blame) return `“${operationName(step)}” is held up by ${blameWords(blame)}`;
     return `Waits${blame ? ` for ${blameWords(blame)}` : ""} to start “${operationName(step)}”`;
 }
 

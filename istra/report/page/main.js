@@ -27,9 +27,20 @@ const KINDS = {
 
 /** @param {string} title */
 function masthead(title) {
-    const date = new Date(findings.created).toLocaleDateString("en-GB", {day: "numeric", month: "long", year: "numeric"});
-    const extent = shown.replications > 0 && ` · ${counted(shown.replications, "replication")} of ${lasting(shown.horizon)}`;
-    return html("header", {}, html("p", {class: "kicker"}, title), html("h1", {}, modelTitle()), html("p", {}, date, extent));
+    const date = new Date(findings.created).toLocaleDateString("en-GB", {
+        day: "numeric",
+        month: "long",
+        year: "numeric",
+    });
+    const extent =
+        shown.replications > 0 && ` · ${counted(shown.replications, "replication")} of ${lasting(shown.horizon)}`;
+    return html(
+        "header",
+        {},
+        html("p", {class: "kicker"}, title),
+        html("h1", {}, modelTitle()),
+        html("p", {}, date, extent)
+    );
 }
 
 /**
@@ -49,13 +60,25 @@ function build() {
     const {title, study} = KINDS[findings.summary || findings.kind === "check" ? findings.kind : "run"] || KINDS.run;
     const {answer, section, subject} = study();
     const ofDesign = [causesSection, planSection, stationSection, flowsSection, dispatcherSection].flatMap(guarded);
-    if (subject)
-        ofDesign[0].content = [note(`From here on the report describes ${subject}.`), ofDesign[0].content];
-    const sections = [answerSection(answer), ...section ? [section] : [], ...ofDesign, basisSection()];
+    if (subject) ofDesign[0].content = [note(`From here on the report describes ${subject}.`), ofDesign[0].content];
+    const sections = [answerSection(answer), ...(section ? [section] : []), ...ofDesign, basisSection()];
     document.title = `${modelTitle()}: ${title.toLowerCase()}`;
-    refill(document.getElementsByTagName("nav")[0], sections.map(it => html("a", {href: `#${it.id}`}, it.title)));
-    refill(document.getElementsByTagName("main")[0], masthead(title), sections.map((it, i) =>
-        html("section", {id: it.id, class: it.newPage && "new-page"}, html("h2", {}, html("span", {}, i + 1), it.title), it.content)));
+    refill(
+        document.getElementsByTagName("nav")[0],
+        sections.map(it => html("a", {href: `#${it.id}`}, it.title))
+    );
+    refill(
+        document.getElementsByTagName("main")[0],
+        masthead(title),
+        sections.map((it, i) =>
+            html(
+                "section",
+                {id: it.id, class: it.newPage && "new-page"},
+                html("h2", {}, html("span", {}, i + 1), it.title),
+                it.content
+            )
+        )
+    );
 }
 
 build();

@@ -10,8 +10,19 @@ export const THIRD = 350;
 
 /** @param {number} width @param {number} height @param {string} label @param {Child[]} content */
 export function chart(width, height, label, ...content) {
-    return svg("svg", {"class": "chart", "viewBox": `0 0 ${width} ${height}`, "role": "img", "aria-label": label,
-        "font-family": FONT, "font-size": 12, "fill": INK}, content);
+    return svg(
+        "svg",
+        {
+            "class": "chart",
+            "viewBox": `0 0 ${width} ${height}`,
+            "role": "img",
+            "aria-label": label,
+            "font-family": FONT,
+            "font-size": 12,
+            "fill": INK,
+        },
+        content
+    );
 }
 
 /** @param {number} x @param {number} y @param {Child} text @param {Record<string, any>} style */
@@ -35,14 +46,19 @@ export function pointerIn(element, event) {
 /** @param {any} axis one of d3's @param {number} x @param {number} y */
 export function drawAxis(axis, x, y) {
     const group = svg("g", {transform: `translate(${x},${y})`, color: MUTED});
-    const drawn = d3.select(group).call(axis.tickSizeOuter(0).tickPadding(6)).attr("font-size", 11).attr("font-family", null);
+    const drawn = d3
+        .select(group)
+        .call(axis.tickSizeOuter(0).tickPadding(6))
+        .attr("font-size", 11)
+        .attr("font-family", null);
     drawn.selectAll("line").attr("stroke", RULE).attr("stroke-width", 0.7);
     drawn.select(".domain").remove();
     return group;
 }
 
 const STEPS = [1, 5, 15, 60, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86400].concat(
-    [2, 7, 14, 30, 60, 180, 365].map(days => days * 86400));
+    [2, 7, 14, 30, 60, 180, 365].map(days => days * 86400)
+);
 
 /**
  * Gives an axis round clock times, with the day at each midnight.
@@ -51,12 +67,15 @@ const STEPS = [1, 5, 15, 60, 300, 900, 1800, 3600, 7200, 10800, 21600, 43200, 86
 export function withClockTicks(axis, spacing = 62) {
     const [from, to] = axis.scale().domain();
     const [left, right] = axis.scale().range();
-    const least = (to - from) * inventory.unitSeconds * spacing / (right - left);
+    const least = ((to - from) * inventory.unitSeconds * spacing) / (right - left);
     const seconds = STEPS.find(step => step >= least) || Math.ceil(least / 86400) * 86400;
     const step = seconds / inventory.unitSeconds;
     const times = d3.range(Math.ceil(from / step - 1e-9), to / step + 1e-9).map((/** @type {number} */ n) => n * step);
-    return axis.tickValues(times).tickFormat((/** @type {number} */ time) =>
-        Math.abs(time / DAY - Math.round(time / DAY)) < 1e-9 ? dayOf(time) : clock(time, seconds < 60));
+    return axis
+        .tickValues(times)
+        .tickFormat((/** @type {number} */ time) =>
+            Math.abs(time / DAY - Math.round(time / DAY)) < 1e-9 ? dayOf(time) : clock(time, seconds < 60)
+        );
 }
 
 /**
@@ -76,18 +95,37 @@ export function dayLabel(x) {
 export function plot({width, height, title, x: xs, y: ys, xTitle, unit = "", isClock, ticks, left, right = 22}) {
     const bottom = height - (xTitle ? 40 : 24);
     const count = Math.max(4, Math.round(bottom / 55));
-    const y = d3.scaleLinear(ys[0] < ys[1] ? ys : [Math.min(ys[0], 0), Math.max(2 * ys[0], 0) || 1], [bottom, 30]).nice(count);
+    const y = d3
+        .scaleLinear(ys[0] < ys[1] ? ys : [Math.min(ys[0], 0), Math.max(2 * ys[0], 0) || 1], [bottom, 30])
+        .nice(count);
     const format = (/** @type {number} */ value) => amount(value, unit);
     const margin = left || 10 + d3.max(y.ticks(count), (/** @type {number} */ tick) => textWidth(format(tick), 11));
     const x = d3.scaleLinear(xs[0] < xs[1] ? xs : [xs[0] - 1, xs[0] + 1], [margin, width - right]);
-    const across = d3.axisBottom(x).ticks(width / 90).tickSize(4).tickValues(ticks || null)
+    const across = d3
+        .axisBottom(x)
+        .ticks(width / 90)
+        .tickSize(4)
+        .tickValues(ticks || null)
         .tickFormat((/** @type {number} */ value) => amount(value, ""));
-    const element = chart(width, height, title,
+    const element = chart(
+        width,
+        height,
+        title,
         label(0, 14, fitText(title, width - 20), BOLD),
-        drawAxis(d3.axisLeft(y).ticks(count).tickSize(margin + right - width).tickFormat(format), margin, 0),
+        drawAxis(
+            d3
+                .axisLeft(y)
+                .ticks(count)
+                .tickSize(margin + right - width)
+                .tickFormat(format),
+            margin,
+            0
+        ),
         drawAxis(isClock ? withClockTicks(across) : across, 0, bottom),
         svg("path", {d: `M${margin},${bottom}H${width - right}`, stroke: STEEL}),
-        xTitle && label((margin + width - right) / 2, height - 5, fitText(xTitle, width - 80), {...CENTRED, fill: MUTED}));
+        xTitle &&
+            label((margin + width - right) / 2, height - 5, fitText(xTitle, width - 80), {...CENTRED, fill: MUTED})
+    );
     return {element, x, y};
 }
 
@@ -109,7 +147,10 @@ export function stepsBetween(points, from, to) {
     /** @type {Point[]} */
     const line = [];
     for (let i = first; i < points.length && points[i][0] < to; i++)
-        line.push([Math.max(points[i][0], from), points[i][1]], [Math.min((points[i + 1] || [to])[0], to), points[i][1]]);
+        line.push(
+            [Math.max(points[i][0], from), points[i][1]],
+            [Math.min((points[i + 1] || [to])[0], to), points[i][1]]
+        );
     return line;
 }
 
@@ -136,9 +177,10 @@ export class LabelRoom {
     /** @param {number} middle @param {number} baseline @param {number} width */
     take(middle, baseline, width, height = 12) {
         const box = [middle - width / 2 - 2, baseline - height + 2, middle + width / 2 + 2, baseline + 2];
-        const free = this.taken.every(other => box[0] >= other[2] || box[2] <= other[0] || box[1] >= other[3] || box[3] <= other[1]);
-        if (free)
-            this.taken.push(box);
+        const free = this.taken.every(
+            other => box[0] >= other[2] || box[2] <= other[0] || box[1] >= other[3] || box[3] <= other[1]
+        );
+        if (free) this.taken.push(box);
         return free;
     }
 }

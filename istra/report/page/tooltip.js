@@ -7,7 +7,10 @@ const box = /** @type {HTMLElement} */ (document.getElementById("tooltip"));
 /** @param {MouseEvent} event @param {Lines} lines */
 function show(event, lines) {
     box.hidden = !lines.length;
-    refill(box, lines.map(line => line && html("div", {}, line)));
+    refill(
+        box,
+        lines.map(line => line && html("div", {}, line))
+    );
     const left = Math.min(event.clientX + 14, window.innerWidth - 400);
     const below = event.clientY + 18 + box.offsetHeight < window.innerHeight;
     box.style.left = `${Math.max(left, 0)}px`;
@@ -24,5 +27,4 @@ export function withTooltip(element, describe) {
     return element;
 }
 
-for (const event of ["keydown", "scroll"])
-    window.addEventListener(event, () => (box.hidden = true));
+for (const event of ["keydown", "scroll"]) window.addEventListener(event, () => (box.hidden = true));

@@ -6,10 +6,10 @@ import {givenTitle, inventory, shown} from "./data.js";
  * @param {number | null | undefined} value
  */
 export function number(value) {
-    if (value === null || value === undefined)
-        return "–";
+    if (value === null || value === undefined) return "–";
     const size = Math.abs(value);
-    const digits = size >= 10000 ? d3.format(",.0f")(value).replace(/,/g, "\u00a0") : String(Number(value.toPrecision(4)));
+    const digits =
+        size >= 10000 ? d3.format(",.0f")(value).replace(/,/g, "\u00a0") : String(Number(value.toPrecision(4)));
     return digits.replace("-", "−");
 }
 
@@ -83,7 +83,7 @@ export function dayOf(time) {
 /** @param {number} time */
 export function clock(time, withSeconds = false) {
     const seconds = Math.floor(time * inventory.unitSeconds + 1e-3) % 86400;
-    const parts = [seconds / 3600, seconds / 60 % 60, ...withSeconds ? [seconds % 60] : []];
+    const parts = [seconds / 3600, (seconds / 60) % 60, ...(withSeconds ? [seconds % 60] : [])];
     return parts.map(part => String(Math.floor(part)).padStart(2, "0")).join(":");
 }
 
@@ -96,26 +96,45 @@ export function moment(time, withSeconds = false) {
 export function lasting(time) {
     const seconds = time * inventory.unitSeconds;
     const minutes = Math.round(seconds / 60);
-    if (seconds < 90)
-        return `${Number(seconds.toPrecision(2))} s`;
-    if (minutes < 100)
-        return `${Number((seconds / 60).toFixed(minutes < 10 ? 1 : 0))} min`;
-    if (minutes < 48 * 60)
-        return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
+    if (seconds < 90) return `${Number(seconds.toPrecision(2))} s`;
+    if (minutes < 100) return `${Number((seconds / 60).toFixed(minutes < 10 ? 1 : 0))} min`;
+    if (minutes < 48 * 60) return `${Math.floor(minutes / 60)} h${minutes % 60 ? ` ${minutes % 60} min` : ""}`;
     return `${Number((seconds / 86400).toFixed(1))} days`;
 }
 
 /** @type {Record<string, string>} */
 const METRICS = {
-    objective: "total cost", price: "price of the design", in_system_mean: "mean number present",
-    time_mean: "mean time in the model", time_max: "longest time in the model", wait_mean: "mean wait",
-    wait_p95: "wait, 95th percentile", wait_max: "longest wait", duration_mean: "mean duration",
-    cycle_mean: "mean cycle", queue_mean: "mean queue", waiting_longest: "longest wait open at the end",
-    late_mean: "mean lateness", late_share: "share late", delay_cost: "cost of delay", late_cost: "cost of lateness",
-    root_delay_cost: "cost of root delay", timeout_cost: "cost of timeouts", work_cost: "cost of work",
-    holding_cost: "cost of storage", level_mean: "mean level", level_max: "highest level", level_end: "final level",
-    delay_full: "delay when full", delay_empty: "delay when empty", error_mean: "mean error", share: "share of the time",
-    dwell_mean: "mean dwell", dwell_working: "dwell at work", dwell_waiting: "dwell waiting", dwell_stored: "dwell stored",
+    objective: "total cost",
+    price: "price of the design",
+    in_system_mean: "mean number present",
+    time_mean: "mean time in the model",
+    time_max: "longest time in the model",
+    wait_mean: "mean wait",
+    wait_p95: "wait, 95th percentile",
+    wait_max: "longest wait",
+    duration_mean: "mean duration",
+    cycle_mean: "mean cycle",
+    queue_mean: "mean queue",
+    waiting_longest: "longest wait open at the end",
+    late_mean: "mean lateness",
+    late_share: "share late",
+    delay_cost: "cost of delay",
+    late_cost: "cost of lateness",
+    root_delay_cost: "cost of root delay",
+    timeout_cost: "cost of timeouts",
+    work_cost: "cost of work",
+    holding_cost: "cost of storage",
+    level_mean: "mean level",
+    level_max: "highest level",
+    level_end: "final level",
+    delay_full: "delay when full",
+    delay_empty: "delay when empty",
+    error_mean: "mean error",
+    share: "share of the time",
+    dwell_mean: "mean dwell",
+    dwell_working: "dwell at work",
+    dwell_waiting: "dwell waiting",
+    dwell_stored: "dwell stored",
 };
 
 /** @param {string} metric */

@@ -19,9 +19,17 @@ export class Zoom {
         /** @type {View} */
         this.view = d3.zoomIdentity;
         const redraw = oncePerFrame(() => draw(this.view));
-        this.behaviour = d3.zoom().extent(box).translateExtent(box).scaleExtent([1, Math.max(most, 1)]).clickDistance(4)
-            .filter(() => d3.event.type === "wheel" ?
-                d3.event.ctrlKey || charts.some(it => it === document.activeElement) : !d3.event.button)
+        this.behaviour = d3
+            .zoom()
+            .extent(box)
+            .translateExtent(box)
+            .scaleExtent([1, Math.max(most, 1)])
+            .clickDistance(4)
+            .filter(() =>
+                d3.event.type === "wheel"
+                    ? d3.event.ctrlKey || charts.some(it => it === document.activeElement)
+                    : !d3.event.button
+            )
             .on("zoom", () => {
                 this.view = d3.event.transform;
                 // d3 keeps a view on each element, and has no call that sets it quietly.
@@ -40,9 +48,14 @@ export class Zoom {
         const flat = this.box[0][1] === this.box[1][1];
         /** @type {Record<string, (() => void) | false>} */
         const actions = {
-            "+": () => this.scale(2), "=": () => this.scale(2), "-": () => this.scale(0.5), "0": () => this.scale(0),
-            "ArrowLeft": () => this.pan(FULL / 5, 0), "ArrowRight": () => this.pan(-FULL / 5, 0),
-            "ArrowUp": !flat && (() => this.pan(0, 80)), "ArrowDown": !flat && (() => this.pan(0, -80)),
+            "+": () => this.scale(2),
+            "=": () => this.scale(2),
+            "-": () => this.scale(0.5),
+            "0": () => this.scale(0),
+            "ArrowLeft": () => this.pan(FULL / 5, 0),
+            "ArrowRight": () => this.pan(-FULL / 5, 0),
+            "ArrowUp": !flat && (() => this.pan(0, 80)),
+            "ArrowDown": !flat && (() => this.pan(0, -80)),
         };
         const action = actions[event.key];
         if (action && !event.ctrlKey && !event.metaKey && !event.altKey) {
@@ -71,7 +84,10 @@ export class Zoom {
     }
 
     buttons() {
-        return [button("+", () => this.scale(2), "Zoom in"), button("−", () => this.scale(0.5), "Zoom out"),
-            button("All", () => this.scale(0))];
+        return [
+            button("+", () => this.scale(2), "Zoom in"),
+            button("−", () => this.scale(0.5), "Zoom out"),
+            button("All", () => this.scale(0)),
+        ];
     }
 }

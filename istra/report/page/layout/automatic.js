@@ -23,10 +23,8 @@ function runsOf(parts) {
     const usual = lengths.length ? lengths.sort((a, b) => a - b)[lengths.length >> 1] : 500;
     return parts.map(({kind, length, room, sides}) => {
         const share = length / usual;
-        if (kind === "track")
-            return Math.max(room, TRACK_RUN * Math.min(1.3, Math.max(0.5, Math.sqrt(share || 1))));
-        if (kind !== "link" || (length < 120 && share < 0.5))
-            return 0;
+        if (kind === "track") return Math.max(room, TRACK_RUN * Math.min(1.3, Math.max(0.5, Math.sqrt(share || 1))));
+        if (kind !== "link" || (length < 120 && share < 0.5)) return 0;
         const leadsOut = sides.flat().some(other => parts[other].kind === "boundary");
         return Math.max(room, Math.min(TRACK_RUN * share, leadsOut ? 7 : 1.5 * TRACK_RUN));
     });
@@ -44,7 +42,11 @@ function throughLines({nodes, stretches}, short) {
         for (const [node, {crossovers}] of ways) {
             for (const by of nodes[node].outs) {
                 const {to} = stretches[by];
-                const way = {by, crossovers: crossovers + Number(short[by] && nodes[node].outs.length > 1 && nodes[to].ins.length > 1)};
+                const way = {
+                    by,
+                    crossovers:
+                        crossovers + Number(short[by] && nodes[node].outs.length > 1 && nodes[to].ins.length > 1),
+                };
                 // Set anew, it comes up again in this loop.
                 if (way.crossovers < (ways.get(to) || {crossovers: Infinity}).crossovers) {
                     ways.delete(to);
@@ -53,9 +55,10 @@ function throughLines({nodes, stretches}, short) {
             }
         }
         const exits = [...ways].filter(([node]) => node !== start && isBoundary(node)).map(([, way]) => way);
-        let [way] = /** @type {({by: number} | undefined)[]} */ (exits.reverse().sort((a, b) => a.crossovers - b.crossovers));
-        for (; way && way.by >= 0; way = ways.get(stretches[way.by].from))
-            main.add(way.by);
+        let [way] = /** @type {({by: number} | undefined)[]} */ (
+            exits.reverse().sort((a, b) => a.crossovers - b.crossovers)
+        );
+        for (; way && way.by >= 0; way = ways.get(stretches[way.by].from)) main.add(way.by);
     }
     return main;
 }
@@ -64,12 +67,16 @@ function throughLines({nodes, stretches}, short) {
 function demandsOf(network, parts, runs) {
     const demands = network.stretches.map(({from, to, arcs}) => {
         const run = arcs.reduce((sum, arc) => sum + (arc.part < 0 ? 0 : runs[arc.part]), 0);
-        const inner = [from, to].map(end => network.nodes[end])
+        const inner = [from, to]
+            .map(end => network.nodes[end])
             .every(node => node.kind !== "bend" && node.ins.length && node.outs.length);
         const track = arcs.map(arc => parts[arc.part]).find(part => part && part.kind === "track");
         return {run: run || (inner ? 0 : 1), short: !run && inner, track: track ? track.name : ""};
     });
-    const main = throughLines(network, demands.map(demand => demand.short));
+    const main = throughLines(
+        network,
+        demands.map(demand => demand.short)
+    );
     return demands.map((demand, stretch) => ({...demand, main: main.has(stretch)}));
 }
 
@@ -83,7 +90,7 @@ function shareOut({arcs}, line, runs) {
     const lead = flat && arcs[0].part < 0 ? lineLength(line.slice(0, 2)) + Number(arcs[0].from.kind !== "boundary") : 0;
     const last = arcs[arcs.length - 1];
     const tail = flat && last.part < 0 ? lineLength(line.slice(-2)) + Number(last.to.kind !== "boundary") : 0;
-    const weights = arcs.map(arc => arc.part < 0 ? Number(!flat) : runs[arc.part] || 1.5);
+    const weights = arcs.map(arc => (arc.part < 0 ? Number(!flat) : runs[arc.part] || 1.5));
     const unit = (whole - lead - tail) / weights.reduce((a, b) => a + b);
     let along = lead;
     arcs.forEach((arc, i) => {
@@ -111,7 +118,7 @@ function drawNetwork(network, parts, runs) {
     const arcs = stretches.flatMap(stretch => stretch.arcs);
     const effort = EFFORT * Math.min(1, arcs.length / parts.length / 2);
     const {problem, levels} = searchLevels(network, demandsOf(network, parts, runs), effort);
-    const margins = nodes.map(node => node.kind === "boundary" ? Math.ceil(parts[node.part].room) : 0);
+    const margins = nodes.map(node => (node.kind === "boundary" ? Math.ceil(parts[node.part].room) : 0));
     const x = columnsOf(problem, levels, margins);
     const height = levels.stretch.reduce((a, b) => Math.max(a, b), 0);
     const way = readingWay(problem.tracks, levels.stretch);
@@ -139,10 +146,8 @@ function arrange(drawn, spacing) {
     let [left, top, bottom] = [0, 0, -spacing];
     for (const {marks, width, margin, height} of tall ? drawn.slice().sort((a, b) => b.height - a.height) : drawn) {
         left += margin;
-        if (bottom < 0 || left + width > room)
-            [left, top] = [0, bottom + spacing];
-        for (const mark of marks)
-            mark.line = mark.line.map(([x, y]) => [x + left, y + top]);
+        if (bottom < 0 || left + width > room) [left, top] = [0, bottom + spacing];
+        for (const mark of marks) mark.line = mark.line.map(([x, y]) => [x + left, y + top]);
         left += width + margin + 4;
         bottom = Math.max(bottom, top + height);
     }
@@ -159,8 +164,10 @@ export function drawAutomatically(parts, spacing = 3) {
         lines[part] = wiring.turned[part] ? reversed(line) : line;
     return {
         lines,
-        joints: wiring.passages.map(({contact, legs}) =>
-            ({...contact, line: legs.flatMap(({arc, backward}) => backward ? reversed(arc.line) : arc.line)})),
+        joints: wiring.passages.map(({contact, legs}) => ({
+            ...contact,
+            line: legs.flatMap(({arc, backward}) => (backward ? reversed(arc.line) : arc.line)),
+        })),
         crossings: drawn.reduce((sum, network) => sum + network.crossings, 0),
         north: null,
     };

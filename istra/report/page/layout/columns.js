@@ -17,18 +17,23 @@ import {solveRanks} from "./ranks.js";
 function touchesOf(problem, levels) {
     const {nodes, stretches} = problem.sweep.network;
     const touches = nodes.map((_, node) => ({level: levels.node[node], node, offset: 0}));
-    stretches.forEach(({from, to}, stretch) => dropsOf(problem, levels, stretch).forEach((drop, end) => {
-        const [node, way] = end ? [to, -1] : [from, 1];
-        const endsInDiamond = levels.thin[stretch] && levels.stretch[stretch] === levels.node[from + to - node];
-        for (let step = 1; step <= Math.abs(drop) - Number(endsInDiamond); step++)
-            touches.push({level: levels.node[node] + way * step * Math.sign(drop), node, offset: way * step});
-    }));
+    stretches.forEach(({from, to}, stretch) =>
+        dropsOf(problem, levels, stretch).forEach((drop, end) => {
+            const [node, way] = end ? [to, -1] : [from, 1];
+            const endsInDiamond = levels.thin[stretch] && levels.stretch[stretch] === levels.node[from + to - node];
+            for (let step = 1; step <= Math.abs(drop) - Number(endsInDiamond); step++)
+                touches.push({level: levels.node[node] + way * step * Math.sign(drop), node, offset: way * step});
+        })
+    );
     return touches;
 }
 
 /** @param {Problem} problem @param {Levels} levels @param {number[]} margins the room that each node's label takes */
 export function columnsOf(problem, levels, margins) {
-    const {network: {nodes, stretches}, order} = problem.sweep;
+    const {
+        network: {nodes, stretches},
+        order,
+    } = problem.sweep;
     const rules = stretches.map(({from, to}, stretch) => {
         const [first, last] = dropsOf(problem, levels, stretch).map(Math.abs);
         const {run, short} = problem.demands[stretch];

@@ -16,8 +16,10 @@ export function levelsOf({sweep, demands}, choices) {
     const {nodes, stretches} = sweep.network;
     const {neighbours, legs, crossings} = sweep.pass(choices);
     const {count, ofNode, ofStretch} = numberLines(sweep.network, choices);
-    const thin = stretches.map(({from, to}, stretch) =>
-        demands[stretch].short && choices[from].straightOut !== stretch && choices[to].straightIn !== stretch);
+    const thin = stretches.map(
+        ({from, to}, stretch) =>
+            demands[stretch].short && choices[from].straightOut !== stretch && choices[to].straightIn !== stretch
+    );
     const meet = (/** @type {number} */ a, /** @type {number} */ b) =>
         stretches[a].from === stretches[b].from || stretches[a].to === stretches[b].to;
     const rules = neighbours.map(([a, b]) => {
@@ -32,24 +34,32 @@ export function levelsOf({sweep, demands}, choices) {
                 const ends = [ofStretch[stretch], ofNode[node]];
                 const [from, to] = place < middle ? ends : ends.reverse();
                 const gap = Number(!thin[stretch] || nodes[node].kind !== "crossing");
-                if (place !== middle)
-                    rules.push({from, to, gap, weight: demands[stretch].short ? 2 : 1});
+                if (place !== middle) rules.push({from, to, gap, weight: demands[stretch].short ? 2 : 1});
             });
         }
     });
     const ranks = solveRanks(count, rules);
-    return {choices, crossings, thin, node: ofNode.map(line => ranks[line]), stretch: ofStretch.map(line => ranks[line])};
+    return {
+        choices,
+        crossings,
+        thin,
+        node: ofNode.map(line => ranks[line]),
+        stretch: ofStretch.map(line => ranks[line]),
+    };
 }
 
 /** @param {import("./network.js").Network} network @param {Choice[]} choices */
 function numberLines({nodes, stretches}, choices) {
     const lines = new Parity();
-    choices.forEach(({straightIn, straightOut}, node) => [straightIn, straightOut]
-        .forEach(stretch => stretch < 0 || lines.tie(stretch, stretches.length + node, 0)));
+    choices.forEach(({straightIn, straightOut}, node) =>
+        [straightIn, straightOut].forEach(stretch => stretch < 0 || lines.tie(stretch, stretches.length + node, 0))
+    );
     const numbers = new Map();
     const numberOf = (/** @type {number} */ key) => {
         const [line] = lines.find(key);
-        return /** @type {number} */ (numbers.set(line, numbers.has(line) ? numbers.get(line) : numbers.size).get(line));
+        return /** @type {number} */ (
+            numbers.set(line, numbers.has(line) ? numbers.get(line) : numbers.size).get(line)
+        );
     };
     const ofStretch = stretches.map((_, stretch) => numberOf(stretch));
     const ofNode = nodes.map((_, node) => numberOf(stretches.length + node));
@@ -73,12 +83,12 @@ export function isDiagonal(problem, levels, stretch) {
     const {nodes, stretches} = problem.sweep.network;
     const {from, to} = stretches[stretch];
     const [first, last] = dropsOf(problem, levels, stretch);
-    if (!problem.demands[stretch].short)
-        return false;
-    if (levels.thin[stretch])
-        return first * last >= 0;
-    return nodes[to].outs.some(next => first * dropsOf(problem, levels, next)[0] > 0) ||
-        nodes[from].ins.some(previous => last * dropsOf(problem, levels, previous)[1] > 0);
+    if (!problem.demands[stretch].short) return false;
+    if (levels.thin[stretch]) return first * last >= 0;
+    return (
+        nodes[to].outs.some(next => first * dropsOf(problem, levels, next)[0] > 0) ||
+        nodes[from].ins.some(previous => last * dropsOf(problem, levels, previous)[1] > 0)
+    );
 }
 
 /**

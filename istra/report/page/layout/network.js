@@ -46,8 +46,7 @@ function chooseTurned(parts, contacts) {
         parity.tie(contact.a, contact.b, Number(contact.sideA === contact.sideB));
     const found = parts.map((_, part) => parity.find(part));
     const votes = parts.map(() => 0);
-    for (const [root, opposite] of found)
-        votes[root] += opposite ? 1 : -1;
+    for (const [root, opposite] of found) votes[root] += opposite ? 1 : -1;
     return found.map(([root, opposite]) => opposite ^ Number(votes[root] > 0));
 }
 
@@ -59,7 +58,9 @@ function findReturns(count, onward) {
     const leaving = Array.from({length: count}, () => /** @type {Contact[]} */ ([]));
     onward.forEach(contact => leaving[contact.a].push(contact));
     const entered = new Set(onward.map(contact => contact.b));
-    const NEW = 0, OPEN = 1, DONE = 2;
+    const NEW = 0,
+        OPEN = 1,
+        DONE = 2;
     const state = leaving.map(() => NEW);
     const returns = new Set();
     for (const start of [...state.keys()].sort((p, q) => Number(entered.has(p)) - Number(entered.has(q)))) {
@@ -67,12 +68,9 @@ function findReturns(count, onward) {
             const part = path[path.length - 1];
             const contact = leaving[part].shift();
             state[part] = contact ? OPEN : DONE;
-            if (!contact)
-                path.pop();
-            else if (state[contact.b] === OPEN)
-                returns.add(contact);
-            else if (state[contact.b] === NEW)
-                path.push(contact.b);
+            if (!contact) path.pop();
+            else if (state[contact.b] === OPEN) returns.add(contact);
+            else if (state[contact.b] === NEW) path.push(contact.b);
         }
     }
     return returns;
@@ -93,10 +91,8 @@ export class Wiring {
         for (const contact of contacts) {
             const {a, sideA, b, sideB} = contact;
             const rightward = sideA ^ this.turned[a];
-            if (rightward === (sideB ^ this.turned[b]))
-                this.addTurn(contact, rightward);
-            else
-                onward.push(rightward ? contact : {a: b, sideA: sideB, b: a, sideB: sideA});
+            if (rightward === (sideB ^ this.turned[b])) this.addTurn(contact, rightward);
+            else onward.push(rightward ? contact : {a: b, sideA: sideB, b: a, sideB: sideA});
         }
         const returns = findReturns(parts.length, onward);
         returns.forEach(contact => this.addReturn(contact));
@@ -151,8 +147,11 @@ export class Wiring {
     /** @param {Contact} contact */
     addReturn(contact) {
         const [left, right] = [this.junction("bend"), this.junction("bend")];
-        const legs = [this.leg(this.ends[contact.a][1], right), this.leg(left, right, true),
-            this.leg(left, this.ends[contact.b][0])];
+        const legs = [
+            this.leg(this.ends[contact.a][1], right),
+            this.leg(left, right, true),
+            this.leg(left, this.ends[contact.b][0]),
+        ];
         this.passages.push({contact, legs});
     }
 
@@ -162,7 +161,12 @@ export class Wiring {
      */
     addOnward(onward) {
         const fans = [...groupBy(onward, contact => contact.a).values()];
-        for (const alike of groupBy(fans, fan => fan.map(contact => contact.b).sort().join()).values()) {
+        for (const alike of groupBy(fans, fan =>
+            fan
+                .map(contact => contact.b)
+                .sort()
+                .join()
+        ).values()) {
             const scissors = alike.length * alike[0].length === 4 && this.parts[alike[0][0].a].kind === "switch";
             const hub = alike.length > 1 && alike[0].length > 1 && !scissors ? this.junction("end") : null;
             const fromHub = new Map(hub ? alike[0].map(({b}) => [b, [this.leg(hub, this.ends[b][0])]]) : []);
@@ -185,13 +189,10 @@ export class Wiring {
         const neighbours = this.parts[at.part].sides.flat();
         const position = new Map();
         for (const {contact, legs} of this.passages) {
-            if (contact.a === at.part)
-                position.set(legs[0].arc, neighbours.indexOf(contact.b));
-            if (contact.b === at.part)
-                position.set(legs[legs.length - 1].arc, neighbours.indexOf(contact.a));
+            if (contact.a === at.part) position.set(legs[0].arc, neighbours.indexOf(contact.b));
+            if (contact.b === at.part) position.set(legs[legs.length - 1].arc, neighbours.indexOf(contact.a));
         }
-        for (const arcs of [at.ins, at.outs])
-            arcs.sort((p, q) => position.get(p) - position.get(q));
+        for (const arcs of [at.ins, at.outs]) arcs.sort((p, q) => position.get(p) - position.get(q));
     }
 
     /**
@@ -218,14 +219,19 @@ function contract(junctions) {
     /** @type {Stretch[]} */
     const stretches = [];
     const stretchOf = new Map();
-    kept.forEach((junction, from) => junction.outs.forEach(first => {
-        const arcs = [first];
-        while (!numbers.has(arcs[arcs.length - 1].to))
-            arcs.push(arcs[arcs.length - 1].to.outs[0]);
-        arcs.forEach(arc => stretchOf.set(arc, stretches.length));
-        stretches.push({from, to: numbers.get(arcs[arcs.length - 1].to) || 0, arcs});
+    kept.forEach((junction, from) =>
+        junction.outs.forEach(first => {
+            const arcs = [first];
+            while (!numbers.has(arcs[arcs.length - 1].to)) arcs.push(arcs[arcs.length - 1].to.outs[0]);
+            arcs.forEach(arc => stretchOf.set(arc, stretches.length));
+            stretches.push({from, to: numbers.get(arcs[arcs.length - 1].to) || 0, arcs});
+        })
+    );
+    const nodes = kept.map(({kind, part, ins, outs}) => ({
+        kind,
+        part,
+        ins: ins.map(arc => stretchOf.get(arc)),
+        outs: outs.map(arc => stretchOf.get(arc)),
     }));
-    const nodes = kept.map(({kind, part, ins, outs}) =>
-        ({kind, part, ins: ins.map(arc => stretchOf.get(arc)), outs: outs.map(arc => stretchOf.get(arc))}));
     return {nodes, stretches};
 }

@@ -32,7 +32,6 @@ export class Parity {
     tie(a, b, opposite) {
         const [rootA, flipA] = this.find(a);
         const [rootB, flipB] = this.find(b);
-        if (rootA !== rootB)
-            this.parents.set(rootB, [rootA, flipA ^ flipB ^ opposite]);
+        if (rootA !== rootB) this.parents.set(rootB, [rootA, flipA ^ flipB ^ opposite]);
     }
 }

@@ -20,8 +20,7 @@ export function pointAt(line, along) {
     let left = Math.max(along, 0);
     for (let i = 1; i < line.length; i++) {
         const step = distance(line[i - 1], line[i]);
-        if (left < step)
-            return between(line[i - 1], line[i], left / step);
+        if (left < step) return between(line[i - 1], line[i], left / step);
         left -= step;
     }
     return line[line.length - 1];

@@ -39,8 +39,7 @@ class TightTree {
             this.slope[rule.to] += rule.weight;
             this.slope[rule.from] -= rule.weight;
         }
-        for (const node of this.pushApart(given).reverse())
-            this.slope[this.parent(node)] += this.slope[node];
+        for (const node of this.pushApart(given).reverse()) this.slope[this.parent(node)] += this.slope[node];
     }
 
     /**
@@ -61,8 +60,7 @@ class TightTree {
                     this.rank[rule.to] = this.rank[node] + rule.gap;
                     this.tie[rule.to] = rule;
                 }
-                if (!--awaited[rule.to])
-                    order.push(rule.to);
+                if (!--awaited[rule.to]) order.push(rule.to);
             }
         }
         return order;
@@ -88,10 +86,8 @@ class TightTree {
         side[this.root] = -1;
         for (let node = 0; node < this.root; node++) {
             let known = node;
-            while (!side[known])
-                known = this.parent(known);
-            for (let next = node; !side[next]; next = this.parent(next))
-                side[next] = side[known];
+            while (!side[known]) known = this.parent(known);
+            for (let next = node; !side[next]; next = this.parent(next)) side[next] = side[known];
         }
     }
 
@@ -101,8 +97,7 @@ class TightTree {
      */
     improve(top) {
         const way = this.tie[top].to === top ? 1 : -1;
-        if (this.slope[top] * way >= 0)
-            return false;
+        if (this.slope[top] * way >= 0) return false;
         this.markSubtree(top);
         let stop = this.tie[top];
         let room = Infinity;
@@ -112,8 +107,7 @@ class TightTree {
                 room = this.slack(rule);
             }
         }
-        for (let node = 0; node < this.root; node++)
-            this.rank[node] += this.side[node] > 0 ? way * room : 0;
+        for (let node = 0; node < this.root; node++) this.rank[node] += this.side[node] > 0 ? way * room : 0;
         this.rehang(top, way > 0 ? stop.from : stop.to, stop);
         return true;
     }
@@ -137,7 +131,6 @@ class TightTree {
 
     /** @param {number} start @param {number} change */
     addAbove(start, change) {
-        for (let node = this.parent(start); node !== this.root; node = this.parent(node))
-            this.slope[node] += change;
+        for (let node = this.parent(start); node !== this.root; node = this.parent(node)) this.slope[node] += change;
     }
 }

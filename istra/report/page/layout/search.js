@@ -14,13 +14,20 @@ import {isDiamond, Sweep} from "./sweep.js";
 /** Whole numbers below a limit, from a fixed seed. */
 function dice() {
     let state = 1;
-    return (/** @type {number} */ limit) => (state = state * 48271 % 2147483647) % limit;
+    return (/** @type {number} */ limit) => (state = (state * 48271) % 2147483647) % limit;
 }
 
 /** @param {Network} network @param {number[]} lengths of the stretches */
 function orderNodes({nodes, stretches}, lengths) {
-    const x = solveRanks(nodes.length, stretches.map(({from, to}, stretch) =>
-        ({from, to, gap: lengths[stretch], weight: lengths[stretch] > 2 ? 1 : 3})));
+    const x = solveRanks(
+        nodes.length,
+        stretches.map(({from, to}, stretch) => ({
+            from,
+            to,
+            gap: lengths[stretch],
+            weight: lengths[stretch] > 2 ? 1 : 3,
+        }))
+    );
     return [...nodes.keys()].sort((a, b) => x[a] - x[b] || nodes[a].outs.length - nodes[b].outs.length);
 }
 
@@ -33,15 +40,19 @@ function firstChoices({nodes, stretches}, demands) {
         const {from, to} = stretches[stretch];
         const crossover = demands[stretch].short && nodes[from].outs.length > 1 && nodes[to].ins.length > 1;
         const toDiamond = isDiamond(nodes[from]) || isDiamond(nodes[to]);
-        return 4 * Number(demands[stretch].main) + 2 * Number(!demands[stretch].short) - Number(crossover) - Number(toDiamond);
+        return (
+            4 * Number(demands[stretch].main) +
+            2 * Number(!demands[stretch].short) -
+            Number(crossover) -
+            Number(toDiamond)
+        );
     };
-    const straightest = (/** @type {number[]} */ fan) => fan.reduce((a, b) => claim(b) > claim(a) ? b : a, fan.length ? fan[0] : -1);
+    const straightest = (/** @type {number[]} */ fan) =>
+        fan.reduce((a, b) => (claim(b) > claim(a) ? b : a), fan.length ? fan[0] : -1);
     return nodes.map(node => {
         const pair = [0, 1].find(i => isDiamond(node) && !(demands[node.ins[i]].short && demands[node.outs[i]].short));
-        if (pair !== undefined)
-            return {straightIn: node.ins[pair], straightOut: node.outs[pair], option: 0};
-        if (isDiamond(node) || node.kind === "bend")
-            return {straightIn: -1, straightOut: -1, option: 0};
+        if (pair !== undefined) return {straightIn: node.ins[pair], straightOut: node.outs[pair], option: 0};
+        if (isDiamond(node) || node.kind === "bend") return {straightIn: -1, straightOut: -1, option: 0};
         return {straightIn: straightest(node.ins), straightOut: straightest(node.outs), option: 0};
     });
 }
@@ -52,7 +63,7 @@ function vary({nodes, stretches}, choices, roll) {
     let at = roll(nodes.length);
     for (let changes = 1 + roll(3); changes > 0; changes--) {
         const {kind, ins, outs} = nodes[at];
-        const choice = varied[at] = {...varied[at]};
+        const choice = (varied[at] = {...varied[at]});
         if (roll(2) && ins.length < outs.length + Number(outs.length > 1)) {
             choice.option = roll(12);
         } else if (isDiamond(nodes[at])) {
@@ -82,16 +93,23 @@ function untangle(network, demands, effort) {
     const {nodes, stretches} = network;
     const roll = dice();
     const choices = firstChoices(network, demands);
-    const deadEnd = stretches.map(({from, to}) => [from, to].some(end => nodes[end].ins.length + nodes[end].outs.length === 1));
-    const tracks = [...demands.keys()].filter(it => demands[it].track).sort((a, b) => byName(demands[a].track, demands[b].track));
+    const deadEnd = stretches.map(({from, to}) =>
+        [from, to].some(end => nodes[end].ins.length + nodes[end].outs.length === 1)
+    );
+    const tracks = [...demands.keys()]
+        .filter(it => demands[it].track)
+        .sort((a, b) => byName(demands[a].track, demands[b].track));
     const tryLengths = (/** @type {(run: number, stretch: number) => number} */ length) => {
-        const order = orderNodes(network, demands.map(({run}, stretch) => length(Math.ceil(run) + 2, stretch)));
+        const order = orderNodes(
+            network,
+            demands.map(({run}, stretch) => length(Math.ceil(run) + 2, stretch))
+        );
         return attempt({sweep: new Sweep(network, order), demands, tracks}, choices);
     };
     let best = tryLengths(run => run);
     const rounds = Math.min(30, 1 + effort / best.problem.sweep.work / 20);
     for (let round = 0; round < rounds && best.levels.crossings; round++) {
-        const next = tryLengths((run, stretch) => deadEnd[stretch] ? 1 : run + 2 + (round ? roll(20) : 0));
+        const next = tryLengths((run, stretch) => (deadEnd[stretch] ? 1 : run + 2 + (round ? roll(20) : 0)));
         best = next.levels.crossings < best.levels.crossings ? next : best;
     }
     return best;
@@ -104,10 +122,8 @@ export function searchLevels(network, demands, effort) {
     const rounds = Math.min(40 * (network.nodes.length - 2), effort / best.problem.sweep.work);
     for (let round = 0, current = best; round < rounds; round++) {
         const next = attempt(best.problem, vary(network, current.levels.choices, roll));
-        if (next.clutter <= current.clutter + 0.5 * (1 - round / rounds))
-            current = next;
-        if (next.clutter < best.clutter - 1e-9)
-            best = next;
+        if (next.clutter <= current.clutter + 0.5 * (1 - round / rounds)) current = next;
+        if (next.clutter < best.clutter - 1e-9) best = next;
     }
     return best;
 }

@@ -11,9 +11,13 @@ function completePlaces(parts, given) {
     const missing = [...parts.keys()].filter(part => !given[part]);
     for (let round = 0; round < 50; round++) {
         for (const part of missing) {
-            const near = /** @type {Point[]} */ (parts[part].sides.flat().map(other => places[other]).filter(Boolean));
-            if (near.length)
-                places[part] = near.reduce((mean, point, i) => between(mean, point, 1 / (i + 1)));
+            const near = /** @type {Point[]} */ (
+                parts[part].sides
+                    .flat()
+                    .map(other => places[other])
+                    .filter(Boolean)
+            );
+            if (near.length) places[part] = near.reduce((mean, point, i) => between(mean, point, 1 / (i + 1)));
         }
     }
     return places.every(Boolean) ? /** @type {Point[]} */ (places) : null;
@@ -44,7 +48,7 @@ function isPoint({kind}) {
  * @param {Part[]} parts @param {Point[]} places @param {number} a @param {number} b
  */
 function meeting(parts, places, a, b) {
-    const [mine, theirs] = [a, b].map(part => isPoint(parts[part]) ? 0 : parts[part].length || 1);
+    const [mine, theirs] = [a, b].map(part => (isPoint(parts[part]) ? 0 : parts[part].length || 1));
     return between(places[a], places[b], mine / (mine + theirs) || 0);
 }
 
@@ -55,28 +59,32 @@ function meeting(parts, places, a, b) {
 function curveThrough(start, middle, end) {
     const handle = between(between(start, end, 0.5), middle, 2);
     const steps = Math.min(2 * Math.ceil(distance(handle, middle) / 4 + 0.01), 12);
-    return Array.from({length: steps + 1}, (_, i) => between(between(start, handle, i / steps), between(handle, end, i / steps), i / steps));
+    return Array.from({length: steps + 1}, (_, i) =>
+        between(between(start, handle, i / steps), between(handle, end, i / steps), i / steps)
+    );
 }
 
 /** @param {Part[]} parts @param {Point[]} places @param {number} part @param {boolean} level @returns {Point[]} */
 function lineOf(parts, places, part, level) {
     const middle = places[part];
-    if (isPoint(parts[part]))
-        return [middle];
+    if (isPoint(parts[part])) return [middle];
     const [left, right] = parts[part].sides.map(side => {
         const meetings = side.map(other => meeting(parts, places, part, other));
         return meetings.sort((p, q) => distance(p, middle) - distance(q, middle))[0];
     });
     const half = (parts[part].length || 100) / 2;
-    const ends = [left || (right ? between(right, middle, 2) : [middle[0] - half, middle[1]]),
-        right || (left ? between(left, middle, 2) : [middle[0] + half, middle[1]])];
-    if (!level && left && right)
-        return curveThrough(left, middle, right);
-    if (!level || (ends[0][0] - middle[0]) * (ends[1][0] - middle[0]) >= 0)
-        return [ends[0], middle, ends[1]];
+    const ends = [
+        left || (right ? between(right, middle, 2) : [middle[0] - half, middle[1]]),
+        right || (left ? between(left, middle, 2) : [middle[0] + half, middle[1]]),
+    ];
+    if (!level && left && right) return curveThrough(left, middle, right);
+    if (!level || (ends[0][0] - middle[0]) * (ends[1][0] - middle[0]) >= 0) return [ends[0], middle, ends[1]];
     const [first, last] = ends.map(end => {
         const run = middle[0] - end[0];
-        return /** @type {Point} */ ([end[0] + Math.sign(run) * Math.min(3 * Math.abs(end[1] - middle[1]), Math.abs(run) / 2), middle[1]]);
+        return /** @type {Point} */ ([
+            end[0] + Math.sign(run) * Math.min(3 * Math.abs(end[1] - middle[1]), Math.abs(run) / 2),
+            middle[1],
+        ]);
     });
     return [first, last];
 }
@@ -90,17 +98,23 @@ function lineOf(parts, places, part, level) {
  */
 export function drawSurveyed(parts, given, matters) {
     const placed = given.filter(Boolean);
-    const upright = 2 * placed.length > parts.length && new Set(placed.map(String)).size > 1 && completePlaces(parts, given);
-    if (!upright)
-        return null;
+    const upright =
+        2 * placed.length > parts.length && new Set(placed.map(String)).size > 1 && completePlaces(parts, given);
+    if (!upright) return null;
     const contacts = contactsOf(parts);
     const level = 4 * contacts.filter(({a, b}) => upright[a][1] === upright[b][1]).length >= contacts.length;
-    const north = level ? 0 : bearingOf(contacts.filter(({a, b}) => matters(a) || matters(b)).map(({a, b}) => [upright[a], upright[b]]));
+    const north = level
+        ? 0
+        : bearingOf(contacts.filter(({a, b}) => matters(a) || matters(b)).map(({a, b}) => [upright[a], upright[b]]));
     const [cos, sin] = [Math.cos(north), Math.sin(north)];
     /** @type {Point[]} */
     const places = upright.map(([x, y]) => [x * cos + y * sin, x * sin - y * cos]);
     const lines = parts.map((_, part) => lineOf(parts, places, part, level));
-    const end = (/** @type {number} */ part, /** @type {number} */ side) => lines[part][side * (lines[part].length - 1)];
-    const joints = contacts.map(contact => ({...contact, line: [end(contact.a, contact.sideA), end(contact.b, contact.sideB)]}));
+    const end = (/** @type {number} */ part, /** @type {number} */ side) =>
+        lines[part][side * (lines[part].length - 1)];
+    const joints = contacts.map(contact => ({
+        ...contact,
+        line: [end(contact.a, contact.sideA), end(contact.b, contact.sideB)],
+    }));
     return {lines, joints, crossings: 0, north};
 }

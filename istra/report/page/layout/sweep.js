@@ -24,13 +24,11 @@ export class Sweep {
         for (const {ins, outs} of order.map(node => network.nodes[node])) {
             ins.forEach(stretch => passing.delete(stretch));
             const [first, ...others] = [...ins, ...outs];
-            for (const passer of passing)
-                others.forEach(other => this.equate(first, passer, other, passer));
+            for (const passer of passing) others.forEach(other => this.equate(first, passer, other, passer));
             outs.forEach(stretch => passing.add(stretch));
             this.work += 10 + passing.size;
         }
-        for (const {ins, outs} of network.nodes.filter(isDiamond))
-            this.equate(ins[0], ins[1], outs[1], outs[0]);
+        for (const {ins, outs} of network.nodes.filter(isDiamond)) this.equate(ins[0], ins[1], outs[1], outs[0]);
     }
 
     /** @param {number} a @param {number} b */
@@ -103,11 +101,9 @@ export class Sweep {
         for (const node of this.order) {
             const {ins, outs} = this.network.nodes[node];
             const {straightIn, straightOut, option} = choices[node];
-            if (!ins.length && !outs.length)
-                continue;
+            if (!ins.length && !outs.length) continue;
             const entering = ins.length ? ins : [Math.max(straightOut, outs[0])];
-            if (!ins.length)
-                this.insert(column, entering[0], settled, option);
+            if (!ins.length) this.insert(column, entering[0], settled, option);
             const places = entering.map(stretch => column.indexOf(stretch)).sort((a, b) => a - b);
             const anchor = straightIn < 0 ? places[0] : column.indexOf(straightIn);
             crossings += places[places.length - 1] - places[0] + 1 - places.length;
@@ -118,11 +114,9 @@ export class Sweep {
             for (const stretch of straightOut < 0 ? outs : new Set([straightOut, ...outs]))
                 this.insert(fan, stretch, settled, upward);
             fan.forEach((stretch, i) => stretch === straightOut || rising.set(stretch, i < fan.indexOf(straightOut)));
-            for (const place of places.slice().reverse())
-                column.splice(place, 1, ...(place === anchor ? fan : []));
+            for (const place of places.slice().reverse()) column.splice(place, 1, ...(place === anchor ? fan : []));
             const last = Math.min(places[places.length - 1] + fan.length, column.length - 1);
-            for (let i = Math.max(places[0], 1); i <= last; i++)
-                neighbours.push([column[i - 1], column[i]]);
+            for (let i = Math.max(places[0], 1); i <= last; i++) neighbours.push([column[i - 1], column[i]]);
         }
         return {neighbours, legs, crossings};
     }

@@ -36,8 +36,15 @@ function firstView(rows) {
     const [begins, ends] = d3.extent(phases.flatMap(phase => [phase.from, phase.to]));
     const from = Math.max(period.from, Math.floor(begins / HOUR) * HOUR || 0);
     const to = Math.min(period.to, Math.ceil(ends / HOUR) * HOUR || Infinity);
-    const usual = d3.median(rows.filter(row => !row.minor && (row.named || !rows[0].named)).flatMap(row => row.bars), (/** @type {Bar} */ bar) => bar.to - bar.from) || HOUR;
-    const span = usual > 1.5 * HOUR && period.to - period.from > 14 * DAY ? 7 * DAY : [DAY, DAY / 4, 3 * HOUR, HOUR].find(it => it < 160 * usual) || 100 * usual;
+    const usual =
+        d3.median(
+            rows.filter(row => !row.minor && (row.named || !rows[0].named)).flatMap(row => row.bars),
+            (/** @type {Bar} */ bar) => bar.to - bar.from
+        ) || HOUR;
+    const span =
+        usual > 1.5 * HOUR && period.to - period.from > 14 * DAY
+            ? 7 * DAY
+            : [DAY, DAY / 4, 3 * HOUR, HOUR].find(it => it < 160 * usual) || 100 * usual;
     const start = span < DAY ? from : Math.max(period.from, Math.floor(from / DAY) * DAY);
     return to - from < 1.25 * span ? [from, to] : [start, start + span];
 }
@@ -48,8 +55,16 @@ function firstView(rows) {
  */
 function busiest(rows) {
     const events = (/** @type {Row} */ row) => (row.profile || row.bars).length * (row.minor ? 0.001 : 1);
-    const most = rows.length > MOST_ROWS ? Math.min(rows.filter(row => !row.minor).length + MOST_MINOR_ROWS, MOST_ROWS) : MOST_ROWS;
-    const kept = new Set(rows.slice().sort((a, b) => events(b) - events(a)).slice(0, most));
+    const most =
+        rows.length > MOST_ROWS
+            ? Math.min(rows.filter(row => !row.minor).length + MOST_MINOR_ROWS, MOST_ROWS)
+            : MOST_ROWS;
+    const kept = new Set(
+        rows
+            .slice()
+            .sort((a, b) => events(b) - events(a))
+            .slice(0, most)
+    );
     return rows.filter(row => kept.has(row));
 }
 
@@ -60,8 +75,10 @@ function keyChart(entries) {
         const text = fitText(name, 240, 11);
         const width = 36 + textWidth(text, 11);
         [x, y] = x + width > FULL ? [width, y + 17] : [x + width, y];
-        return [svg("rect", {x: x - width, y: y - 9, width: 16, height: 10, fill}),
-            label(x - width + 21, y, text, {"font-size": 11, "fill": MUTED})];
+        return [
+            svg("rect", {x: x - width, y: y - 9, width: 16, height: 10, fill}),
+            label(x - width + 21, y, text, {"font-size": 11, "fill": MUTED}),
+        ];
     });
     return chart(FULL, y + 8, "Key", marks);
 }
@@ -84,7 +101,10 @@ class PlanChart {
         this.paper = html("div", {id: "plan-chart"});
         this.remark = note();
         this.journey = html("div", {class: "journey"});
-        this.trains = html("select", {focus: () => this.listTrains(), change: () => this.follow(jobOf(Number(this.trains.value)))});
+        this.trains = html("select", {
+            focus: () => this.listTrains(),
+            change: () => this.follow(jobOf(Number(this.trains.value))),
+        });
         this.listTrains();
         this.drawKey();
         this.arrange();
@@ -95,22 +115,35 @@ class PlanChart {
         const matching = this.rows.filter(row => `${row.name}\n${row.group}`.toLowerCase().includes(this.filter));
         const drawn = busiest(matching);
         this.sheets = paginate(drawn).map(rows => new Sheet(rows));
-        refill(this.remark, matching.length > drawn.length &&
-            `The ${drawn.length} busiest of ${number(matching.length)} rows are shown; “Rows” finds any other.`);
-        refill(this.paper, this.sheets.map(sheet => {
-            const find = (/** @type {MouseEvent} */ event) => sheet.find(pointerIn(sheet.element, event), this.x);
-            sheet.element.addEventListener("click", event => {
-                const {bar} = find(event) || {bar: undefined};
-                this.follow(bar && trainOf(bar.job) !== this.followed ? trainOf(bar.job) : undefined);
-            });
-            return withTooltip(sheet.element, event => describePoint(find(event)));
-        }));
+        refill(
+            this.remark,
+            matching.length > drawn.length &&
+                `The ${drawn.length} busiest of ${number(matching.length)} rows are shown; “Rows” finds any other.`
+        );
+        refill(
+            this.paper,
+            this.sheets.map(sheet => {
+                const find = (/** @type {MouseEvent} */ event) => sheet.find(pointerIn(sheet.element, event), this.x);
+                sheet.element.addEventListener("click", event => {
+                    const {bar} = find(event) || {bar: undefined};
+                    this.follow(bar && trainOf(bar.job) !== this.followed ? trainOf(bar.job) : undefined);
+                });
+                return withTooltip(sheet.element, event => describePoint(find(event)));
+            })
+        );
         const [from, to] = this.x.domain();
-        const most = (period.to - period.from) * inventory.unitSeconds / 20;
-        this.zoom = new Zoom(this.charts(), {box: [[LEFT, 0], [RIGHT, 0]], most, draw: view => {
-            this.x = /** @type {any} */ (view).rescaleX(this.whole);
-            this.draw();
-        }});
+        const most = ((period.to - period.from) * inventory.unitSeconds) / 20;
+        this.zoom = new Zoom(this.charts(), {
+            box: [
+                [LEFT, 0],
+                [RIGHT, 0],
+            ],
+            most,
+            draw: view => {
+                this.x = /** @type {any} */ (view).rescaleX(this.whole);
+                this.draw();
+            },
+        });
         this.show(from, to - from);
         this.draw();
     }
@@ -126,17 +159,29 @@ class PlanChart {
 
     drawKey() {
         const {names, indexOf} = COLOURINGS[this.colouring];
-        const used = [...new Set(phases.map(indexOf))].filter(index => index >= 0).sort((a, b) => a - b).slice(0, MOST_KEYS);
+        const used = [...new Set(phases.map(indexOf))]
+            .filter(index => index >= 0)
+            .sort((a, b) => a - b)
+            .slice(0, MOST_KEYS);
         /** @type {[string, string][]} */
-        const moving = phases.some(phase => phase.state === "move") ? [[deepFillColour(used[0]), "darker: moving"]] : [];
-        refill(this.key, keyChart([...used.map(index => /** @type {[string, string]} */ ([fillColour(index), names[index]])),
-            ...moving, [HATCHED, "waiting"], [PALE, "standing"], [OUTAGE, "out of service"]]));
+        const moving = phases.some(phase => phase.state === "move")
+            ? [[deepFillColour(used[0]), "darker: moving"]]
+            : [];
+        refill(
+            this.key,
+            keyChart([
+                ...used.map(index => /** @type {[string, string]} */ ([fillColour(index), names[index]])),
+                ...moving,
+                [HATCHED, "waiting"],
+                [PALE, "standing"],
+                [OUTAGE, "out of service"],
+            ])
+        );
     }
 
     /** @param {number} from @param {number} span */
     show(from, span) {
-        if (this.zoom)
-            this.zoom.show((period.to - period.from) / span, [this.whole(from + span / 2), 0]);
+        if (this.zoom) this.zoom.show((period.to - period.from) / span, [this.whole(from + span / 2), 0]);
     }
 
     /** @param {number} spans */
@@ -148,53 +193,83 @@ class PlanChart {
     /** Offers those that are in view. */
     listTrains() {
         const [from, to] = this.x.domain();
-        const present = period.jobs.filter(job => !job.parent && job.arrive < to && (job.leave === null || job.leave > from));
-        const offered = new Set([...this.followed ? [this.followed] : [], ...present.sort((a, b) => a.id - b.id).slice(0, 500)]);
-        refill(this.trains, html("option", {value: 0}, "nobody"),
-            [...offered].map(job => html("option", {value: job.id, selected: job === this.followed}, jobName(job))));
+        const present = period.jobs.filter(
+            job => !job.parent && job.arrive < to && (job.leave === null || job.leave > from)
+        );
+        const offered = new Set([
+            ...(this.followed ? [this.followed] : []),
+            ...present.sort((a, b) => a.id - b.id).slice(0, 500),
+        ]);
+        refill(
+            this.trains,
+            html("option", {value: 0}, "nobody"),
+            [...offered].map(job => html("option", {value: job.id, selected: job === this.followed}, jobName(job)))
+        );
     }
 
     /** @param {Job | undefined} train */
     follow(train) {
         this.followed = train;
-        if (this.trains.value !== String(train ? train.id : 0))
-            this.listTrains();
+        if (this.trains.value !== String(train ? train.id : 0)) this.listTrains();
         refill(this.journey, train && journeyTable(train, this.x.domain()[0]));
         this.draw();
     }
 
     save() {
         const [from, to] = this.x.domain();
-        const title = `${modelTitle()}: plan-chart, ${moment(from)} to ${moment(to)}, replication ${period.replication}`;
+        const title =
+            `${modelTitle()}: plan-chart, ${moment(from)} to ` + `${moment(to)}, replication ${period.replication}`;
         const heading = chart(FULL, 26, title, label(0, 16, title, {...BOLD, "font-size": 15}));
         saveSvg([heading, ...this.key.querySelectorAll("svg"), ...this.charts()], "plan-chart.svg");
     }
 
     timeControls() {
-        const spans = /** @type {[string, number][]} */ ([["1 h", HOUR], ["6 h", 6 * HOUR], ["Day", DAY], ["Week", 7 * DAY]]);
+        const spans = /** @type {[string, number][]} */ ([
+            ["1 h", HOUR],
+            ["6 h", 6 * HOUR],
+            ["Day", DAY],
+            ["Week", 7 * DAY],
+        ]);
         const scale = (/** @type {number} */ factor) => () => this.zoom && this.zoom.scale(factor);
-        return [button("‹", () => this.turn(-1), "Earlier"), button("›", () => this.turn(1), "Later"),
-            button("+", scale(2), "Zoom in"), button("−", scale(0.5), "Zoom out"),
-            spans.filter(([, span]) => span < period.to - period.from)
+        return [
+            button("‹", () => this.turn(-1), "Earlier"),
+            button("›", () => this.turn(1), "Later"),
+            button("+", scale(2), "Zoom in"),
+            button("−", scale(0.5), "Zoom out"),
+            spans
+                .filter(([, span]) => span < period.to - period.from)
                 .map(([name, span]) => button(name, () => this.show(this.x.domain()[0], span))),
-            button("All", scale(0))];
+            button("All", scale(0)),
+        ];
     }
 
     rowControls() {
-        const search = html("input", {type: "search", size: 8, input: () => {
-            this.filter = search.value.trim().toLowerCase();
-            this.arrange();
-        }});
-        const switches = html("input", {type: "checkbox", change: () => {
-            this.rows = planRows(switches.checked);
-            this.arrange();
-        }});
+        const search = html("input", {
+            type: "search",
+            size: 8,
+            input: () => {
+                this.filter = search.value.trim().toLowerCase();
+                this.arrange();
+            },
+        });
+        const switches = html("input", {
+            type: "checkbox",
+            change: () => {
+                this.rows = planRows(switches.checked);
+                this.arrange();
+            },
+        });
         return [
-            choice("Colour", ["by flow", "by operation"], index => {
-                this.colouring = index;
-                this.drawKey();
-                this.draw();
-            }, this.colouring),
+            choice(
+                "Colour",
+                ["by flow", "by operation"],
+                index => {
+                    this.colouring = index;
+                    this.drawKey();
+                    this.draw();
+                },
+                this.colouring
+            ),
             html("label", {}, "Follow ", this.trains),
             html("label", {}, "Rows ", search),
             inventory.pieces.some(piece => piece.kind === "switch") && html("label", {}, switches, " Switches"),
@@ -205,15 +280,28 @@ class PlanChart {
 /** @returns {import("../exhibit.js").Section | undefined} */
 export function planSection() {
     const rows = period.to > period.from ? planRows(false) : [];
-    if (!rows.length)
-        return undefined;
+    if (!rows.length) return undefined;
     const plan = new PlanChart(rows);
-    const figure = exhibit(`Replication ${period.replication}, as it ran`,
-        controls(plan.timeControls(), gap(), plan.rowControls(), button("Save SVG", () => plan.save())),
-        plan.key, plan.paper, plan.journey, plan.remark,
-        note(`This report holds ${moment(period.from)} to ${moment(period.to)}. `,
-            period.omitted > 0 && `${number(period.omitted)} unfinished jobs or occupations are left out, so the longest queues are drawn too short. `,
-            html("span", {class: "on-screen"}, `Point at a bar to see why it waited; click to follow it. ${ZOOM_HINT}`)));
+    const figure = exhibit(
+        `Replication ${period.replication}, as it ran`,
+        controls(
+            plan.timeControls(),
+            gap(),
+            plan.rowControls(),
+            button("Save SVG", () => plan.save())
+        ),
+        plan.key,
+        plan.paper,
+        plan.journey,
+        plan.remark,
+        note(
+            `This report holds ${moment(period.from)} to ${moment(period.to)}. `,
+            period.omitted > 0 &&
+                `${number(period.omitted)} unfinished jobs or occupations ` +
+                    "are left out, so the longest queues are drawn too short. ",
+            html("span", {class: "on-screen"}, `Point at a bar to see why it waited; click to follow it. ${ZOOM_HINT}`)
+        )
+    );
     figure.classList.add("long");
     return {id: "plan", title: "Plan-chart", content: figure, newPage: true};
 }

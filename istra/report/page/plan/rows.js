@@ -1,6 +1,17 @@
 // What stands down the side of the plan-chart, and the bars of each row.
 import {inventory, pieceName} from "../data.js";
-import {isShown, jobOf, occupations, operationName, outages, period, phasesBetween, profileOf, seriesOf, stops} from "../jobs.js";
+import {
+    isShown,
+    jobOf,
+    occupations,
+    operationName,
+    outages,
+    period,
+    phasesBetween,
+    profileOf,
+    seriesOf,
+    stops,
+} from "../jobs.js";
 import {byName, groupBy} from "../lists.js";
 import {Parity} from "../layout/parity.js";
 
@@ -21,8 +32,26 @@ function barOf({element, operation, job: id, from, to}) {
     const job = jobOf(id);
     const {name, groups} = elements[element];
     const timed = operation >= 0 && operations[operation].timed.some(need => need === element || groups.includes(need));
-    const step = {job: id, operation, ready: from, due: null, length: 0, start: from, end: to, duration: 0, blames: [], move: null};
-    return {from, to, job, lane: 0, where: name, phases: timed ? [{from, to, state: "work", step}] : phasesBetween(job, from, to)};
+    const step = {
+        job: id,
+        operation,
+        ready: from,
+        due: null,
+        length: 0,
+        start: from,
+        end: to,
+        duration: 0,
+        blames: [],
+        move: null,
+    };
+    return {
+        from,
+        to,
+        job,
+        lane: 0,
+        where: name,
+        phases: timed ? [{from, to, state: "work", step}] : phasesBetween(job, from, to),
+    };
 }
 
 /**
@@ -32,7 +61,11 @@ function barOf({element, operation, job: id, from, to}) {
 function trackBarOf(spell) {
     const bar = barOf(spell);
     const beside = bar.job.branches.flatMap(branch => phasesBetween(branch, bar.from, bar.to));
-    bar.phases.push(...beside.filter((phase, i) => [...bar.phases, ...beside.slice(0, i)].every(it => it.to <= phase.from || it.from >= phase.to)));
+    bar.phases.push(
+        ...beside.filter((phase, i) =>
+            [...bar.phases, ...beside.slice(0, i)].every(it => it.to <= phase.from || it.from >= phase.to)
+        )
+    );
     return bar;
 }
 
@@ -55,8 +88,7 @@ function extend(bars, bar) {
     const last = bars[bars.length - 1];
     if (last && last.job === bar.job && last.to === bar.from)
         Object.assign(last, {to: bar.to}).phases.push(...bar.phases);
-    else
-        bars.push(bar);
+    else bars.push(bar);
 }
 
 /**
@@ -81,7 +113,14 @@ function assignLanes(bars) {
 function withLanes(row, mostLanes = MOST_LANES, lanes = assignLanes(row.bars)) {
     if (lanes > mostLanes) {
         const profile = profileOf(row.bars);
-        return {...row, lanes: 1, laneHeight: 0, height: 34, profile, ceiling: d3.max(profile, (/** @type {Point} */ it) => it[1])};
+        return {
+            ...row,
+            lanes: 1,
+            laneHeight: 0,
+            height: 34,
+            profile,
+            ceiling: d3.max(profile, (/** @type {Point} */ it) => it[1]),
+        };
     }
     const laneHeight = row.named && lanes < 5 ? 26 : lanes < 2 || row.named ? 16 : lanes < 4 ? 8 : 5;
     return {...row, named: laneHeight > 20, lanes, laneHeight, height: lanes * laneHeight + 3};
@@ -96,30 +135,56 @@ function isUsed(element) {
 function standingTracks() {
     const tracks = pieces.filter(piece => piece.kind === "track" && piece.built);
     const stoodOn = (/** @type {Spell} */ spell) => barOf(spell).phases.some(phase => phase.state !== "move");
-    return tracks.map(piece => piece.element).filter(element => tracks.length <= 30 || outagesOf.has(element) ||
-        stops.has(elements[element].piece) || (occupationsOf.get(element) || []).some(stoodOn));
+    return tracks
+        .map(piece => piece.element)
+        .filter(
+            element =>
+                tracks.length <= 30 ||
+                outagesOf.has(element) ||
+                stops.has(elements[element].piece) ||
+                (occupationsOf.get(element) || []).some(stoodOn)
+        );
 }
 
 const tracks = new Set(standingTracks());
 
 function trackRows() {
     const groups = groupBy([...tracks], element => elements[element].area || elements[element].groups[0]);
-    return [...groups.values()].flatMap(group => group.sort((a, b) => byName(elements[a].name, elements[b].name))
-        .map(element => withLanes({group: "Tracks", name: elements[element].name, named: isUsed(element),
-            bars: (occupationsOf.get(element) || []).map(trackBarOf), outages: outagesOf.get(element) || []})));
+    return [...groups.values()].flatMap(group =>
+        group
+            .sort((a, b) => byName(elements[a].name, elements[b].name))
+            .map(element =>
+                withLanes({
+                    group: "Tracks",
+                    name: elements[element].name,
+                    named: isUsed(element),
+                    bars: (occupationsOf.get(element) || []).map(trackBarOf),
+                    outages: outagesOf.get(element) || [],
+                })
+            )
+    );
 }
 
 /** Switches that adjoin make one throat, unless the layout names areas. A long link is a line of its own. */
 function throats() {
-    const inThroat = pieces.map(({kind, length}) => kind === "switch" || kind === "crossing" || (kind === "link" && length < LONG_LINK));
+    const inThroat = pieces.map(
+        ({kind, length}) => kind === "switch" || kind === "crossing" || (kind === "link" && length < LONG_LINK)
+    );
     const joined = new Parity();
     pieces.forEach(({sides}, a) => sides.flat().forEach(b => inThroat[a] && inThroat[b] && joined.tie(a, b, 0)));
-    const used = [...pieces.keys()].filter(piece => !tracks.has(pieces[piece].element) && isUsed(pieces[piece].element));
-    const groups = groupBy(used, piece => (inThroat[piece] && elements[pieces[piece].element].area) || joined.find(piece)[0]);
+    const used = [...pieces.keys()].filter(
+        piece => !tracks.has(pieces[piece].element) && isUsed(pieces[piece].element)
+    );
+    const groups = groupBy(
+        used,
+        piece => (inThroat[piece] && elements[pieces[piece].element].area) || joined.find(piece)[0]
+    );
     return [...groups].map(([area, members]) => {
         const switches = members.filter(piece => pieces[piece].kind !== "link");
-        const families = groupBy((switches.length ? switches : members).map(pieceName), name => name.replace(/\d.*/, ""));
-        const names = [...families.values()].reduce((a, b) => b.length > a.length ? b : a).sort(byName);
+        const families = groupBy((switches.length ? switches : members).map(pieceName), name =>
+            name.replace(/\d.*/, "")
+        );
+        const names = [...families.values()].reduce((a, b) => (b.length > a.length ? b : a)).sort(byName);
         const range = names.length > 1 ? `${names[0]} – ${names[names.length - 1]}` : names[0];
         return {name: typeof area === "string" ? area : range, members: members.map(piece => pieces[piece].element)};
     });
@@ -128,11 +193,27 @@ function throats() {
 /** @param {boolean} everySwitch */
 function throatRows(everySwitch) {
     const single = (/** @type {number} */ element) => ({name: elements[element].name, members: [element]});
-    return (everySwitch ? throats().flatMap(throat => throat.members.map(single)) : throats()).map(({name, members}) => {
-        const routes = groupBy(members.flatMap(element => occupationsOf.get(element) || []), it => `${it.job} ${it.from}`);
-        const bars = [...routes.values()].map(route => ({...barOf(route.reduce((a, b) => b.to > a.to ? b : a)), where: name}));
-        return {...withLanes({group: "Throats and lines", name, bars, outages: members.flatMap(it => outagesOf.get(it) || [])}), minor: true};
-    });
+    return (everySwitch ? throats().flatMap(throat => throat.members.map(single)) : throats()).map(
+        ({name, members}) => {
+            const routes = groupBy(
+                members.flatMap(element => occupationsOf.get(element) || []),
+                it => `${it.job} ${it.from}`
+            );
+            const bars = [...routes.values()].map(route => ({
+                ...barOf(route.reduce((a, b) => (b.to > a.to ? b : a))),
+                where: name,
+            }));
+            return {
+                ...withLanes({
+                    group: "Throats and lines",
+                    name,
+                    bars,
+                    outages: members.flatMap(it => outagesOf.get(it) || []),
+                }),
+                minor: true,
+            };
+        }
+    );
 }
 
 /** @param {Item} pool @param {number} element */
@@ -143,12 +224,20 @@ function poolRows({name, count, firstMember}, element) {
     if (count > FEW_MEMBERS) {
         const bars = spells.map(spell => ({...barOf(spell), lane: spell.member - firstMember}));
         const lanes = bars.reduce((most, bar) => Math.max(most, bar.lane + 1), 1);
-        const inLanes = closed.map(spell => ({...spell, lane: spell.member - firstMember})).filter(it => it.lane < lanes);
+        const inLanes = closed
+            .map(spell => ({...spell, lane: spell.member - firstMember}))
+            .filter(it => it.lane < lanes);
         return [withLanes({group, name: `${name} (${count})`, bars, outages: inLanes}, MOST_LANES, lanes)];
     }
     return Array.from({length: count}, (_, i) => {
         const own = (/** @type {Spell} */ spell) => spell.member === firstMember + i;
-        return withLanes({group, name: count > 1 ? `${name} ${i + 1}` : name, bars: unbrokenBars(spells.filter(own)), outages: closed.filter(own), named: !pieces.length && spells.some(own)});
+        return withLanes({
+            group,
+            name: count > 1 ? `${name} ${i + 1}` : name,
+            bars: unbrokenBars(spells.filter(own)),
+            outages: closed.filter(own),
+            named: !pieces.length && spells.some(own),
+        });
     });
 }
 
@@ -161,12 +250,16 @@ function looseRows(group, wanted, shows) {
         const covered = new Set(job.spells.filter(shows).flatMap(spell => phasesBetween(job, spell.from, spell.to)));
         return job.phases.filter(phase => wanted(phase) && isShown(phase) && !covered.has(phase));
     });
-    return [...groupBy(loose, phase => phase.step.operation)].sort((a, b) => a[0] - b[0]).map(([, own]) => {
-        /** @type {Bar[]} */
-        const bars = [];
-        own.forEach(it => extend(bars, {from: it.from, to: it.to, job: jobOf(it.step.job), lane: 0, phases: [it], where: ""}));
-        return withLanes({group, name: operationName(own[0].step), bars, outages: []}, MOST_QUEUE_LANES);
-    });
+    return [...groupBy(loose, phase => phase.step.operation)]
+        .sort((a, b) => a[0] - b[0])
+        .map(([, own]) => {
+            /** @type {Bar[]} */
+            const bars = [];
+            own.forEach(it =>
+                extend(bars, {from: it.from, to: it.to, job: jobOf(it.step.job), lane: 0, phases: [it], where: ""})
+            );
+            return withLanes({group, name: operationName(own[0].step), bars, outages: []}, MOST_QUEUE_LANES);
+        });
 }
 
 /** @param {Item} bunker @param {number} element @returns {Row} */
@@ -174,7 +267,18 @@ function bunkerRow({name, capacity, unit}, element) {
     const profile = seriesOf(element);
     const ceiling = capacity || d3.max(profile, (/** @type {Point} */ point) => point[1]) || 1;
     const closed = outagesOf.get(element) || [];
-    return {group: "Stocks", name, bars: [], outages: closed, lanes: 1, laneHeight: 0, height: 28, profile, ceiling, unit};
+    return {
+        group: "Stocks",
+        name,
+        bars: [],
+        outages: closed,
+        lanes: 1,
+        laneHeight: 0,
+        height: 28,
+        profile,
+        ceiling,
+        unit,
+    };
 }
 
 /** @param {boolean} everySwitch @returns {Row[]} */
@@ -183,9 +287,13 @@ export function planRows(everySwitch) {
     return [
         ...trackRows(),
         ...throatRows(everySwitch),
-        ...elements.flatMap((it, element) => it.kind === "boolean" && it.piece < 0 ? poolRows(it, element) : []),
-        ...looseRows("Other work", phase => phase.state !== "wait", () => true),
+        ...elements.flatMap((it, element) => (it.kind === "boolean" && it.piece < 0 ? poolRows(it, element) : [])),
+        ...looseRows(
+            "Other work",
+            phase => phase.state !== "wait",
+            () => true
+        ),
         ...looseRows("Waiting to start", phase => phase.state === "wait", isTrack),
-        ...elements.flatMap((it, element) => it.kind === "bunker" ? [bunkerRow(it, element)] : []),
+        ...elements.flatMap((it, element) => (it.kind === "bunker" ? [bunkerRow(it, element)] : [])),
     ];
 }

@@ -3,7 +3,18 @@
 import {ACCENT, deepFillColour, fillColour, INK, MUTED, OUTAGE, PALE, RULE, WAITING, WASH} from "../colours.js";
 import {fitText, pathOf, refill, svg, textWidth} from "../dom.js";
 import {jobName, operationName, trainOf} from "../jobs.js";
-import {BOLD, chart, dayLabel, drawAxis, FULL, HALO, label, stepsBetween, TO_THE_RIGHT, withClockTicks} from "../plot.js";
+import {
+    BOLD,
+    chart,
+    dayLabel,
+    drawAxis,
+    FULL,
+    HALO,
+    label,
+    stepsBetween,
+    TO_THE_RIGHT,
+    withClockTicks,
+} from "../plot.js";
 import {number} from "../words.js";
 
 export const LEFT = 170;
@@ -17,8 +28,16 @@ const SMALL = 9.5;
 /** @typedef {{x: Scale, colourIndex: (phase: Phase) => number, followed: Job | undefined}} Look */
 
 export function hatching() {
-    return svg("defs", {}, svg("pattern", {id: "hatching", width: 4, height: 4, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)"},
-        svg("rect", {width: 4, height: 4, fill: "#fff"}), svg("rect", {width: 1.4, height: 4, fill: WAITING})));
+    return svg(
+        "defs",
+        {},
+        svg(
+            "pattern",
+            {id: "hatching", width: 4, height: 4, patternUnits: "userSpaceOnUse", patternTransform: "rotate(45)"},
+            svg("rect", {width: 4, height: 4, fill: "#fff"}),
+            svg("rect", {width: 1.4, height: 4, fill: WAITING})
+        )
+    );
 }
 
 /**
@@ -31,7 +50,9 @@ export function paginate(rows) {
     let used = Infinity;
     rows.forEach((row, i) => {
         const opens = !i || rows[i - 1].group !== row.group;
-        const whole = opens ? d3.sum(rows, (/** @type {Row} */ it) => it.group === row.group ? it.height : 0) + HEADING_HEIGHT : 0;
+        const whole = opens
+            ? d3.sum(rows, (/** @type {Row} */ it) => (it.group === row.group ? it.height : 0)) + HEADING_HEIGHT
+            : 0;
         if (used + (opens && whole < SHEET_HEIGHT && used > SHEET_HEIGHT / 2 ? whole : row.height) > SHEET_HEIGHT) {
             sheets.push([]);
             used = AXIS_HEIGHT;
@@ -48,7 +69,10 @@ class Paint {
     constructor(x) {
         this.x = x;
         /** @type {Map<string, string[]>} */
-        this.shapes = new Map([[OUTAGE, []], [PALE, []]]);
+        this.shapes = new Map([
+            [OUTAGE, []],
+            [PALE, []],
+        ]);
         /** @type {SVGElement[]} */
         this.labels = [];
         /** @type {string[]} */
@@ -77,8 +101,7 @@ class Paint {
      */
     write(texts, [left, width], y, style) {
         const text = width > 12 && texts.find(it => textWidth(it, SMALL) < width - 5);
-        if (text)
-            this.labels.push(label(left + 2, y, text, style));
+        if (text) this.labels.push(label(left + 2, y, text, style));
     }
 
     /**
@@ -86,15 +109,18 @@ class Paint {
      * @param {number} time @param {number} top @param {number} height
      */
     flag(time, top, height) {
-        if (this.x(time) >= LEFT)
-            this.flags.push(`M${this.x(time).toFixed(1)},${top}v${height}`);
+        if (this.x(time) >= LEFT) this.flags.push(`M${this.x(time).toFixed(1)},${top}v${height}`);
     }
 
     /** @param {number} opacity */
     finish(opacity) {
-        return svg("g", {opacity, "font-size": SMALL},
+        return svg(
+            "g",
+            {opacity, "font-size": SMALL},
             [...this.shapes].map(([fill, shapes]) => svg("path", {fill, d: shapes.join("")})),
-            svg("path", {"d": this.flags.join(""), "stroke": INK, "stroke-width": 0.7}), this.labels);
+            svg("path", {"d": this.flags.join(""), "stroke": INK, "stroke-width": 0.7}),
+            this.labels
+        );
     }
 }
 
@@ -105,7 +131,13 @@ class Paint {
 function abbreviations(name) {
     const own = name.replace(/^.*\.(?=\p{L})/u, "");
     const letters = [...own];
-    return [name, own, ...[16, 12, 9, 7, 4].filter(kept => kept < letters.length - 1).map(kept => `${letters.slice(0, kept).join("").trim()}.`)];
+    return [
+        name,
+        own,
+        ...[16, 12, 9, 7, 4]
+            .filter(kept => kept < letters.length - 1)
+            .map(kept => `${letters.slice(0, kept).join("").trim()}.`),
+    ];
 }
 
 /** @param {Paint} paint @param {Row} row @param {Bar} bar @param {number} laneTop @param {Look} look */
@@ -131,7 +163,7 @@ function paintBar(paint, row, bar, laneTop, look) {
     }
     if (!row.named && name && height > 12) {
         const [only] = bar.phases.length === 1 ? bar.phases : [];
-        const texts = [...only && bar.where ? [`${name}: ${operationName(only.step)}`] : [], name, serial];
+        const texts = [...(only && bar.where ? [`${name}: ${operationName(only.step)}`] : []), name, serial];
         paint.write(texts, span, baseline, only ? inks[only.state] : HALO);
     }
 }
@@ -143,10 +175,12 @@ function drawProfile({profile = [], ceiling, height, group}, top, x) {
     /** @type {Point[]} */
     const line = stepsBetween(profile, from, to).map(([time, value]) => [x(time), y(value)]);
     const queue = group === "Waiting to start";
-    return line.length > 0 && [
-        svg("path", {d: `${pathOf(line)}V${y(0)}H${line[0][0]}z`, fill: queue ? HATCHED : PALE}),
-        svg("path", {d: pathOf(line), fill: "none", stroke: queue ? WAITING : ACCENT}),
-    ];
+    return (
+        line.length > 0 && [
+            svg("path", {d: `${pathOf(line)}V${y(0)}H${line[0][0]}z`, fill: queue ? HATCHED : PALE}),
+            svg("path", {d: pathOf(line), fill: "none", stroke: queue ? WAITING : ACCENT}),
+        ]
+    );
 }
 
 export class Sheet {
@@ -157,8 +191,7 @@ export class Sheet {
         const headings = svg("g", {"font-size": 11});
         const names = svg("g", {"font-size": 11.5});
         this.tops = rows.map((row, i) => {
-            if (!i || rows[i - 1].group !== row.group)
-                this.addHeading(headings, row.group);
+            if (!i || rows[i - 1].group !== row.group) this.addHeading(headings, row.group);
             this.addName(names, row);
             return this.height - row.height;
         });
@@ -169,8 +202,10 @@ export class Sheet {
 
     /** @param {SVGElement} layer @param {string} text */
     addHeading(layer, text) {
-        layer.append(svg("rect", {y: this.height, width: RIGHT, height: HEADING_HEIGHT - 2, fill: WASH}),
-            label(4, this.height + 12.5, text, BOLD));
+        layer.append(
+            svg("rect", {y: this.height, width: RIGHT, height: HEADING_HEIGHT - 2, fill: WASH}),
+            label(4, this.height + 12.5, text, BOLD)
+        );
         this.height += HEADING_HEIGHT;
     }
 
@@ -178,9 +213,13 @@ export class Sheet {
     addName(layer, row) {
         const scale = row.profile ? number(row.ceiling) : "";
         const room = LEFT - 14 - textWidth(scale, SMALL);
-        layer.append(label(4, this.height + row.height / 2 + 4, [fitText(row.name, room, 11.5), svg("title", {}, row.name)]));
+        layer.append(
+            label(4, this.height + row.height / 2 + 4, [fitText(row.name, room, 11.5), svg("title", {}, row.name)])
+        );
         if (scale)
-            layer.append(label(LEFT - 4, this.height + 10, scale, {...TO_THE_RIGHT, "font-size": SMALL, "fill": MUTED}));
+            layer.append(
+                label(LEFT - 4, this.height + 10, scale, {...TO_THE_RIGHT, "font-size": SMALL, "fill": MUTED})
+            );
         this.height += row.height;
         layer.append(svg("path", {"d": `M0,${this.height}H${RIGHT}`, "stroke": RULE, "stroke-width": 0.6}));
     }
@@ -194,21 +233,26 @@ export class Sheet {
         const profiles = this.rows.map((row, i) => {
             const laneTop = (/** @type {number} */ lane) => this.tops[i] + 2 + lane * row.laneHeight;
             for (const {lane, ...outage} of row.outages.filter(it => it.to > from && it.from < to)) {
-                const [top, height] = lane === undefined || row.profile ? [laneTop(0), row.height - 1] : [laneTop(lane), row.laneHeight];
+                const [top, height] =
+                    lane === undefined || row.profile ? [laneTop(0), row.height - 1] : [laneTop(lane), row.laneHeight];
                 rest.box(OUTAGE, outage.from, outage.to, top - 1, height);
             }
             for (const bar of row.profile ? [] : row.bars.filter(it => it.to > from && it.from < to)) {
                 const isFollowed = trainOf(bar.job) === look.followed;
                 paintBar(isFollowed ? followed : rest, row, bar, laneTop(bar.lane), look);
-                if (isFollowed)
-                    outline.box("none", bar.from, bar.to, laneTop(bar.lane) - 0.5, row.laneHeight);
+                if (isFollowed) outline.box("none", bar.from, bar.to, laneTop(bar.lane) - 0.5, row.laneHeight);
             }
             return row.profile && drawProfile(row, this.tops[i], look.x);
         });
         const axis = withClockTicks(d3.axisTop(look.x).tickSize(this.height - AXIS_HEIGHT + 3));
         refill(this.grid, drawAxis(axis, 0, this.height), dayLabel(look.x));
-        refill(this.content, rest.finish(look.followed ? 0.3 : 1), profiles, followed.finish(1),
-            svg("g", {stroke: INK, class: "followed"}, look.followed && outline.finish(1)));
+        refill(
+            this.content,
+            rest.finish(look.followed ? 0.3 : 1),
+            profiles,
+            followed.finish(1),
+            svg("g", {stroke: INK, class: "followed"}, look.followed && outline.finish(1))
+        );
     }
 
     /**
@@ -217,13 +261,14 @@ export class Sheet {
      */
     find([across, down], x) {
         const index = this.tops.findIndex((top, i) => down >= top && down < top + this.rows[i].height);
-        if (index < 0 || across < LEFT || across > RIGHT)
-            return undefined;
+        if (index < 0 || across < LEFT || across > RIGHT) return undefined;
         const row = this.rows[index];
         const time = x.invert(across);
         const lane = Math.min(Math.max(Math.floor((down - this.tops[index] - 2) / row.laneHeight), 0), row.lanes - 1);
         const within = (/** @type {number} */ slack) => (/** @type {{from: number, to: number, lane?: number}} */ it) =>
-            it.from - slack <= time && time < it.to + slack && Boolean(row.profile || it.lane === undefined || it.lane === lane);
+            it.from - slack <= time &&
+            time < it.to + slack &&
+            Boolean(row.profile || it.lane === undefined || it.lane === lane);
         const bar = row.bars.find(within(0)) || row.bars.find(within(row.profile ? 0 : x.invert(across + 2) - time));
         return {row, time, bar, outage: row.outages.find(within(0))};
     }

@@ -6,6 +6,7 @@ import {exact, lasting, number} from "../words.js";
 
 function facts() {
     const simulated = findings.kind !== "check";
+    const replayer = version === findings.version ? "" : `; replayed by ${version}, which may differ`;
     return [
         ["Model", shown.model],
         ["Measured period", lasting(shown.horizon)],
@@ -14,8 +15,8 @@ function facts() {
         simulated && ["Seed", shown.seed],
         findings.id > 0 && ["Experiment in the store", findings.id],
         findings.command && ["Command", html("code", {}, findings.command)],
-        ["Program", `Istra ${findings.version}${version === findings.version ? "" : `; replayed by ${version}, which may differ`}`],
-    ].flatMap(fact => fact ? [fact] : []);
+        ["Program", `Istra ${findings.version}${replayer}`],
+    ].flatMap(fact => (fact ? [fact] : []));
 }
 
 /** Built when it is opened, since it may be long. */
@@ -24,21 +25,50 @@ function allFigures() {
     const search = html("input", {type: "search", input: fill});
     function fill() {
         const wanted = search.value.trim().toLowerCase();
-        const figures = shown.figures.filter(it => [it.scope, it.name, it.detail, it.metric].join(" ").toLowerCase().includes(wanted));
-        refill(holder, table(["Scope", "Name", "Detail", "Metric", ">Mean", ">Half-width", "Unit"], figures,
-            it => [it.scope, it.name, it.detail, it.metric, it.mean, it.halfWidth, it.unit], 1000));
+        const figures = shown.figures.filter(it =>
+            [it.scope, it.name, it.detail, it.metric].join(" ").toLowerCase().includes(wanted)
+        );
+        refill(
+            holder,
+            table(
+                ["Scope", "Name", "Detail", "Metric", ">Mean", ">Half-width", "Unit"],
+                figures,
+                it => [it.scope, it.name, it.detail, it.metric, it.mean, it.halfWidth, it.unit],
+                1000
+            )
+        );
     }
-    return html("details", {id: "figures", toggle: fill}, html("summary", {}, `All ${number(shown.figures.length)} figures`),
-        controls(html("label", {}, "Find ", search)), holder,
-        Boolean(shown.omitted) && note(`${number(shown.omitted)} figures of lesser names, among thousands, are only in the store.`));
+    return html(
+        "details",
+        {id: "figures", toggle: fill},
+        html("summary", {}, `All ${number(shown.figures.length)} figures`),
+        controls(html("label", {}, "Find ", search)),
+        holder,
+        Boolean(shown.omitted) &&
+            note(`${number(shown.omitted)} figures of lesser names, among thousands, are only in the store.`)
+    );
 }
 
 /** @returns {import("../exhibit.js").Section} */
 export function basisSection() {
-    return {id: "basis", title: "Basis", content: [
-        html("div", {class: "pair"}, exhibit("The experiment", table(["Setting", "Value"], facts(), fact => fact)),
-            shown.parameters.length > 0 && exhibit("Parameters", table(["Parameter", ">Value"], shown.parameters,
-                ([name, value]) => [name, exact(value)], 30))),
-        allFigures(),
-    ]};
+    return {
+        id: "basis",
+        title: "Basis",
+        content: [
+            html(
+                "div",
+                {class: "pair"},
+                exhibit(
+                    "The experiment",
+                    table(["Setting", "Value"], facts(), fact => fact)
+                ),
+                shown.parameters.length > 0 &&
+                    exhibit(
+                        "Parameters",
+                        table(["Parameter", ">Value"], shown.parameters, ([name, value]) => [name, exact(value)], 30)
+                    )
+            ),
+            allFigures(),
+        ],
+    };
 }

@@ -29,13 +29,27 @@ function bandChart({points}, title) {
     const [from, to] = [shown.warmup, shown.warmup + shown.horizon];
     const top = d3.max(points.flat());
     const {element, x, y} = plot({width: THIRD, height: 160, title, x: [from, to], y: [0, top], isClock: true});
-    const timeOf = (/** @type {number} */ i) => from + (i + 0.5) * shown.horizon / points.length;
-    const line = (/** @type {number} */ which) => points.map((point, i) => /** @type {Point} */ ([x(timeOf(i)), y(point[which])]));
-    element.append(svg("path", {"d": pathOf([...line(0), ...line(2).reverse()]), "fill": ACCENT, "fill-opacity": 0.2}),
-        svg("path", {"d": pathOf(line(1)), "fill": "none", "stroke": ACCENT, "stroke-width": 1.4, "stroke-linejoin": "round"}));
+    const timeOf = (/** @type {number} */ i) => from + ((i + 0.5) * shown.horizon) / points.length;
+    const line = (/** @type {number} */ which) =>
+        points.map((point, i) => /** @type {Point} */ ([x(timeOf(i)), y(point[which])]));
+    element.append(
+        svg("path", {"d": pathOf([...line(0), ...line(2).reverse()]), "fill": ACCENT, "fill-opacity": 0.2}),
+        svg("path", {
+            "d": pathOf(line(1)),
+            "fill": "none",
+            "stroke": ACCENT,
+            "stroke-width": 1.4,
+            "stroke-linejoin": "round",
+        })
+    );
     return withTooltip(element, event => {
-        const i = Math.floor((x.invert(pointerIn(element, event)[0]) - from) / shown.horizon * points.length);
-        return points[i] ? [moment(timeOf(i)), `mean ${number(points[i][1])}; band ${number(points[i][0])} to ${number(points[i][2])}`] : [];
+        const i = Math.floor(((x.invert(pointerIn(element, event)[0]) - from) / shown.horizon) * points.length);
+        return points[i]
+            ? [
+                  moment(timeOf(i)),
+                  `mean ${number(points[i][1])}; band ${number(points[i][0])} to ${number(points[i][2])}`,
+              ]
+            : [];
     });
 }
 
@@ -43,15 +57,40 @@ function bandChart({points}, title) {
 function histogram({name, bins, binWidth, prompt}) {
     const total = prompt + d3.sum(bins);
     const used = Math.max(bins.map(Boolean).lastIndexOf(true) + 1, 4);
-    const {element, x, y} = plot({width: THIRD, height: 175, title: name, x: [0, used * binWidth], y: [0, d3.max(bins) / total],
-        unit: "share", xTitle: `Wait, ${shown.timeUnit}`});
-    element.append(label(THIRD - 22, 26, `${percent(prompt / total)} start at once`, {...TO_THE_RIGHT, "fill": MUTED, "font-size": 11}));
+    const {element, x, y} = plot({
+        width: THIRD,
+        height: 175,
+        title: name,
+        x: [0, used * binWidth],
+        y: [0, d3.max(bins) / total],
+        unit: "share",
+        xTitle: `Wait, ${shown.timeUnit}`,
+    });
+    element.append(
+        label(THIRD - 22, 26, `${percent(prompt / total)} start at once`, {
+            ...TO_THE_RIGHT,
+            "fill": MUTED,
+            "font-size": 11,
+        })
+    );
     bins.slice(0, used).forEach((count, i) => {
         const open = i + 1 === bins.length;
-        const range = open ? `More than ${number(i * binWidth)}` : `${number(i * binWidth)} to ${number((i + 1) * binWidth)}`;
-        element.append(withTooltip(svg("rect", {"x": x(i * binWidth) + 0.5, "width": x(binWidth) - x(0) - 1, "y": y(count / total),
-            "height": y(0) - y(count / total), "fill": ACCENT, "fill-opacity": open ? 0.4 : 1}),
-        () => [`${range} ${shown.timeUnit}`, `${percent(count / total)} of the starts`]));
+        const range = open
+            ? `More than ${number(i * binWidth)}`
+            : `${number(i * binWidth)} to ${number((i + 1) * binWidth)}`;
+        element.append(
+            withTooltip(
+                svg("rect", {
+                    "x": x(i * binWidth) + 0.5,
+                    "width": x(binWidth) - x(0) - 1,
+                    "y": y(count / total),
+                    "height": y(0) - y(count / total),
+                    "fill": ACCENT,
+                    "fill-opacity": open ? 0.4 : 1,
+                }),
+                () => [`${range} ${shown.timeUnit}`, `${percent(count / total)} of the starts`]
+            )
+        );
     });
     return element;
 }
@@ -62,17 +101,32 @@ function multiples(title, charts, remark) {
 }
 
 export function courseExhibits() {
-    if (!course)
-        return null;
+    if (!course) return null;
     const source = counted(course.replications, "replication");
-    const band = course.replications > 1 ? `The line is the mean of ${source}; the band holds the middle 80% of them.` : "From one replication.";
-    const unitOf = (/** @type {string} */ name) => (inventory.elements.find(item => item.name === name) || {unit: ""}).unit;
+    const band =
+        course.replications > 1
+            ? `The line is the mean of ${source}; the band holds the middle 80% of them.`
+            : "From one replication.";
+    const unitOf = (/** @type {string} */ name) =>
+        (inventory.elements.find(item => item.name === name) || {unit: ""}).unit;
     const queues = largest(course.queues);
     return [
-        multiples("How long jobs wait", queues.filter(watch => d3.sum(watch.bins)).map(histogram),
-            `Shares of all the starts of an operation, in ${source}. A pale last bar holds all longer waits.`),
-        multiples("Queues over time, in jobs", queues.map(watch => bandChart(watch, watch.name)), band),
-        multiples("Stocks over time", largest(course.levels, 9).sort((a, b) => byName(a.name, b.name))
-            .map(watch => bandChart(watch, `${watch.name}, ${unitOf(watch.name)}`)), band),
+        multiples(
+            "How long jobs wait",
+            queues.filter(watch => d3.sum(watch.bins)).map(histogram),
+            `Shares of all the starts of an operation, in ${source}. A pale last bar holds all longer waits.`
+        ),
+        multiples(
+            "Queues over time, in jobs",
+            queues.map(watch => bandChart(watch, watch.name)),
+            band
+        ),
+        multiples(
+            "Stocks over time",
+            largest(course.levels, 9)
+                .sort((a, b) => byName(a.name, b.name))
+                .map(watch => bandChart(watch, `${watch.name}, ${unitOf(watch.name)}`)),
+            band
+        ),
     ];
 }

@@ -30,14 +30,13 @@ const MARGIN = 34;
  */
 function strokesOf({lines, joints}) {
     const strokes = lines.map(line => [line]);
-    const claim = (/** @type {number} */ piece) => lines[piece].length > 1 ? 0.001 : pieces[piece].kind === "boundary" ? 0 : 1;
+    const claim = (/** @type {number} */ piece) =>
+        lines[piece].length > 1 ? 0.001 : pieces[piece].kind === "boundary" ? 0 : 1;
     for (const {a, b, line} of joints) {
         const whole = lineLength(line);
-        const share = Math.round(2 * claim(a) / (claim(a) + claim(b)) || 0) / 2;
-        if (whole && share > 0)
-            strokes[a].push(cut(line, 0, whole * share));
-        if (whole && share < 1)
-            strokes[b].push(cut(line, whole * share, whole));
+        const share = Math.round((2 * claim(a)) / (claim(a) + claim(b)) || 0) / 2;
+        if (whole && share > 0) strokes[a].push(cut(line, 0, whole * share));
+        if (whole && share < 1) strokes[b].push(cut(line, whole * share, whole));
     }
     return strokes;
 }
@@ -50,8 +49,12 @@ function heartOf({lines, north}) {
     const switches = [...pieces.keys()].filter(piece => pieces[piece].kind === "switch");
     const candidates = [[...stops], switches, [...pieces.keys()]].filter(some => some.length)[0];
     const middles = candidates.map(piece => midpoint(lines[piece]));
-    const around = (/** @type {Point} */ centre) => candidates.filter((_, i) => distance(centre, middles[i]) < (north === null ? 60 : 700));
-    return middles.filter((_, i) => i % Math.ceil(middles.length / 300) === 0).map(around).reduce((a, b) => b.length > a.length ? b : a);
+    const around = (/** @type {Point} */ centre) =>
+        candidates.filter((_, i) => distance(centre, middles[i]) < (north === null ? 60 : 700));
+    return middles
+        .filter((_, i) => i % Math.ceil(middles.length / 300) === 0)
+        .map(around)
+        .reduce((a, b) => (b.length > a.length ? b : a));
 }
 
 /**
@@ -76,10 +79,9 @@ function schematicScale(box, width) {
 
 /** @param {Part[]} parts */
 function draw(parts) {
-    const given = pieces.map(({x, y}) => x === null || y === null ? null : /** @type {Point} */ ([x, y]));
+    const given = pieces.map(({x, y}) => (x === null || y === null ? null : /** @type {Point} */ ([x, y])));
     const surveyed = drawSurveyed(parts, given, () => true);
-    if (!surveyed || pieces.length <= SMALL_LAYOUT)
-        return surveyed || drawAutomatically(parts);
+    if (!surveyed || pieces.length <= SMALL_LAYOUT) return surveyed || drawAutomatically(parts);
     const heart = new Set(heartOf(surveyed));
     return drawSurveyed(parts, given, piece => heart.has(piece)) || surveyed;
 }
@@ -95,17 +97,24 @@ export function stationGeometry(fromLinks = false) {
     const box = boundsOf(strokes.flat(2));
     const boundaries = parts.filter(part => part.kind === "boundary");
     const width = FULL - 2 * Math.max(MARGIN, ...boundaries.map(part => Math.min(13 * part.room, 118) + 16));
-    const around = (/** @type {number[]} */ some) => boundsOf([...some, ...some.flatMap(piece => pieces[piece].sides.flat())
-        .filter(piece => drawing.lines[piece].length === 1)].flatMap(piece => drawing.lines[piece]));
+    const around = (/** @type {number[]} */ some) =>
+        boundsOf(
+            [
+                ...some,
+                ...some.flatMap(piece => pieces[piece].sides.flat()).filter(piece => drawing.lines[piece].length === 1),
+            ].flatMap(piece => drawing.lines[piece])
+        );
     const focus = pieces.length > SMALL_LAYOUT ? around(heartOf(drawing)) : box;
     const near = drawing.north === null ? schematicScale(box, width) : surveyedScale(focus, width);
     const depth = (box.bottom - box.top) * near[1];
     const inner = depth > 2 * TALLEST || drawing.north !== null ? Math.min(depth, TALLEST) : depth;
     const height = Math.max(inner, 30) + 2 * MARGIN;
-    const k = Math.max(1, (box.right - box.left) * near[0] / width, depth / inner || 1);
+    const k = Math.max(1, ((box.right - box.left) * near[0]) / width, depth / inner || 1);
     /** @type {(point: Point) => Point} */
-    const fit = ([x, y]) => [FULL / 2 + (x - (box.left + box.right) / 2) * near[0] / k,
-        height / 2 + 4 + (y - (box.top + box.bottom) / 2) * near[1] / k];
+    const fit = ([x, y]) => [
+        FULL / 2 + ((x - (box.left + box.right) / 2) * near[0]) / k,
+        height / 2 + 4 + ((y - (box.top + box.bottom) / 2) * near[1]) / k,
+    ];
     const centre = fit([(focus.left + focus.right) / 2, (focus.top + focus.bottom) / 2]);
     return {drawing, strokes, fit, scale: [near[0] / k, near[1] / k], height, first: {k, centre}};
 }

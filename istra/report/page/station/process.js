@@ -44,10 +44,14 @@ function needsOf(operation) {
 /** @param {number} operation */
 function operationLines(operation) {
     const {name, onward} = operations[operation];
-    return [name, needsOf(operation).length > 0 && `needs: ${needsOf(operation).join(", ")}`,
+    return [
+        name,
+        needsOf(operation).length > 0 && `needs: ${needsOf(operation).join(", ")}`,
         ...new Set(onward.map(([how, to]) => `${how}: ${operations[to].name}`)),
-        ...["started", "duration_mean", "wait_mean", "delay"].map(metric => figureOf("operation", name, metric))
-            .map(figure => figure && `${metricWords(figure.metric)}: ${figure.text} ${figure.unit}`)];
+        ...["started", "duration_mean", "wait_mean", "delay"]
+            .map(metric => figureOf("operation", name, metric))
+            .map(figure => figure && `${metricWords(figure.metric)}: ${figure.text} ${figure.unit}`),
+    ];
 }
 
 /**
@@ -57,7 +61,9 @@ function operationLines(operation) {
 function wrap(text, room) {
     const breaks = [...text.matchAll(/[ ._]/g)].map(match => Number(match.index) + 1);
     const [at] = breaks.sort((a, b) => Math.abs(2 * a - text.length) - Math.abs(2 * b - text.length));
-    return (at && textWidth(text, 11.5) > room ? [text.slice(0, at), text.slice(at)] : [text]).map(line => fitText(line.trim(), room, 11.5));
+    return (at && textWidth(text, 11.5) > room ? [text.slice(0, at), text.slice(at)] : [text]).map(line =>
+        fitText(line.trim(), room, 11.5)
+    );
 }
 
 export class ProcessGraph {
@@ -70,39 +76,65 @@ export class ProcessGraph {
         const {lines, joints} = drawAutomatically(parts, 2);
         const box = boundsOf([...lines, ...joints.map(joint => joint.line)].flat());
         const [length, rows] = [box.right - box.left, (box.bottom - box.top) / 2 + 1];
-        this.downward = length > 125 && FULL / rows > RUN * FULL / length;
+        this.downward = length > 125 && FULL / rows > (RUN * FULL) / length;
         const along = this.downward ? 4.9 : Math.min(Math.max((FULL - 30) / length, 8), 14);
         const across = this.downward ? Math.min(Math.max(FULL / rows, 120), 230) : 62;
         this.boxWidth = this.downward ? across - 22 : RUN * along - 6;
         /** @type {(point: Point) => Point} */
         const place = ([x, y]) => {
-            const [forward, aside] = [15 + (x - box.left) * along, (y - box.top + 1) / 2 * across];
+            const [forward, aside] = [15 + (x - box.left) * along, ((y - box.top + 1) / 2) * across];
             return this.downward ? [aside, forward] : [forward, aside];
         };
         this.centres = lines.map(line => place(midpoint(line)));
-        const wires = joints.map(({a, b, line}) => this.wire([this.centres[a], ...line.map(place), this.centres[b]], ways.get(`${a} ${b}`)));
-        const most = coloured && d3.max(operations, (/** @type {Operation} */ it) => meanOf("operation", it.name, "delay"));
+        const wires = joints.map(({a, b, line}) =>
+            this.wire([this.centres[a], ...line.map(place), this.centres[b]], ways.get(`${a} ${b}`))
+        );
+        const most =
+            coloured && d3.max(operations, (/** @type {Operation} */ it) => meanOf("operation", it.name, "delay"));
         this.badges = svg("g", {"font-size": 10.5, "font-weight": 600, "pointer-events": "none"});
-        const content = svg("g", {}, wires, names.map((name, part) => this.box(name, part, parts[part].sides[0].length > 0, most)), this.badges);
+        const content = svg(
+            "g",
+            {},
+            wires,
+            names.map((name, part) => this.box(name, part, parts[part].sides[0].length > 0, most)),
+            this.badges
+        );
         const size = [length * along + 30, rows * across];
         const [width, height] = this.downward ? size.reverse() : size;
-        const shrink = Math.min(1, FULL / width, 1.25 * TALLEST / height);
+        const shrink = Math.min(1, FULL / width, (1.25 * TALLEST) / height);
         const tall = Math.max(height * shrink, shrink < 0.5 ? 300 : 0);
         const fit = `translate(${(FULL - width * shrink) / 2},${(tall - height * shrink) / 2}) scale(${shrink})`;
         this.element = chart(FULL, tall, "Graph of operations", content);
         this.element.classList.add("process");
-        const draw = (/** @type {import("../zoom.js").View} */ view) => content.setAttribute("transform", `${view} ${fit}`);
-        this.zoom = new Zoom([this.element], {box: [[0, 0], [FULL, tall]], most: 2 / shrink, draw});
+        const draw = (/** @type {import("../zoom.js").View} */ view) =>
+            content.setAttribute("transform", `${view} ${fit}`);
+        this.zoom = new Zoom([this.element], {
+            box: [
+                [0, 0],
+                [FULL, tall],
+            ],
+            most: 2 / shrink,
+            draw,
+        });
         const entry = this.centres[operations.length] || this.centres[0];
         if (shrink < 0.5)
-            this.zoom.show(0.9 / shrink, [FULL / 2 + (entry[0] - width / 2) * shrink, tall / 2 + (entry[1] - height / 2) * shrink]);
+            this.zoom.show(0.9 / shrink, [
+                FULL / 2 + (entry[0] - width / 2) * shrink,
+                tall / 2 + (entry[1] - height / 2) * shrink,
+            ]);
         draw(this.zoom.view);
     }
 
     /** @param {Point[]} points @param {string} how */
     wire(points, how) {
-        return svg("path", {"d": pathOf(points), "fill": "none", "stroke": STEEL, "stroke-width": 1.4, "stroke-linejoin": "round",
-            "stroke-dasharray": how !== "next" && "4 3"});
+        return svg("path", {
+            "d": pathOf(points),
+            "fill": "none",
+            "stroke": STEEL,
+            "stroke-width": 1.4,
+            "stroke-linejoin": "round",
+            "stroke-dasharray": how !== "next" && "4 3",
+        });
     }
 
     /** @param {string} name @param {number} part @param {boolean} entered @param {number} mostDelay */
@@ -112,22 +144,40 @@ export class ProcessGraph {
         if (part >= operations.length) {
             const text = fitText(name, width - 16);
             const half = textWidth(text) / 2 + 14;
-            return svg("g", {transform}, svg("rect", {x: -half, y: -12, width: 2 * half, height: 24, rx: 12, fill: NAVY}),
-                label(0, 4, text, {...CENTRED, fill: "#fff"}));
+            return svg(
+                "g",
+                {transform},
+                svg("rect", {x: -half, y: -12, width: 2 * half, height: 24, rx: 12, fill: NAVY}),
+                label(0, 4, text, {...CENTRED, fill: "#fff"})
+            );
         }
         const delay = mostDelay ? meanOf("operation", name, "delay") / mostDelay : 0;
         const repeats = operations[part].onward.some(([, to]) => to === part) ? " ↻" : "";
         const lines = wrap(name + repeats, width - 14);
         const all = needsOf(part);
-        const needs = [...all.keys()].map(left => all.slice(0, all.length - left).join(", ") + (left ? ` +${left}` : ""))
-            .find(text => textWidth(text, 10) < width - 6) || fitText(all.join(", "), width - 6, 10);
+        const needs =
+            [...all.keys()]
+                .map(left => all.slice(0, all.length - left).join(", ") + (left ? ` +${left}` : ""))
+                .find(text => textWidth(text, 10) < width - 6) || fitText(all.join(", "), width - 6, 10);
         const first = 4 - 6.25 * (lines.length - Number(!needs));
         const frame = {x: -width / 2, y: -BOX_HEIGHT / 2, width, height: BOX_HEIGHT};
         const arrow = this.downward ? `M0,${frame.y}l-4,-7h8z` : `M${frame.x},0l-7,-4v8z`;
-        return withTooltip(svg("g", {transform}, entered && svg("path", {d: arrow, fill: MUTED}),
-            svg("rect", {...frame, rx: 3, fill: delay > 0.005 ? d3.interpolate("#fff", delayColour(0.35))(0.15 + 0.85 * delay) : WASH, stroke: STEEL}),
-            lines.map((text, i) => label(0, first + 12.5 * i, text, {...CENTRED, ...BOLD, "font-size": 11.5})),
-            label(0, first + 12.5 * lines.length, needs, {...CENTRED, "fill": INK, "font-size": 10})), () => operationLines(part));
+        return withTooltip(
+            svg(
+                "g",
+                {transform},
+                entered && svg("path", {d: arrow, fill: MUTED}),
+                svg("rect", {
+                    ...frame,
+                    rx: 3,
+                    fill: delay > 0.005 ? d3.interpolate("#fff", delayColour(0.35))(0.15 + 0.85 * delay) : WASH,
+                    stroke: STEEL,
+                }),
+                lines.map((text, i) => label(0, first + 12.5 * i, text, {...CENTRED, ...BOLD, "font-size": 11.5})),
+                label(0, first + 12.5 * lines.length, needs, {...CENTRED, "fill": INK, "font-size": 10})
+            ),
+            () => operationLines(part)
+        );
     }
 
     /**
@@ -135,12 +185,24 @@ export class ProcessGraph {
      * @param {Phase[]} phases
      */
     showJobs(phases) {
-        refill(this.badges, [...groupBy(phases, ({step, state}) => 2 * step.operation + Number(state === "wait"))].map(([key, own]) => {
-            const [x, y] = this.centres[key >> 1];
-            const middle = x + (key % 2 ? -1 : 1) * (this.boxWidth / 2 - 8);
-            const half = Math.max(9, textWidth(String(own.length), 10.5) / 2 + 5);
-            return [svg("rect", {x: middle - half, y: y - 31, width: 2 * half, height: 18, rx: 9, fill: key % 2 ? WAITING : NAVY}),
-                label(middle, y - 18.3, own.length, {...CENTRED, fill: "#fff"})];
-        }));
+        refill(
+            this.badges,
+            [...groupBy(phases, ({step, state}) => 2 * step.operation + Number(state === "wait"))].map(([key, own]) => {
+                const [x, y] = this.centres[key >> 1];
+                const middle = x + (key % 2 ? -1 : 1) * (this.boxWidth / 2 - 8);
+                const half = Math.max(9, textWidth(String(own.length), 10.5) / 2 + 5);
+                return [
+                    svg("rect", {
+                        x: middle - half,
+                        y: y - 31,
+                        width: 2 * half,
+                        height: 18,
+                        rx: 9,
+                        fill: key % 2 ? WAITING : NAVY,
+                    }),
+                    label(middle, y - 18.3, own.length, {...CENTRED, fill: "#fff"}),
+                ];
+            })
+        );
     }
 }

@@ -16,14 +16,17 @@ const KINDS = ["boundary", "track", "link", "crossing", "switch"];
 function pieceLines(piece) {
     const {kind, length, built, shared, sides} = pieces[piece];
     const facts = [kind, length && `${number(length)} m`, shared && "shared", !built && "not built"].filter(Boolean);
-    const neighbours = sides.map((side, i) => `${i ? "right" : "left"}: ${side.map(pieceName).join(", ") || "nothing"}`);
+    const neighbours = sides.map(
+        (side, i) => `${i ? "right" : "left"}: ${side.map(pieceName).join(", ") || "nothing"}`
+    );
     return [`${pieceName(piece)} (${facts.join(", ")})`, neighbours.join("; ")];
 }
 
 export class Schematic {
     /**
      * @param {import("./geometry.js").Geometry} geometry
-     * @param {{title: string, namesAll?: boolean, describe?: (piece: number) => import("../tooltip.js").Lines}} settings
+     * @param {{title: string, namesAll?: boolean,
+     *     describe?: (piece: number) => import("../tooltip.js").Lines}} settings
      */
     constructor(geometry, {title, namesAll = false, describe = () => []}) {
         this.geometry = geometry;
@@ -34,19 +37,32 @@ export class Schematic {
         this.room = new LabelRoom();
         /** Between a track and its name. */
         this.clearance = 7;
-        this.paths = pieces.map(({built}, piece) => svg("path", {"data-piece": piece, "stroke": STEEL,
-            "stroke-dasharray": !built && "2 5"}));
+        this.paths = pieces.map(({built}, piece) =>
+            svg("path", {"data-piece": piece, "stroke": STEEL, "stroke-dasharray": !built && "2 5"})
+        );
         this.marks = svg("g", {"pointer-events": "none"});
         this.overlay = svg("g", {"fill": "none", "stroke-linejoin": "round"});
-        const lines = svg("g", {"fill": "none", "stroke-linejoin": "round", "stroke-linecap": "round"},
-            [false, true].map(onTop => this.paths.filter((_, piece) => (pieces[piece].kind === "track") === onTop)));
+        const lines = svg(
+            "g",
+            {"fill": "none", "stroke-linejoin": "round", "stroke-linecap": "round"},
+            [false, true].map(onTop => this.paths.filter((_, piece) => (pieces[piece].kind === "track") === onTop))
+        );
         this.element = chart(FULL, geometry.height, title, lines, this.marks, this.overlay);
         this.element.classList.add("framed");
         const most = 4 * geometry.first.k * (geometry.drawing.north === null ? 1 : 10);
-        this.zoom = new Zoom([this.element], {box: [[0, 0], [FULL, geometry.height]], most, draw: () => this.draw()});
+        this.zoom = new Zoom([this.element], {
+            box: [
+                [0, 0],
+                [FULL, geometry.height],
+            ],
+            most,
+            draw: () => this.draw(),
+        });
         withTooltip(this.element, event => {
             const piece = this.pieceNear(d3.clientPoint(this.element, event));
-            return piece < 0 || this.overlay.contains(/** @type {Node} */ (event.target)) ? [] : [...pieceLines(piece), ...describe(piece)];
+            return piece < 0 || this.overlay.contains(/** @type {Node} */ (event.target))
+                ? []
+                : [...pieceLines(piece), ...describe(piece)];
         });
         this.zoom.show(geometry.first.k, geometry.first.centre);
     }
@@ -60,19 +76,27 @@ export class Schematic {
     /** @param {Point} point */
     pieceNear(point) {
         let nearest = {piece: -1, away: 9};
-        this.geometry.strokes.forEach((strokes, piece) => strokes.forEach(stroke => this.project(stroke).forEach((a, i, line) => {
-            const b = line[i + 1] || a;
-            const along = ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / distance(a, b) ** 2 || 0;
-            const away = distance(point, between(a, b, Math.min(Math.max(along, 0), 1)));
-            nearest = away < nearest.away ? {piece, away} : nearest;
-        })));
+        this.geometry.strokes.forEach((strokes, piece) =>
+            strokes.forEach(stroke =>
+                this.project(stroke).forEach((a, i, line) => {
+                    const b = line[i + 1] || a;
+                    const along =
+                        ((point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1])) / distance(a, b) ** 2 ||
+                        0;
+                    const away = distance(point, between(a, b, Math.min(Math.max(along, 0), 1)));
+                    nearest = away < nearest.away ? {piece, away} : nearest;
+                })
+            )
+        );
         return nearest.piece;
     }
 
     /** From 1 down, as the tracks come to lie closer together. */
     get boldness() {
         const spacing = this.geometry.scale[1] * this.zoom.view.k * (this.geometry.drawing.north === null ? 2 : 4.5);
-        return pieces.length < 150 && this.geometry.drawing.north !== null ? 1 : Math.min(Math.max(spacing / 19, 0.3), 1);
+        return pieces.length < 150 && this.geometry.drawing.north !== null
+            ? 1
+            : Math.min(Math.max(spacing / 19, 0.3), 1);
     }
 
     /** @param {number} piece */
@@ -86,13 +110,19 @@ export class Schematic {
             path.setAttribute("stroke-width", String(this.widthOf(piece)));
         });
         const lines = this.geometry.drawing.lines.map(line => this.project(line));
-        const inView = [...pieces.keys()].filter(piece => {
-            const [x, y] = midpoint(lines[piece]);
-            return x > 0 && x < FULL && y > 14 && y < this.geometry.height;
-        }).sort((a, b) => KINDS.indexOf(pieces[a].kind) - KINDS.indexOf(pieces[b].kind));
-        const room = this.room = new LabelRoom();
-        refill(this.marks, this.compass(room), this.boldness > 0.5 && inView.map(piece => this.signs(piece, lines[piece])),
-            inView.map(piece => this.name(piece, lines[piece], room)));
+        const inView = [...pieces.keys()]
+            .filter(piece => {
+                const [x, y] = midpoint(lines[piece]);
+                return x > 0 && x < FULL && y > 14 && y < this.geometry.height;
+            })
+            .sort((a, b) => KINDS.indexOf(pieces[a].kind) - KINDS.indexOf(pieces[b].kind));
+        const room = (this.room = new LabelRoom());
+        refill(
+            this.marks,
+            this.compass(room),
+            this.boldness > 0.5 && inView.map(piece => this.signs(piece, lines[piece])),
+            inView.map(piece => this.name(piece, lines[piece], room))
+        );
         this.onDraw();
     }
 
@@ -103,16 +133,24 @@ export class Schematic {
     signs(piece, line) {
         const {kind, sides, towards, built} = pieces[piece];
         if (line.length === 1) {
-            const style = kind === "boundary" ? {"r": 4, "fill": "#fff", "stroke": INK, "stroke-width": 1.5} : {r: 1.8, fill: INK};
+            const style =
+                kind === "boundary"
+                    ? {"r": 4, "fill": "#fff", "stroke": INK, "stroke-width": 1.5}
+                    : {r: 1.8, fill: INK};
             return kind !== "crossing" && svg("circle", {cx: line[0][0], cy: line[0][1], ...style});
         }
         const sign = (/** @type {number} */ along, /** @type {string} */ d) => {
             const [a, b] = [pointAt(line, along - 1), pointAt(line, along + 1)];
-            const transform = `translate(${pointAt(line, along)}) rotate(${Math.atan2(b[1] - a[1], b[0] - a[0]) * 180 / Math.PI})`;
+            const transform =
+                `translate(${pointAt(line, along)}) ` +
+                `rotate(${(Math.atan2(b[1] - a[1], b[0] - a[0]) * 180) / Math.PI})`;
             return svg("path", {d, transform, "fill": "none", "stroke": built ? INK : STEEL, "stroke-width": 1.6});
         };
-        return [!sides[0].length && sign(0, "M-5,-6h3v12h-3"), !sides[1].length && sign(lineLength(line), "M5,-6h-3v12h3"),
-            towards >= 0 && sign(lineLength(line) / 2, towards ? "M-3,-4l5,4l-5,4" : "M3,-4l-5,4l5,4")];
+        return [
+            !sides[0].length && sign(0, "M-5,-6h3v12h-3"),
+            !sides[1].length && sign(lineLength(line), "M5,-6h-3v12h3"),
+            towards >= 0 && sign(lineLength(line) / 2, towards ? "M-3,-4l5,4l-5,4" : "M3,-4l-5,4l5,4"),
+        ];
     }
 
     /**
@@ -122,9 +160,15 @@ export class Schematic {
     boundaryName(piece, [x, y], room) {
         const text = fitText(pieceName(piece), 110);
         const width = textWidth(text) * 1.06;
-        const inner = this.project(pieces[piece].sides.flat().slice(0, 1).map(other => midpoint(this.geometry.drawing.lines[other])));
+        const inner = this.project(
+            pieces[piece].sides
+                .flat()
+                .slice(0, 1)
+                .map(other => midpoint(this.geometry.drawing.lines[other]))
+        );
         const middle = x + (inner.length && inner[0][0] < x ? 1 : -1) * (11 + width / 2);
-        const beyond = pieces[piece].sides.some(side => !side.length) && middle > width / 2 && middle < FULL - width / 2;
+        const beyond =
+            pieces[piece].sides.some(side => !side.length) && middle > width / 2 && middle < FULL - width / 2;
         const [across, down] = beyond ? [middle, y + 4] : [x, y - 9];
         return room.take(across, down, width) && label(across, down, text, {...CENTRED, ...HALO, ...BOLD});
     }
@@ -133,10 +177,13 @@ export class Schematic {
     name(piece, line, room) {
         const {kind, built} = pieces[piece];
         const [x, y] = midpoint(line);
-        if (kind === "boundary")
-            return this.boundaryName(piece, [x, y], room);
+        if (kind === "boundary") return this.boundaryName(piece, [x, y], room);
         if (line.length === 1)
-            return (this.namesAll || this.zoom.view.k > 1.9 * this.geometry.first.k) && this.boldness > 0.8 && this.switchName(piece, [x, y], room);
+            return (
+                (this.namesAll || this.zoom.view.k > 1.9 * this.geometry.first.k) &&
+                this.boldness > 0.8 &&
+                this.switchName(piece, [x, y], room)
+            );
         const isTrack = kind === "track";
         const size = isTrack ? 12 : 10;
         const run = Math.abs(line[line.length - 1][0] - line[0][0]) + (isTrack ? 20 : 0);
@@ -145,8 +192,12 @@ export class Schematic {
         const width = textWidth(remark ? `${name}  ${remark}` : name, size);
         const baseline = y - (isTrack ? this.clearance : 7) * this.boldness;
         const style = {...CENTRED, ...HALO, "font-size": size, "fill": isTrack && built ? INK : MUTED};
-        return width <= run && (this.boldness > 0.8 || stops.has(piece)) && room.take(x, baseline, width, size) &&
-            label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style);
+        return (
+            width <= run &&
+            (this.boldness > 0.8 || stops.has(piece)) &&
+            room.take(x, baseline, width, size) &&
+            label(x, baseline, [name, remark && svg("tspan", {dx: 6, ...BOLD}, remark)], style)
+        );
     }
 
     /**
@@ -156,11 +207,20 @@ export class Schematic {
     switchName(piece, [x, y], room) {
         const text = fitText(pieceName(piece), 80, 10);
         const width = textWidth(text, 10);
-        const legs = [piece, ...pieces[piece].sides.flat()].flatMap(it => this.geometry.strokes[it]).map(it => this.project(it));
-        const marks = legs.flatMap(leg => [0, 4, 8, 12, 16, 24, 32].flatMap(along => [pointAt(leg, along), pointAt(leg, lineLength(leg) - along)]));
-        const place = [0, -1, 1].flatMap(way => [y - 6, y + 13].map(baseline => [x + way * (width / 2 + 2), baseline]))
-            .find(([middle, baseline]) => marks.every(it => Math.abs(it[0] - middle) > width / 2 + 1 || Math.abs(it[1] - baseline + 3.5) > 6) &&
-                room.take(middle, baseline, width, 10));
+        const legs = [piece, ...pieces[piece].sides.flat()]
+            .flatMap(it => this.geometry.strokes[it])
+            .map(it => this.project(it));
+        const marks = legs.flatMap(leg =>
+            [0, 4, 8, 12, 16, 24, 32].flatMap(along => [pointAt(leg, along), pointAt(leg, lineLength(leg) - along)])
+        );
+        const place = [0, -1, 1]
+            .flatMap(way => [y - 6, y + 13].map(baseline => [x + way * (width / 2 + 2), baseline]))
+            .find(
+                ([middle, baseline]) =>
+                    marks.every(
+                        it => Math.abs(it[0] - middle) > width / 2 + 1 || Math.abs(it[1] - baseline + 3.5) > 6
+                    ) && room.take(middle, baseline, width, 10)
+            );
         return place && label(place[0], place[1], text, {...CENTRED, ...HALO, "font-size": 10, "fill": MUTED});
     }
 
@@ -169,19 +229,29 @@ export class Schematic {
      * @param {LabelRoom} room
      */
     compass(room) {
-        const {drawing: {north}, scale, height} = this.geometry;
-        if (!north)
-            return null;
+        const {
+            drawing: {north},
+            scale,
+            height,
+        } = this.geometry;
+        if (!north) return null;
         const perMetre = scale[0] * this.zoom.view.k;
         const metres = d3.tickStep(0, 100 / perMetre, 1);
         const stretch = scale[1] / scale[0];
         room.take(150, height - 8, 300, 40);
         return [
-            svg("path", {d: "M0,10v-20m-4,7l4,-7l4,7", fill: "none", stroke: INK,
-                transform: `translate(36,${height - 20}) rotate(${north * 180 / Math.PI})`}),
+            svg("path", {
+                d: "M0,10v-20m-4,7l4,-7l4,7",
+                fill: "none",
+                stroke: INK,
+                transform: `translate(36,${height - 20}) rotate(${(north * 180) / Math.PI})`,
+            }),
             label(10, height - 16, "N", HALO),
             svg("path", {d: `M62,${height - 16}v4h${metres * perMetre}v-4`, fill: "none", stroke: INK}),
-            label(62, height - 20, `${number(metres)} m${stretch > 1.2 ? `; widths × ${stretch.toFixed(1)}` : ""}`, {...HALO, "font-size": 11}),
+            label(62, height - 20, `${number(metres)} m${stretch > 1.2 ? `; widths × ${stretch.toFixed(1)}` : ""}`, {
+                ...HALO,
+                "font-size": 11,
+            }),
         ];
     }
 }

@@ -21,14 +21,22 @@ function metresOf(piece) {
  * @param {Step} step @param {number} time
  */
 function progress(step, time) {
-    const worked = phasesBetween(jobOf(step.job), Number(step.start), time).reduce((sum, phase) =>
-        phase.step === step && phase.state === "move" ? sum + Math.max(Math.min(phase.to, time) - phase.from, 0) : sum, 0);
+    const worked = phasesBetween(jobOf(step.job), Number(step.start), time).reduce(
+        (sum, phase) =>
+            phase.step === step && phase.state === "move"
+                ? sum + Math.max(Math.min(phase.to, time) - phase.from, 0)
+                : sum,
+        0
+    );
     return Math.min(worked / step.duration, 1);
 }
 
 /** @param {Job} job @param {number} time */
 function lengthAt(job, time) {
-    return (job.steps.find(step => step.end === null || step.end > time) || job.steps[job.steps.length - 1] || {length: 0}).length;
+    return (
+        job.steps.find(step => step.end === null || step.end > time) ||
+        job.steps[job.steps.length - 1] || {length: 0}
+    ).length;
 }
 
 export class Trains {
@@ -42,8 +50,10 @@ export class Trains {
             this.joints.set(`${b} ${a}`, {leaves: sideB, enters: sideA, line: reversed(line)});
         }
         this.moving = phases.filter(({step, from}) => step.move && step.start !== null && from >= step.start);
-        this.stands = groupBy(occupations.filter(spell => (pieces[elements[spell.element].piece] || {}).kind === "track"),
-            spell => elements[spell.element].piece);
+        this.stands = groupBy(
+            occupations.filter(spell => (pieces[elements[spell.element].piece] || {}).kind === "track"),
+            spell => elements[spell.element].piece
+        );
         /** @type {Map<Step, ReturnType<Trains["journey"]>>} */
         this.journeys = new Map();
     }
@@ -79,10 +89,11 @@ export class Trains {
         const present = (this.stands.get(piece) || []).filter(spell => spell.from <= time && time < spell.to);
         present.sort((a, b) => this.order(a) - this.order(b));
         const shares = present.map(({job}) =>
-            Math.min(pieces[piece].length && lengthAt(jobOf(job), time) / pieces[piece].length || USUAL_SHARE, 1));
+            Math.min((pieces[piece].length && lengthAt(jobOf(job), time) / pieces[piece].length) || USUAL_SHARE, 1)
+        );
         const squeeze = Math.min(1, 1 / d3.sum(shares));
         let end = (1 - squeeze * d3.sum(shares)) / 2;
-        return present.map((spell, i) => ({spell, ends: [end, end += shares[i] * squeeze]}));
+        return present.map((spell, i) => ({spell, ends: [end, (end += shares[i] * squeeze)]}));
     }
 
     /**
@@ -111,35 +122,58 @@ export class Trains {
             const isEnd = pieces[piece].kind === "track" && (!i || i + 1 === way.length);
             const onward = this.lines[piece].length > 1 ? [] : this.joint(piece, way[i + 1]).line;
             line.push(...joint.line);
-            if (isEnd && i)
-                drawn[drawn.length - 1] = lineLength(line);
-            line.push(...enters ? reversed(this.lines[piece]) : this.lines[piece]);
+            if (isEnd && i) drawn[drawn.length - 1] = lineLength(line);
+            line.push(...(enters ? reversed(this.lines[piece]) : this.lines[piece]));
             metres.push(metres[i] + metresOf(piece));
             drawn.push(lineLength(line) + lineLength(onward) / 2);
         });
         const [whole, target] = [metres[way.length], way[way.length - 1]];
         const length = step.length || Math.min(300, whole / 3);
-        const first = pieces[origin].kind === "boundary" ? [-length, 0] : this.berthFrom(step, origin, 1 - leaves, Number(step.start));
-        const last = pieces[target].kind === "boundary" ? [whole, whole + length] :
-            this.berthFrom(step, target, enters, Number(step.start)).map(it => it + metres[way.length - 1]);
-        const ends = light ? [[metres[1], metres[1]], [metres[way.length - 1], metres[way.length - 1]]] : [first, last];
+        const first =
+            pieces[origin].kind === "boundary"
+                ? [-length, 0]
+                : this.berthFrom(step, origin, 1 - leaves, Number(step.start));
+        const last =
+            pieces[target].kind === "boundary"
+                ? [whole, whole + length]
+                : this.berthFrom(step, target, enters, Number(step.start)).map(it => it + metres[way.length - 1]);
+        const ends = light
+            ? [
+                  [metres[1], metres[1]],
+                  [metres[way.length - 1], metres[way.length - 1]],
+              ]
+            : [first, last];
         return {line, along: d3.scaleLinear(metres, drawn).clamp(true), ends: d3.interpolate(ends[0], ends[1])};
     }
 
     /** @param {number} time @returns {Sighting[]} */
     at(time) {
-        const moves = this.moving.filter(phase => phase.from <= time && time < phase.to).map(({step}) => {
-            const journey = this.journeys.get(step) || this.journey(step);
-            this.journeys.set(step, journey);
-            const [tail, head] = journey.ends(progress(step, time)).map((/** @type {number} */ it) => journey.along(it));
-            return {job: jobOf(step.job), line: cut(journey.line, tail, head), light: Boolean(step.move && step.move[2])};
-        });
+        const moves = this.moving
+            .filter(phase => phase.from <= time && time < phase.to)
+            .map(({step}) => {
+                const journey = this.journeys.get(step) || this.journey(step);
+                this.journeys.set(step, journey);
+                const [tail, head] = journey
+                    .ends(progress(step, time))
+                    .map((/** @type {number} */ it) => journey.along(it));
+                return {
+                    job: jobOf(step.job),
+                    line: cut(journey.line, tail, head),
+                    light: Boolean(step.move && step.move[2]),
+                };
+            });
         const under = new Set(moves.filter(move => !move.light).map(move => move.job.id));
-        const standing = [...this.stands.keys()].flatMap(piece => this.berths(piece, time)
-            .filter(({spell}) => !under.has(spell.job)).map(({spell, ends}) => {
-                const whole = lineLength(this.lines[piece]);
-                return {job: jobOf(spell.job), line: cut(this.lines[piece], (ends[0] + 0.01) * whole, (ends[1] - 0.01) * whole)};
-            }));
+        const standing = [...this.stands.keys()].flatMap(piece =>
+            this.berths(piece, time)
+                .filter(({spell}) => !under.has(spell.job))
+                .map(({spell, ends}) => {
+                    const whole = lineLength(this.lines[piece]);
+                    return {
+                        job: jobOf(spell.job),
+                        line: cut(this.lines[piece], (ends[0] + 0.01) * whole, (ends[1] - 0.01) * whole),
+                    };
+                })
+        );
         return [...standing, ...moves];
     }
 }

@@ -24,18 +24,42 @@ import {pointsExhibit, valueOf} from "./sweep.js";
 
 /** @param {Summary} summary @param {Limit} limit @param {number} index */
 function limitChart({parameter, value, feasible, limits, points}, limit, index) {
-    const marks = points.filter(point => point.limits[index] && point.limits[index].mean !== null).map(point =>
-        ({x: point.value, mean: point.limits[index].mean, halfWidth: point.limits[index].half_width, hollow: !point.kept}));
-    if (!marks.length)
-        return null;
-    const {element, x, y} = curveChart({width: limits.length > 1 ? HALF : FULL, height: 290, title: axisWords(limit.figure, limit.unit),
-        xTitle: parameter, unit: limit.unit, series: [marks.sort((a, b) => a.x - b.x)], alsoY: [limit.bound]});
+    const marks = points
+        .filter(point => point.limits[index] && point.limits[index].mean !== null)
+        .map(point => ({
+            x: point.value,
+            mean: point.limits[index].mean,
+            halfWidth: point.limits[index].half_width,
+            hollow: !point.kept,
+        }));
+    if (!marks.length) return null;
+    const {element, x, y} = curveChart({
+        width: limits.length > 1 ? HALF : FULL,
+        height: 290,
+        title: axisWords(limit.figure, limit.unit),
+        xTitle: parameter,
+        unit: limit.unit,
+        series: [marks.sort((a, b) => a.x - b.x)],
+        alsoY: [limit.bound],
+    });
     const [[left, right], [bottom, top]] = [x.range(), y.range()];
-    element.append(guideLine([left, y(limit.bound)], [right, y(limit.bound)], WAITING),
-        label(right, y(limit.bound) + (y(limit.bound) < bottom - 16 ? 14 : -5), `limit: ${quantity(limit.bound, limit.unit)}`, {...HALO, ...TO_THE_RIGHT, fill: WAITING}));
+    element.append(
+        guideLine([left, y(limit.bound)], [right, y(limit.bound)], WAITING),
+        label(
+            right,
+            y(limit.bound) + (y(limit.bound) < bottom - 16 ? 14 : -5),
+            `limit: ${quantity(limit.bound, limit.unit)}`,
+            {...HALO, ...TO_THE_RIGHT, fill: WAITING}
+        )
+    );
     if (feasible) {
-        element.append(guideLine([x(value), bottom], [x(value), top]),
-            label(x(value) + (x(value) > right - 130 ? -5 : 5), top - 3, `capacity: ${exact(value)}`, {...HALO, "text-anchor": x(value) > right - 130 ? "end" : "start"}));
+        element.append(
+            guideLine([x(value), bottom], [x(value), top]),
+            label(x(value) + (x(value) > right - 130 ? -5 : 5), top - 3, `capacity: ${exact(value)}`, {
+                ...HALO,
+                "text-anchor": x(value) > right - 130 ? "end" : "start",
+            })
+        );
     }
     return element;
 }
@@ -45,26 +69,60 @@ export function capacityStudy() {
     /** @type {Summary} */
     const summary = findings.summary;
     const {parameter, start, value, exceeds, bottleneck, chain, feasible, limits, notes} = summary;
-    const growth = start > 0 && value !== start && `${percent(Math.abs(value / start - 1))} ${value > start ? "above" : "below"} the model's ${exact(start)}`;
+    const growth =
+        start > 0 &&
+        value !== start &&
+        `${percent(Math.abs(value / start - 1))} ${value > start ? "above" : "below"} the model's ${exact(start)}`;
     const kept = listed(limits.map(limitWords));
     return {
         subject: `the design with ${parameter} = ${exact(value)}`,
         answer: {
             sentences: [
-                feasible ? sentence(strong(`${parameter} can be as high as ${exact(value)}`), ` and keep ${kept}.`, growth && ` That is ${growth}.`,
-                    exceeds !== null && ` At ${exact(exceeds)} a limit is broken.`) :
-                    sentence(strong(`No value of ${parameter} keeps ${kept}`), `. The nearest is ${exact(value)}.`),
+                feasible
+                    ? sentence(
+                          strong(`${parameter} can be as high as ${exact(value)}`),
+                          ` and keep ${kept}.`,
+                          growth && ` That is ${growth}.`,
+                          exceeds !== null && ` At ${exact(exceeds)} a limit is broken.`
+                      )
+                    : sentence(strong(`No value of ${parameter} keeps ${kept}`), `. The nearest is ${exact(value)}.`),
                 bottleneck && sentence(strong(`The bottleneck is ${bottleneck}`), ". ", typeset(chain)),
                 notes.map(text => sentence(text)),
             ],
-            tiles: [tile(feasible ? "Capacity" : "Nearest value", exact(value), parameter), bottleneck && tile("Bottleneck", bottleneck, ""),
-                limits.slice(0, 3).map(it => tile(it.figure, it.mean === null ? "–" : withInterval(it.mean, it.half_width, it.unit),
-                `against a limit of ${quantity(it.bound, it.unit)}`))],
+            tiles: [
+                tile(feasible ? "Capacity" : "Nearest value", exact(value), parameter),
+                bottleneck && tile("Bottleneck", bottleneck, ""),
+                limits
+                    .slice(0, 3)
+                    .map(it =>
+                        tile(
+                            it.figure,
+                            it.mean === null ? "–" : withInterval(it.mean, it.half_width, it.unit),
+                            `against a limit of ${quantity(it.bound, it.unit)}`
+                        )
+                    ),
+            ],
         },
-        section: {id: "study", title: "Capacity", content: [
-            exhibit(`The limits as ${parameter} rises`, html("div", {class: limits.length > 1 && "pair"}, limits.map((it, i) => limitChart(summary, it, i))),
-                note("Whiskers are 95% intervals. A hollow point breaks a limit, or deadlocks.")),
-            pointsExhibit(findings.designs.filter(it => it.role === "best" || valueOf(it, parameter) !== value).sort((a, b) => valueOf(a, parameter) - valueOf(b, parameter)), [parameter]),
-        ]},
+        section: {
+            id: "study",
+            title: "Capacity",
+            content: [
+                exhibit(
+                    `The limits as ${parameter} rises`,
+                    html(
+                        "div",
+                        {class: limits.length > 1 && "pair"},
+                        limits.map((it, i) => limitChart(summary, it, i))
+                    ),
+                    note("Whiskers are 95% intervals. A hollow point breaks a limit, or deadlocks.")
+                ),
+                pointsExhibit(
+                    findings.designs
+                        .filter(it => it.role === "best" || valueOf(it, parameter) !== value)
+                        .sort((a, b) => valueOf(a, parameter) - valueOf(b, parameter)),
+                    [parameter]
+                ),
+            ],
+        },
     };
 }

@@ -5,7 +5,17 @@ import {exact, listed} from "../words.js";
 import {changeTiles, differenceExhibit, mainDifferences, rootShiftExhibit} from "./contrast.js";
 
 /** Of the many figures that move together, those that a planner asks about. */
-const TELLING = ["late_share", "time_mean", "dwell_mean", "finished", "lost", "wait_mean", "error_mean", "level_mean", "utilisation"];
+const TELLING = [
+    "late_share",
+    "time_mean",
+    "dwell_mean",
+    "finished",
+    "lost",
+    "wait_mean",
+    "error_mean",
+    "level_mean",
+    "utilisation",
+];
 
 /** @returns {import("./study.js").Study} */
 export function compareStudy() {
@@ -16,19 +26,38 @@ export function compareStudy() {
     const pair = {designs: findings.designs, names: ["A", "B"]};
     const main = mainDifferences(pair);
     const byIndex = new Map(findings.differences.map(difference => [difference.index, difference]));
-    const others = real.flatMap(index => byIndex.get(index) || []).filter(it => !main.includes(it) && TELLING.includes(it.metric) && it.scope !== "stage")
+    const others = real
+        .flatMap(index => byIndex.get(index) || [])
+        .filter(it => !main.includes(it) && TELLING.includes(it.metric) && it.scope !== "stage")
         .sort((p, q) => TELLING.indexOf(p.metric) - TELLING.indexOf(q.metric));
-    const value = (/** @type {number | null} */ it) => it === null ? "none" : exact(it);
-    const changed = changes.length > 0 && changes.length < 4 && listed(changes.map(it => `${it.name} from ${value(it.a)} to ${value(it.b)}`));
+    const value = (/** @type {number | null} */ it) => (it === null ? "none" : exact(it));
+    const changed =
+        changes.length > 0 &&
+        changes.length < 4 &&
+        listed(changes.map(it => `${it.name} from ${value(it.a)} to ${value(it.b)}`));
     return {
         subject: "design B",
-        answer: {tiles: changeTiles(pair), sentences: [sentence(strong(verdict)),
-            sentence(a !== b && `A is ${a}; B is ${b}. `, changed && `B changes ${changed}.`), causeSentence("In B the")]},
-        section: {id: "study", title: "A against B", content: [
-            changes.length > 3 && exhibit("What differs", table(["Parameter", ">A", ">B"], changes, it => [it.name, value(it.a), value(it.b)])),
-            differenceExhibit("The main figures", pair, main),
-            differenceExhibit("Other differences that are real", pair, others),
-            rootShiftExhibit(pair),
-        ]},
+        answer: {
+            tiles: changeTiles(pair),
+            sentences: [
+                sentence(strong(verdict)),
+                sentence(a !== b && `A is ${a}; B is ${b}. `, changed && `B changes ${changed}.`),
+                causeSentence("In B the"),
+            ],
+        },
+        section: {
+            id: "study",
+            title: "A against B",
+            content: [
+                changes.length > 3 &&
+                    exhibit(
+                        "What differs",
+                        table(["Parameter", ">A", ">B"], changes, it => [it.name, value(it.a), value(it.b)])
+                    ),
+                differenceExhibit("The main figures", pair, main),
+                differenceExhibit("Other differences that are real", pair, others),
+                rootShiftExhibit(pair),
+            ],
+        },
     };
 }

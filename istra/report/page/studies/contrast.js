@@ -33,8 +33,13 @@ function relativeWords({mean, a}) {
 export function changeTiles({designs}) {
     return headlines(designs[0]).map(({heading, figure}) => {
         const change = differenceOf(figure);
-        return change && tile(heading, estimate(change),
-            [unitWords(change.unit), html("small", {}, `from ${rough(change.a, change.unit)} to ${rough(change.b, change.unit)}`)]);
+        return (
+            change &&
+            tile(heading, estimate(change), [
+                unitWords(change.unit),
+                html("small", {}, `from ${rough(change.a, change.unit)} to ${rough(change.b, change.unit)}`),
+            ])
+        );
     });
 }
 
@@ -43,25 +48,51 @@ function intervalMark(difference, x) {
     const {mean, halfWidth, a} = difference;
     const at = (/** @type {number} */ change) => x(change / Math.abs(a));
     const colour = isReal(difference) ? (mean < 0 ? ACCENT : AMBER) : STEEL;
-    return svg("svg", {"width": 220, "height": 16, "aria-hidden": true}, svg("path", {d: `M${x(0)},0v16`, stroke: MUTED}),
-        a !== 0 && [whisker(at(mean - (halfWidth || 0)), at(mean + (halfWidth || 0)), 8, colour),
-            svg("circle", {cx: at(mean), cy: 8, r: 4, fill: isReal(difference) ? colour : "#fff", stroke: colour})]);
+    return svg(
+        "svg",
+        {"width": 220, "height": 16, "aria-hidden": true},
+        svg("path", {d: `M${x(0)},0v16`, stroke: MUTED}),
+        a !== 0 && [
+            whisker(at(mean - (halfWidth || 0)), at(mean + (halfWidth || 0)), 8, colour),
+            svg("circle", {cx: at(mean), cy: 8, r: 4, fill: isReal(difference) ? colour : "#fff", stroke: colour}),
+        ]
+    );
 }
 
 /** @param {string} title @param {Pair} pair @param {Difference[]} differences */
 export function differenceExhibit(title, {designs, names}, differences) {
-    const widest = d3.max(differences.slice(0, 14), (/** @type {Difference} */ it) => it.a && (Math.abs(it.mean) + (it.halfWidth || 0)) / Math.abs(it.a));
+    const widest = d3.max(
+        differences.slice(0, 14),
+        (/** @type {Difference} */ it) => it.a && (Math.abs(it.mean) + (it.halfWidth || 0)) / Math.abs(it.a)
+    );
     const limit = Math.min(widest || 1, 1.5);
     const x = d3.scaleLinear([-limit, limit], [6, 214]).clamp(true);
-    return differences.length > 0 && exhibit(title,
-        table(["Figure", ...names.map(name => `>${name}`), ">Difference", ">Change", ""], differences, difference => [
-            axisWords(figureWords(difference), difference.unit),
-            ...designs.map(design => estimate(figureByKey(design.figures, keyOf(difference)))),
-            estimate(difference), isReal(difference) || difference.halfWidth === null ? relativeWords(difference) : difference.mean ? "unclear" : "none",
-            intervalMark(difference, x),
-        ], 14),
-        note("Both designs met the same trains and the same chances, replication by replication. ",
-            "A filled dot is a difference whose 95% interval leaves out zero."));
+    return (
+        differences.length > 0 &&
+        exhibit(
+            title,
+            table(
+                ["Figure", ...names.map(name => `>${name}`), ">Difference", ">Change", ""],
+                differences,
+                difference => [
+                    axisWords(figureWords(difference), difference.unit),
+                    ...designs.map(design => estimate(figureByKey(design.figures, keyOf(difference)))),
+                    estimate(difference),
+                    isReal(difference) || difference.halfWidth === null
+                        ? relativeWords(difference)
+                        : difference.mean
+                          ? "unclear"
+                          : "none",
+                    intervalMark(difference, x),
+                ],
+                14
+            ),
+            note(
+                "Both designs met the same trains and the same chances, replication by replication. ",
+                "A filled dot is a difference whose 95% interval leaves out zero."
+            )
+        )
+    );
 }
 
 /**
@@ -69,20 +100,37 @@ export function differenceExhibit(title, {designs, names}, differences) {
  * @param {Pair} pair
  */
 export function mainDifferences({designs}) {
-    const figures = [...headlines(designs[0]).map(headline => headline.figure), ...designs[0].figures.filter(it => it.scope === "model")];
+    const figures = [
+        ...headlines(designs[0]).map(headline => headline.figure),
+        ...designs[0].figures.filter(it => it.scope === "model"),
+    ];
     return [...new Set(figures)].flatMap(figure => differenceOf(figure) || []).filter(it => it.a || it.b);
 }
 
 /** @param {Pair} pair */
 export function rootShiftExhibit({designs, names}) {
     const metric = `root_${delayMetric(designs[0])}`;
-    const size = (/** @type {string} */ name) => Math.max(...designs.map(design => meanOf("element", name, metric, design)));
-    const roots = [...new Set(designs.flatMap(design => design.roots.slice(0, 5).map(root => root.name)))].sort((a, b) => size(b) - size(a));
+    const size = (/** @type {string} */ name) =>
+        Math.max(...designs.map(design => meanOf("element", name, metric, design)));
+    const roots = [...new Set(designs.flatMap(design => design.roots.slice(0, 5).map(root => root.name)))].sort(
+        (a, b) => size(b) - size(a)
+    );
     const figuresOf = (/** @type {string} */ name) => designs.map(design => figureOf("element", name, metric, design));
     const [sample] = roots.flatMap(figuresOf).filter(Boolean);
     const most = reach(roots.flatMap(figuresOf));
-    return sample && exhibit(`How the causes shift: ${axisWords(metricWords(metric), sample.unit)}`,
-        legend([[STEEL, names[0]], [ACCENT, names[1]]]),
-        table(["Root cause", "", ...names.map(name => `>${name}`)], roots, name => [name,
-            figuresOf(name).map((figure, i) => cellBar(figure, most, i ? ACCENT : STEEL, 440)), ...figuresOf(name).map(estimate)]));
+    return (
+        sample &&
+        exhibit(
+            `How the causes shift: ${axisWords(metricWords(metric), sample.unit)}`,
+            legend([
+                [STEEL, names[0]],
+                [ACCENT, names[1]],
+            ]),
+            table(["Root cause", "", ...names.map(name => `>${name}`)], roots, name => [
+                name,
+                figuresOf(name).map((figure, i) => cellBar(figure, most, i ? ACCENT : STEEL, 440)),
+                ...figuresOf(name).map(estimate),
+            ])
+        )
+    );
 }

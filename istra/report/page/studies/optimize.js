@@ -5,7 +5,18 @@ import {exhibit, note, table} from "../exhibit.js";
 import {BOLD, CENTRED, HALF, HALO, label, LabelRoom, padded, plot} from "../plot.js";
 import {causeSentence, sentence, strong} from "../sections/answer.js";
 import {withTooltip} from "../tooltip.js";
-import {axisWords, capitalised, counted, exact, listed, metricWords, number, percent, rough, unitWords} from "../words.js";
+import {
+    axisWords,
+    capitalised,
+    counted,
+    exact,
+    listed,
+    metricWords,
+    number,
+    percent,
+    rough,
+    unitWords,
+} from "../words.js";
 import {changeTiles, differenceExhibit, mainDifferences, rootShiftExhibit} from "./contrast.js";
 import {curveChart, limitWords, withInterval} from "./study.js";
 
@@ -25,7 +36,8 @@ import {curveChart, limitWords, withInterval} from "./study.js";
  * @property {{mean: number | null, half_width: number | null}} change
  * @property {{objective: number | null, replications: number, because: string, change: string}[]} steps
  * @property {{parameters: Values, price: number, delay_cost: number}[]} pareto
- * @property {{name: string, value: number, min: number, max: number, down: Probe | null, up: Probe | null}[]} sensitivity
+ * @property {{name: string, value: number, min: number, max: number, down: Probe | null,
+ *     up: Probe | null}[]} sensitivity
  * @property {string[]} notes
  */
 
@@ -36,7 +48,9 @@ function goalWords({figure}) {
 
 /** @param {Values} from @param {Values} to */
 function changesBetween(from, to) {
-    return Object.keys(to).filter(name => to[name] !== from[name]).map(name => `${name} from ${exact(from[name])} to ${exact(to[name])}`);
+    return Object.keys(to)
+        .filter(name => to[name] !== from[name])
+        .map(name => `${name} from ${exact(from[name])} to ${exact(to[name])}`);
 }
 
 /** @param {Summary} summary */
@@ -44,14 +58,26 @@ function verdictSentences(summary) {
     const {parameters, start, objective, change, unit, feasible, limits, notes} = summary;
     const changes = changesBetween(start.parameters, parameters);
     const advice = changes.length > 6 ? `Change ${counted(changes.length, "parameter")}` : `Change ${listed(changes)}`;
-    const effect = changes.length > 0 && change.mean !== null && objective !== null && start.objective !== null &&
-        [` This takes the ${goalWords(summary)} from ${rough(start.objective, unit)} to ${`${rough(objective, unit)} ${unitWords(unit)}`.trim()}: a change of `,
-            withInterval(change.mean, change.half_width, unit, "+"), start.objective > 0 && `, or ${percent(Math.abs(change.mean) / start.objective)}`,
-            ", on seeds that the search did not use."];
+    const effect = changes.length > 0 &&
+        change.mean !== null &&
+        objective !== null &&
+        start.objective !== null && [
+            ` This takes the ${goalWords(summary)} from ${rough(start.objective, unit)} ` +
+                `to ${`${rough(objective, unit)} ${unitWords(unit)}`.trim()}: a change of `,
+            withInterval(change.mean, change.half_width, unit, "+"),
+            start.objective > 0 && `, or ${percent(Math.abs(change.mean) / start.objective)}`,
+            ", on seeds that the search did not use.",
+        ];
     const kept = listed(limits.map(limitWords));
     return [
-        !feasible && sentence(strong(`No design was found that ${kept ? `keeps ${kept}` : "works"}`), ". The nearest is shown."),
-        sentence(strong(changes.length ? advice : "Keep the design as it is"), ".", effect, feasible && kept && ` It keeps ${kept}.`),
+        !feasible &&
+            sentence(strong(`No design was found that ${kept ? `keeps ${kept}` : "works"}`), ". The nearest is shown."),
+        sentence(
+            strong(changes.length ? advice : "Keep the design as it is"),
+            ".",
+            effect,
+            feasible && kept && ` It keeps ${kept}.`
+        ),
         causeSentence(changes.length ? "After that the" : "The"),
         notes.map(text => note(text)),
     ];
@@ -62,65 +88,157 @@ function descentChart(summary) {
     const {start, steps, unit} = summary;
     const path = [{objective: start.objective, replications: 0, change: "the start"}, ...steps];
     const marks = path.flatMap(({objective, replications, change}, step) =>
-        objective === null ? [] : [{x: replications, mean: objective, halfWidth: null, lines: [change], step}]);
-    if (marks.length < 2)
-        return null;
-    const {element, x, y} = curveChart({width: HALF, height: 290, title: axisWords(capitalised(goalWords(summary)), unit),
-        xTitle: "Replications spent", unit, series: [marks]});
+        objective === null ? [] : [{x: replications, mean: objective, halfWidth: null, lines: [change], step}]
+    );
+    if (marks.length < 2) return null;
+    const {element, x, y} = curveChart({
+        width: HALF,
+        height: 290,
+        title: axisWords(capitalised(goalWords(summary)), unit),
+        xTitle: "Replications spent",
+        unit,
+        series: [marks],
+    });
     const room = new LabelRoom();
     for (const mark of marks.filter(it => it.step && room.take(x(it.x) + 6, y(it.mean) - 8, 12)))
-        element.append(label(x(mark.x) + 6, y(mark.mean) - 8, mark.step, {...CENTRED, ...HALO, ...BOLD, "font-size": 11}));
-    return exhibit("The descent, step by step", element, note("Values on the way are the search's own estimates, from few replications."));
+        element.append(
+            label(x(mark.x) + 6, y(mark.mean) - 8, mark.step, {...CENTRED, ...HALO, ...BOLD, "font-size": 11})
+        );
+    return exhibit(
+        "The descent, step by step",
+        element,
+        note("Values on the way are the search's own estimates, from few replications.")
+    );
 }
 
 /** @param {Summary} summary */
 function paretoChart({pareto, start, parameters: chosen}) {
     // The start and the choice are marked where the search saw them, so that all points are of the same seeds.
-    const has = (/** @type {Design} */ design, /** @type {Values} */ values) => design.parameters.every(([name, value]) => values[name] === value);
-    const roleOf = (/** @type {Design} */ design) => has(design, chosen) ? "best" : has(design, start.parameters) ? "start" : "tried";
-    const designs = findings.designs.filter(design => design.role === "tried").flatMap(design => {
-        const [price, cost] = ["price", "delay_cost"].map(metric => figureOf("model", "", metric, design));
-        return price && cost && !design.deadlocked ? [{role: roleOf(design), price: price.mean, cost: cost.mean}] : [];
+    const has = (/** @type {Design} */ design, /** @type {Values} */ values) =>
+        design.parameters.every(([name, value]) => values[name] === value);
+    const roleOf = (/** @type {Design} */ design) =>
+        has(design, chosen) ? "best" : has(design, start.parameters) ? "start" : "tried";
+    const designs = findings.designs
+        .filter(design => design.role === "tried")
+        .flatMap(design => {
+            const [price, cost] = ["price", "delay_cost"].map(metric => figureOf("model", "", metric, design));
+            return price && cost && !design.deadlocked
+                ? [{role: roleOf(design), price: price.mean, cost: cost.mean}]
+                : [];
+        });
+    if (pareto.length < 2) return null;
+    const main = [
+        ...designs.filter(it => it.role !== "tried"),
+        ...pareto.map(it => ({price: it.price, cost: it.delay_cost})),
+    ];
+    const {element, x, y} = plot({
+        width: HALF,
+        height: 290,
+        title: "Cost of delay a day",
+        xTitle: "Price a day",
+        x: padded(
+            main.map(it => it.price),
+            0.06
+        ),
+        y: [0, 1.1 * d3.max(main.map(it => it.cost))],
+        right: 30,
     });
-    if (pareto.length < 2)
-        return null;
-    const main = [...designs.filter(it => it.role !== "tried"), ...pareto.map(it => ({price: it.price, cost: it.delay_cost}))];
-    const {element, x, y} = plot({width: HALF, height: 290, title: "Cost of delay a day", xTitle: "Price a day",
-        x: padded(main.map(it => it.price), 0.06), y: [0, 1.1 * d3.max(main.map(it => it.cost))], right: 30});
-    const inside = designs.filter(it => it.role === "tried" && it.cost <= y.domain()[1] && it.price >= x.domain()[0] && it.price <= x.domain()[1]);
-    element.append(...inside.map(it => svg("circle", {"cx": x(it.price), "cy": y(it.cost), "r": 2.2, "fill": STEEL, "fill-opacity": 0.7})),
+    const inside = designs.filter(
+        it => it.role === "tried" && it.cost <= y.domain()[1] && it.price >= x.domain()[0] && it.price <= x.domain()[1]
+    );
+    element.append(
+        ...inside.map(it =>
+            svg("circle", {"cx": x(it.price), "cy": y(it.cost), "r": 2.2, "fill": STEEL, "fill-opacity": 0.7})
+        ),
         svg("path", {d: pathOf(pareto.map(it => [x(it.price), y(it.delay_cost)])), fill: "none", stroke: ACCENT}),
-        ...pareto.map(it => withTooltip(svg("circle", {class: "mark", cx: x(it.price), cy: y(it.delay_cost), r: 3.6, fill: ACCENT}),
-            () => [`Price ${number(it.price)}, delay ${number(it.delay_cost)} a day`, ...changesBetween(start.parameters, it.parameters).slice(0, 15)])));
+        ...pareto.map(it =>
+            withTooltip(
+                svg("circle", {class: "mark", cx: x(it.price), cy: y(it.delay_cost), r: 3.6, fill: ACCENT}),
+                () => [
+                    `Price ${number(it.price)}, delay ${number(it.delay_cost)} a day`,
+                    ...changesBetween(start.parameters, it.parameters).slice(0, 15),
+                ]
+            )
+        )
+    );
     const room = new LabelRoom();
     for (const {role, price, cost} of designs.filter(it => it.role !== "tried").reverse()) {
         const text = role === "best" ? "chosen" : "start";
-        const middle = x(price) + 10 + textWidth(text) / 2 * (x(price) > HALF - 80 ? -2 : 1);
-        element.append(svg("path", {d: `M${x(price)},${y(cost) - 7}l7,7l-7,7l-7,-7z`, fill: role === "best" ? AMBER : NAVY, stroke: "#fff"}));
+        const middle = x(price) + 10 + (textWidth(text) / 2) * (x(price) > HALF - 80 ? -2 : 1);
+        element.append(
+            svg("path", {
+                d: `M${x(price)},${y(cost) - 7}l7,7l-7,7l-7,-7z`,
+                fill: role === "best" ? AMBER : NAVY,
+                stroke: "#fff",
+            })
+        );
         if (room.take(middle, y(cost) - 8, textWidth(text)))
             element.append(label(middle, y(cost) - 8, text, {...CENTRED, ...HALO, ...BOLD}));
     }
-    return exhibit("Price against delay: the Pareto set", element, note("By those estimates, no design is both cheaper and less delayed than one on the line."));
+    return exhibit(
+        "Price against delay: the Pareto set",
+        element,
+        note("By those estimates, no design is both cheaper and less delayed than one on the line.")
+    );
 }
 
 /** @param {Summary} summary */
 function stepsExhibit(summary) {
     const {steps, unit, stopped, replications} = summary;
-    return exhibit("Why each step was taken", steps.length > 0 &&
-        table([">Step", "Change", "Reason", `>${axisWords(capitalised(goalWords(summary)), unit)}`], steps, (step, i) =>
-            [i + 1, step.change, capitalised(step.because), step.objective === null ? "–" : rough(step.objective, unit)], 25),
-    note(`${capitalised(stopped).replace(/\.?$/, ".")} It took ${counted(Math.round(replications), "replication")} in all.`));
+    return exhibit(
+        "Why each step was taken",
+        steps.length > 0 &&
+            table(
+                [">Step", "Change", "Reason", `>${axisWords(capitalised(goalWords(summary)), unit)}`],
+                steps,
+                (step, i) => [
+                    i + 1,
+                    step.change,
+                    capitalised(step.because),
+                    step.objective === null ? "–" : rough(step.objective, unit),
+                ],
+                25
+            ),
+        note(
+            `${capitalised(stopped).replace(/\.?$/, ".")} It took ` +
+                `${counted(Math.round(replications), "replication")} in all.`
+        )
+    );
 }
 
 /** @param {Summary} summary */
 function oneStepExhibit(summary) {
     const {sensitivity, start, unit} = summary;
-    const cells = (/** @type {Probe | null} */ probe) => !probe ? ["", "", "at its bound"] :
-        [exact(probe.value), probe.difference === null ? "" : withInterval(probe.difference, probe.half_width, unit, "+"), probe.verdict];
-    return sensitivity.length > 0 && exhibit("The design before and after, and what one step either way would do",
-        table(["Parameter", ">Before", ">After", ">Down to", ">Effect", "", ">Up to", ">Effect", ""], sensitivity, ({name, value, down, up}) =>
-            [name, exact(start.parameters[name]), value === start.parameters[name] ? exact(value) : strong(exact(value)), ...cells(down), ...cells(up)], 30),
-        note(`An effect is the change in the ${goalWords(summary)}${unitWords(unit) && ` (${unitWords(unit)})`}, with its 95% interval.`));
+    const cells = (/** @type {Probe | null} */ probe) =>
+        !probe
+            ? ["", "", "at its bound"]
+            : [
+                  exact(probe.value),
+                  probe.difference === null ? "" : withInterval(probe.difference, probe.half_width, unit, "+"),
+                  probe.verdict,
+              ];
+    return (
+        sensitivity.length > 0 &&
+        exhibit(
+            "The design before and after, and what one step either way would do",
+            table(
+                ["Parameter", ">Before", ">After", ">Down to", ">Effect", "", ">Up to", ">Effect", ""],
+                sensitivity,
+                ({name, value, down, up}) => [
+                    name,
+                    exact(start.parameters[name]),
+                    value === start.parameters[name] ? exact(value) : strong(exact(value)),
+                    ...cells(down),
+                    ...cells(up),
+                ],
+                30
+            ),
+            note(
+                "An effect is the change in the " +
+                    `${goalWords(summary)}${unitWords(unit) && ` (${unitWords(unit)})`}, with its 95% interval.`
+            )
+        )
+    );
 }
 
 /** @returns {import("./study.js").Study} */
@@ -130,13 +248,23 @@ export function optimizeStudy() {
     const pair = {designs: findings.designs.filter(design => design.role !== "tried"), names: ["Before", "After"]};
     const paired = pair.designs.length === 2;
     return {
-        subject: findings.designs[findings.shown].role === "best" ? "the chosen design" : `design ${findings.shown + 1} of the search`,
+        subject:
+            findings.designs[findings.shown].role === "best"
+                ? "the chosen design"
+                : `design ${findings.shown + 1} of the search`,
         answer: {sentences: verdictSentences(summary), tiles: paired && changeTiles(pair)},
-        section: {id: "study", title: "The search", content: [
-            oneStepExhibit(summary),
-            paired && [differenceExhibit("The main figures, before and after", pair, mainDifferences(pair)), rootShiftExhibit(pair)],
-            html("div", {class: "pair"}, descentChart(summary), paretoChart(summary)),
-            stepsExhibit(summary),
-        ]},
+        section: {
+            id: "study",
+            title: "The search",
+            content: [
+                oneStepExhibit(summary),
+                paired && [
+                    differenceExhibit("The main figures, before and after", pair, mainDifferences(pair)),
+                    rootShiftExhibit(pair),
+                ],
+                html("div", {class: "pair"}, descentChart(summary), paretoChart(summary)),
+                stepsExhibit(summary),
+            ],
+        },
     };
 }

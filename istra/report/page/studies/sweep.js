@@ -31,16 +31,34 @@ function sharedHeadlines(designs) {
 
 /**
  * One figure against the parameter `across`, with a curve for each value of `among`.
- * @param {Design[]} designs @param {Figure} figure @param {{across: string, among?: string, width: number, height: number}} shape
+ * @param {Design[]} designs @param {Figure} figure @param {{across: string, among?: string, width: number,
+ *     height: number}} shape
  */
 function responseChart(designs, figure, {across, among = "", width, height}) {
-    const series = [...groupBy(designs, design => valueOf(design, among)).values()].map(own => own.flatMap(design => {
-        const found = figureByKey(design.figures, keyOf(figure));
-        const lines = [among && settingWords(design, [among]), design.deadlocked ? "deadlocks" : ""];
-        return found ? [{x: valueOf(design, across), mean: found.mean, halfWidth: found.halfWidth, hollow: Boolean(design.deadlocked || found.drifting), lines}] : [];
-    }).sort((a, b) => a.x - b.x));
+    const series = [...groupBy(designs, design => valueOf(design, among)).values()].map(own =>
+        own
+            .flatMap(design => {
+                const found = figureByKey(design.figures, keyOf(figure));
+                const lines = [among && settingWords(design, [among]), design.deadlocked ? "deadlocks" : ""];
+                return found
+                    ? [
+                          {
+                              x: valueOf(design, across),
+                              mean: found.mean,
+                              halfWidth: found.halfWidth,
+                              hollow: Boolean(design.deadlocked || found.drifting),
+                              lines,
+                          },
+                      ]
+                    : [];
+            })
+            .sort((a, b) => a.x - b.x)
+    );
     const title = axisWords(figureWords(figure), figure.unit);
-    return series.flat().length > 0 && curveChart({width, height, title, xTitle: across, unit: figure.unit, series}).element;
+    return (
+        series.flat().length > 0 &&
+        curveChart({width, height, title, xTitle: across, unit: figure.unit, series}).element
+    );
 }
 
 /**
@@ -48,44 +66,100 @@ function responseChart(designs, figure, {across, among = "", width, height}) {
  * @param {Design[]} designs @param {string[]} names
  */
 function responseExhibit(designs, names) {
-    const valuesOf = (/** @type {string} */ name) => [...new Set(designs.map(design => valueOf(design, name)))].sort((a, b) => a - b);
+    const valuesOf = (/** @type {string} */ name) =>
+        [...new Set(designs.map(design => valueOf(design, name)))].sort((a, b) => a - b);
     const [across, ...rest] = names.slice().sort((a, b) => valuesOf(b).length - valuesOf(a).length);
     const among = rest.find(name => valuesOf(name).length <= MOST_CURVES);
     const held = new Map(rest.filter(name => name !== among).map(name => [name, valueOf(shown, name)]));
     const main = sharedHeadlines(designs).map(headline => headline.figure);
-    const richest = designs.filter(design => design !== shown).reduce((a, b) => b.figures.length > a.figures.length ? b : a, designs[0]);
-    const offered = [...main, ...richest.figures.filter(figure => !main.some(it => keyOf(it) === keyOf(figure)))].slice(0, 2000);
+    const richest = designs
+        .filter(design => design !== shown)
+        .reduce((a, b) => (b.figures.length > a.figures.length ? b : a), designs[0]);
+    const offered = [...main, ...richest.figures.filter(figure => !main.some(it => keyOf(it) === keyOf(figure)))].slice(
+        0,
+        2000
+    );
     const charts = html("div");
     let chosen = 0;
     const draw = (figure = chosen) => {
         chosen = figure;
         const slice = designs.filter(design => [...held].every(([name, value]) => valueOf(design, name) === value));
-        refill(charts, responseChart(slice, offered[chosen], {across, among, width: FULL, height: 280}),
-            html("div", {class: "multiples"}, main.slice(1, 4).map(it => responseChart(slice, it, {across, among, width: THIRD, height: 190}))),
-            note("Whiskers are 95% intervals. A hollow point deadlocks or does not settle. ",
-                held.size > 0 && `Held: ${listed([...held].map(([name, value]) => `${name} = ${exact(value)}`))}.`));
+        refill(
+            charts,
+            responseChart(slice, offered[chosen], {across, among, width: FULL, height: 280}),
+            html(
+                "div",
+                {class: "multiples"},
+                main.slice(1, 4).map(it => responseChart(slice, it, {across, among, width: THIRD, height: 190}))
+            ),
+            note(
+                "Whiskers are 95% intervals. A hollow point deadlocks or does not settle. ",
+                held.size > 0 && `Held: ${listed([...held].map(([name, value]) => `${name} = ${exact(value)}`))}.`
+            )
+        );
     };
-    if (!offered.length)
-        return null;
+    if (!offered.length) return null;
     draw();
-    return exhibit(`How the figures respond to ${listed(names)}`,
-        controls(choice("Figure", offered.map(figureWords), draw), [...held].map(([name, value]) => choice(name, valuesOf(name).map(exact), index => {
-            held.set(name, valuesOf(name)[index]);
-            draw();
-        }, valuesOf(name).indexOf(value)))),
-        among && legend(valuesOf(among).map((value, i) => [`${strokeColour(i)}; height: 3px; vertical-align: middle`, `${among} = ${exact(value)}`])),
-        charts);
+    return exhibit(
+        `How the figures respond to ${listed(names)}`,
+        controls(
+            choice("Figure", offered.map(figureWords), draw),
+            [...held].map(([name, value]) =>
+                choice(
+                    name,
+                    valuesOf(name).map(exact),
+                    index => {
+                        held.set(name, valuesOf(name)[index]);
+                        draw();
+                    },
+                    valuesOf(name).indexOf(value)
+                )
+            )
+        ),
+        among &&
+            legend(
+                valuesOf(among).map((value, i) => [
+                    `${strokeColour(i)}; height: 3px; vertical-align: middle`,
+                    `${among} = ${exact(value)}`,
+                ])
+            ),
+        charts
+    );
 }
 
 /** @param {Design[]} designs @param {string[]} names */
 export function pointsExhibit(designs, names) {
     const columns = sharedHeadlines(designs);
     const remark = (/** @type {Design} */ design) =>
-        design.failed ? "fails" : design.deadlocked ? "deadlocks" : !design.replications ? "not run" : design === shown ? "drawn" : "";
-    return exhibit("Every design tried", table([">No.", ...[...names, ...columns.map(it => axisWords(it.heading, it.figure.unit))].map(it => `>${it}`), ""],
-        designs, design => [findings.designs.indexOf(design) + 1, ...names.map(name => exact(valueOf(design, name))),
-            ...columns.map(({figure}) => estimate(figureByKey(design.figures, keyOf(figure)))), remark(design)], 20),
-    designs.some(design => design.figures.some(it => it.drifting)) && note("* Something keeps growing, so this depends on the length of the run."));
+        design.failed
+            ? "fails"
+            : design.deadlocked
+              ? "deadlocks"
+              : !design.replications
+                ? "not run"
+                : design === shown
+                  ? "drawn"
+                  : "";
+    return exhibit(
+        "Every design tried",
+        table(
+            [
+                ">No.",
+                ...[...names, ...columns.map(it => axisWords(it.heading, it.figure.unit))].map(it => `>${it}`),
+                "",
+            ],
+            designs,
+            design => [
+                findings.designs.indexOf(design) + 1,
+                ...names.map(name => exact(valueOf(design, name))),
+                ...columns.map(({figure}) => estimate(figureByKey(design.figures, keyOf(figure)))),
+                remark(design),
+            ],
+            20
+        ),
+        designs.some(design => design.figures.some(it => it.drifting)) &&
+            note("* Something keeps growing, so this depends on the length of the run.")
+    );
 }
 
 /** @returns {import("./study.js").Study} */
@@ -96,14 +170,33 @@ export function sweepStudy() {
     const lowest = designs[summary.lowest];
     const objective = lowest && lowest.figures.find(figure => figure.metric === "objective");
     const bound = objective ? objective.mean + (objective.halfWidth || 0) : -Infinity;
-    const close = designs.filter(it => it !== lowest && it.figures.some(({metric, mean}) => metric === "objective" && mean < bound)).length;
+    const close = designs.filter(
+        it => it !== lowest && it.figures.some(({metric, mean}) => metric === "objective" && mean < bound)
+    ).length;
     return {
         subject: `the design with ${settingWords(shown, names)}`,
-        answer: {tiles: runAnswer().tiles, sentences: [
-            lowest && sentence(strong(`Of ${counted(designs.length, "design")}, the total cost is lowest with ${settingWords(lowest, names)}`),
-                ": ", estimateWithUnit(objective), ".", close > 0 && ` Within that interval ${close > 1 ? "lie" : "lies"} ${counted(close, "other design")}.`),
-            causeSentence(lowest === shown ? "There the" : `With ${settingWords(shown, names)} the`),
-        ]},
-        section: {id: "study", title: "The response", content: [responseExhibit(designs, names), pointsExhibit(designs, names)]},
+        answer: {
+            tiles: runAnswer().tiles,
+            sentences: [
+                lowest &&
+                    sentence(
+                        strong(
+                            `Of ${counted(designs.length, "design")}, the total ` +
+                                `cost is lowest with ${settingWords(lowest, names)}`
+                        ),
+                        ": ",
+                        estimateWithUnit(objective),
+                        ".",
+                        close > 0 &&
+                            ` Within that interval ${close > 1 ? "lie" : "lies"} ${counted(close, "other design")}.`
+                    ),
+                causeSentence(lowest === shown ? "There the" : `With ${settingWords(shown, names)} the`),
+            ],
+        },
+        section: {
+            id: "study",
+            title: "The response",
+            content: [responseExhibit(designs, names), pointsExhibit(designs, names)],
+        },
     };
 }
