@@ -200,11 +200,13 @@ class PlanChart {
             ...(this.followed ? [this.followed] : []),
             ...present.sort((a, b) => a.id - b.id).slice(0, 500),
         ]);
-        refill(
-            this.trains,
-            html("option", {value: 0}, "nobody"),
-            [...offered].map(job => html("option", {value: job.id, selected: job === this.followed}, jobName(job)))
-        );
+        const ids = [0, ...[...offered].map(job => job.id)];
+        if (ids.join() !== [...this.trains.options].map(option => option.value).join())
+            refill(
+                this.trains,
+                ids.map(id => html("option", {value: id}, id ? jobName(jobOf(id)) : "nobody"))
+            );
+        this.trains.value = String(this.followed ? this.followed.id : 0);
     }
 
     /** @param {Job | undefined} train */

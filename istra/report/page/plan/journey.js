@@ -76,7 +76,7 @@ export function journeyTable(train, from) {
     // A job in a closed loop has thousands.
     const steps =
         all.length > MOST_STEPS ? all.filter(step => step.end === null || step.end >= from).slice(0, MOST_STEPS) : all;
-    const headings = [`${jobName(train)}: operation`, "Ready", ">Start", ">End", ">Waited", "For", "Remarks"];
+    const headings = [`${jobName(train)}: operation`, ">Ready", ">Start", ">End", ">Waited", "For", "Remarks"];
     return table(
         headings,
         steps,

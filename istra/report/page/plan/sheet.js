@@ -87,7 +87,7 @@ class Paint {
         const left = Math.max(this.x(from), LEFT);
         const width = Math.min(this.x(to), RIGHT) - left;
         if (width > 0) {
-            const drawn = (width > 3 ? width - 0.7 : Math.max(width, 0.3)).toFixed(1);
+            const drawn = (width > 3 && fill !== HATCHED ? width - 0.7 : Math.max(width, 0.3)).toFixed(1);
             const shapes = this.shapes.get(fill) || [];
             shapes.push(`M${left.toFixed(1)},${top}h${drawn}v${height}h-${drawn}z`);
             this.shapes.set(fill, shapes);
@@ -144,27 +144,34 @@ function abbreviations(name) {
 function paintBar(paint, row, bar, laneTop, look) {
     const height = row.named ? 14 : row.laneHeight - 1;
     const top = laneTop + row.laneHeight - 1 - height;
-    const span = paint.box(PALE, bar.from, bar.to, top, height);
-    const name = span[1] > 12 ? jobName(bar.job) : "";
+    const whole = paint.box(PALE, bar.from, bar.to, top, height);
+    const name = whole[1] > 12 ? jobName(bar.job) : "";
     const serial = name.slice(name.lastIndexOf(" ") + 1);
     if (row.named && name) {
-        paint.write([name, serial], span, top - 2.5, {"font-weight": 600});
+        paint.write([name, serial], whole, top - 2.5, {"font-weight": 600});
         paint.flag(bar.from, laneTop + 2, row.laneHeight - 3);
     }
     const baseline = top + height / 2 + 3.3;
     const inks = {move: {fill: "#fff"}, wait: HALO, work: {}};
     const [from, to] = look.x.domain();
-    for (const phase of bar.phases.filter(it => it.to > from && it.from < to)) {
-        const shade = phase.state === "move" ? deepFillColour : fillColour;
-        const fill = phase.state === "wait" ? HATCHED : shade(look.colourIndex(phase));
-        const part = paint.box(fill, Math.max(phase.from, bar.from), Math.min(phase.to, bar.to), top, height);
-        if (row.named && part[1] > 12 && phase.state !== "wait")
-            paint.write(abbreviations(operationName(phase.step)), part, baseline, inks[phase.state]);
-    }
-    if (!row.named && name && height > 12) {
-        const [only] = bar.phases.length === 1 ? bar.phases : [];
-        const texts = [...(only && bar.where ? [`${name}: ${operationName(only.step)}`] : []), name, serial];
-        paint.write(texts, span, baseline, only ? inks[only.state] : HALO);
+    const parts = bar.phases
+        .filter(it => it.to > from && it.from < to)
+        .map(phase => {
+            const shade = phase.state === "move" ? deepFillColour : fillColour;
+            const fill = phase.state === "wait" ? HATCHED : shade(look.colourIndex(phase));
+            return {
+                phase,
+                span: paint.box(fill, Math.max(phase.from, bar.from), Math.min(phase.to, bar.to), top, height),
+            };
+        });
+    const legible = parts.filter(
+        part => height > 12 && part.span[1] > 12 && !(bar.where && part.phase.state === "wait")
+    );
+    // Where the train is not named above its bar, it is named once, on the longest part.
+    for (const {phase, span} of row.named ? legible : legible.sort((a, b) => b.span[1] - a.span[1]).slice(0, 1)) {
+        const operation = operationName(phase.step);
+        const texts = row.named ? abbreviations(operation) : [bar.where ? `${name}: ${operation}` : name, name, serial];
+        paint.write(texts, span, baseline, inks[phase.state]);
     }
 }
 

@@ -95,8 +95,8 @@ function trackStage(geometry) {
                         .join(""),
                 })
             ),
-            drawHeld(schematic, current(held, now)),
-            trains.at(now).map(sighting => drawTrain(schematic, sighting, now, room))
+            trains.at(now).map(sighting => drawTrain(schematic, sighting, now, room)),
+            drawHeld(schematic, current(held, now))
         );
     };
     schematic.overlay.addEventListener("mousemove", event => event.buttons || event.stopPropagation());

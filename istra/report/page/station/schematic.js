@@ -190,7 +190,7 @@ export class Schematic {
         const name = fitText(pieceName(piece), Math.max(run - 30, 90), size);
         const remark = isTrack && textWidth(`${name}  ${this.remark(piece)}`) < run ? this.remark(piece) : "";
         const width = textWidth(remark ? `${name}  ${remark}` : name, size);
-        const baseline = y - (isTrack ? this.clearance : 7) * this.boldness;
+        const baseline = y - this.clearance * this.boldness;
         const style = {...CENTRED, ...HALO, "font-size": size, "fill": isTrack && built ? INK : MUTED};
         return (
             width <= run &&
