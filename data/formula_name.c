@@ -28,9 +28,17 @@ static int find_local(const char *key)
     return -1;
 }
 
+/* Known only in a few cells, so that elsewhere the user's own `distance` or `duration` is not in their way.
+ */
+static bool is_of_start(int local)
+{
+    return local >= 0 && locals[local].reads & (READS_MOVE | READS_DURATION);
+}
+
 bool formula_reserves(const char *key)
 {
-    return find_local(key) >= 0 || strcmp(key, "and") == 0 || strcmp(key, "or") == 0 ||
+    const int local = find_local(key);
+    return (local >= 0 && !is_of_start(local)) || strcmp(key, "and") == 0 || strcmp(key, "or") == 0 ||
            strcmp(key, "not") == 0;
 }
 
@@ -138,10 +146,10 @@ static Node read_name(Parser *parser)
     if (symbol && symbol->value_count && !(alone && parser->allowed & FORMULA_SOURCE))
         return parser_refuse(parser, "\"%s\" has named values, not numbers; test it as in %s = %s",
                              symbol->name, name.text, symbol->values[symbol->value_count - 1]);
-    if (symbol)
-        return read_symbol(parser, symbol);
     g_autofree char *key = text_key_new(text_bare(parser->loader->arena, name.text));
     const int local = find_local(key);
+    if (symbol && !(is_of_start(local) && locals[local].reads & parser->allowed))
+        return read_symbol(parser, symbol);
     if (local >= 0) {
         parser_permit(parser, locals[local].reads, locals[local].word);
         return (Node){.kind = NODE_LOCAL, .reads = locals[local].reads, .index = local};
