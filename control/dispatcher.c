@@ -183,7 +183,7 @@ HOT void join_line(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
     } else if (UNLIKELY(line->head == job)) {
         take_the_lead(dispatcher, line);
     }
-    if (OBSERVED(world, HAPPENING_BLAME) && line->blame.count && !fresh)
+    if (OBSERVED(world, HAPPENING_BLAME) && line->blame.count && !(fresh && line->parked))
         tell_blame(world, job, &line->blame, line->other);
     if (UNLIKELY(queue->timed))
         start_timers(dispatcher, job);

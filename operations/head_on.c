@@ -205,14 +205,15 @@ static Lookahead *lookahead_of(World *world)
     return world->lookahead;
 }
 
-bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, int target)
+bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route)
 {
+    const int target = route->pieces[route->count - 1];
     if (world->station->layout.pieces[target].kind == PIECE_BOUNDARY)
         return true;
     Lookahead *ahead = lookahead_of(world);
     const double length = train->attributes[world->station->length];
     ahead->legs.count = ahead->trains.count = 0;
-    const Traveller moved = follow(ahead, job, length, target, INT32_MAX,
+    const Traveller moved = follow(ahead, job, length, target, route->enters == SIDE_LEFT ? -1 : INT32_MAX,
                                    likely_next(world, job, variant));
     STACK_PUSH(world->guard, ahead->trains) = moved;
     gather_others(ahead, train);

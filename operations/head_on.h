@@ -5,8 +5,8 @@
 
 #include "operations/world.h"
 
-/* False if all trains could get through now, but not once `train` has moved to `target` by that variant of
+/* False if all trains could get through now, but not once `train` has taken the route by that variant of
  * `job`'s operation. */
-bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, int target);
+bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route);
 
 #endif

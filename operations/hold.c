@@ -25,6 +25,14 @@ static bool parallels_are_open(const World *world, const Element *element)
     return true;
 }
 
+static bool parallels_are_in_service(const World *world, const Element *element)
+{
+    EACH_INDEX (other, element->with)
+        if (world->state.members[world->state.elements[*other].first_member].outages)
+            return false;
+    return true;
+}
+
 static bool is_used_by(const Job *job, const Hold *wanted)
 {
     for (int list = 0; list < 2; list++)
@@ -47,7 +55,8 @@ static Pick pick_victim(const World *world, int name, uint64_t urgency)
             const Hold *hold =
                 it->occupied && !it->outages && !is_marked(world, member) ? world->holders[member] : NULL;
             if (hold && hold->member == member && hold->job && hold->job->state == JOB_WORKING &&
-                hold->job->rank.urgency > least && is_used_by(hold->job, hold)) {
+                hold->job->rank.urgency > least && is_used_by(hold->job, hold) &&
+                parallels_are_in_service(world, element)) {
                 least = hold->job->rank.urgency;
                 pick = (Pick){*part, member};
             }

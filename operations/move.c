@@ -32,11 +32,18 @@ static bool is_held_by(const World *world, const Piece *piece, const Job *job)
     return hold && hold->job == job && hold->member == member && !hold->berth;
 }
 
+/* A joiner's own pieces are the joined train's too. */
+static bool is_own(const Search *search, const Piece *piece)
+{
+    return (search->train->held && is_held_by(search->world, piece, search->train)) ||
+           (search->job != search->train && is_held_by(search->world, piece, search->job));
+}
+
 static bool is_open(const Search *search, int piece)
 {
     const Piece *it = &search->pieces[piece];
     return it->kind == PIECE_BOUNDARY || member_is_open(search->world, member_of(search->world, it)) ||
-           (search->train->held && is_held_by(search->world, it, search->train));
+           is_own(search, it);
 }
 
 /* A piece that is closed only because the variant's own needs take it gets no test: that variant is
@@ -187,7 +194,7 @@ static const Route *find_free_route(Search *search, Indices targets)
                 continue;
             if (cautious && search->hindrance)
                 hindrance_await(search->hindrance, world, station_signal(world->station, SIGNAL_TRAINS));
-            if (!cautious || head_on_allows(world, search->job, search->train, search->variant, *target))
+            if (!cautious || head_on_allows(world, search->job, search->train, search->variant, route))
                 return route;
             search->refused = true;
             break;
@@ -206,7 +213,7 @@ static void follow_route(const Search *search, const Route *route, bool blame)
             continue;
         if (search->world->state.values[free_slot(piece->element)] >= 1) {
             hindrance_passed(hindrance, free_slot(piece->element), 1);
-        } else if (!is_held_by(search->world, piece, search->train)) {
+        } else if (!is_own(search, piece)) {
             await_piece(search, route->pieces[i]);
         }
         if (blame && i + 1 < route->count && !is_open(search, route->pieces[i]))
@@ -214,9 +221,16 @@ static void follow_route(const Search *search, const Route *route, bool blame)
     }
 }
 
-static void want_route(const Search *search)
+/* A claim also closes shared tracks to the trains behind: its target or, with none open, all that it fits. */
+static void want_route(const Search *search, Indices targets)
 {
     const Route *route = search->preferred;
+    EACH_INDEX (target, targets) {
+        const Piece *piece = &search->pieces[*target];
+        if (piece->shared && !search->variant->move->light && search->world->tracks[*target].end[SIDE_LEFT] &&
+            (route ? *target == route->pieces[route->count - 1] : piece_fits(piece, search->length)))
+            hindrance_want(search->hindrance, member_of(search->world, piece));
+    }
     for (int i = 0; route && i < route->count - search->variant->move->light; i++) {
         const Piece *piece = &search->pieces[route->pieces[i]];
         if (piece->kind != PIECE_BOUNDARY && member_is_open(search->world, member_of(search->world, piece)))
@@ -313,7 +327,7 @@ bool move_judge(World *world, Job *job, const Job *train, const Variant *variant
     const Route *route = world->choice.route =
         find_way_out(&search) ? find_free_route(&search, targets) : NULL;
     if (hindrance && hindrance->claims)
-        want_route(&search);
+        want_route(&search, targets);
     if (hindrance && route && hindrance->blaming)
         follow_route(&search, route, false);
     else if (hindrance && !route)

@@ -1,4 +1,5 @@
 /* A job reaches an operation, and waits there. */
+#include "operations/berth.h"
 #include "operations/job.h"
 #include "operations/tell.h"
 #include "operations/transfer.h"
@@ -51,6 +52,8 @@ static void read_whole(World *world, Job *job)
     }
     for (const Assignment *set = operation->sets; set < operation->sets + operation->set_count; set++)
         job->attributes[set->attribute] = job_value(world, job, &set->value);
+    if (operation->set_count && job->held)
+        berth_fit(world, job);
     if (formula_given(&operation->earliest)) {
         const Tick earliest = timetable(world, job, &operation->earliest);
         job->rank.ready = earliest > world->now ? earliest : world->now;

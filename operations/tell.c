@@ -21,7 +21,8 @@ SELDOM void tell(World *world, const Job *job, Happening *happening)
             clock_time(clock, happening->kind == HAPPENING_ARRIVE ? world->now : job->rank.ready);
         happening->start =
             happening->kind == HAPPENING_END ? clock_time(clock, job->terms->started) : happening->time;
-        const bool due = happening->kind != HAPPENING_ARRIVE && formula_given(&job->operation->due);
+        const bool due =
+            happening->kind != HAPPENING_ARRIVE && job->terms && formula_given(&job->operation->due);
         happening->due = due ? clock_time(clock, job->terms->due) : NAN;
     }
     world->observer(world->observer_context, happening);
