@@ -76,9 +76,9 @@ static Job *awaited_train(const Inquiry *inquiry, const Job *job, const Variant 
     const uint64_t key = meeting_key(meeting, job, true);
     for (int i = 0; i < inquiry->jobs.count; i++) {
         Job *other = inquiry->jobs.items[i];
-        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING &&
+        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING && !other->parent &&
             meeting_key(meeting, other, false) == key &&
-            other->planned > job->planned - inquiry->world->clock.day / 2)
+            (meeting->join || meeting_lapses(inquiry->world, other) > job->planned))
             return other;
     }
     return NULL;

@@ -4,6 +4,7 @@
 #include "operations/hold.h"
 #include "operations/job.h"
 #include "operations/move.h"
+#include "operations/needs.h"
 
 #include <glib.h>
 
@@ -39,17 +40,48 @@ static void add_element(Inquiry *inquiry, int index)
     }
 }
 
-/* A job that is boxed in waits for its neighbours, not for the track that it stands on itself. */
-static void add_obstacle(Inquiry *inquiry, const Job *job, int element)
+static bool is_needed(const Operation *operation, int element)
+{
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+        for (int i = 0; i < v->need_count; i++)
+            if (v->needs[i].element == element)
+                return true;
+    return false;
+}
+
+/* Whether some move of the job's has a route that leaves its track by that side. */
+static bool may_leave_by(World *world, Job *job, Side side)
+{
+    const Operation *operation = job->operation;
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        if (!v->move || !variant_may_apply(world, job, v))
+            continue;
+        if (v->move->light)
+            return true;
+        const Indices targets = move_targets(world, job, v->move, job->position, NULL);
+        EACH_INDEX (target, targets)
+            if (piece_fits(&world->station->layout.pieces[*target],
+                           job->attributes[world->station->length]) &&
+                move_routes(world, job, v->move, job->position, *target, side).count)
+                return true;
+    }
+    return false;
+}
+
+/* A job that is boxed in waits for the neighbours in its way, not for the track that it stands on itself.
+ * Says whether any job is behind the obstacle. */
+static bool add_obstacle(Inquiry *inquiry, Job *job, int element)
 {
     const Hold *own = hold_of_position(inquiry->world, job);
-    if (!own || !own->berth || own->element != element) {
+    if (!own || !own->berth || own->element != element || is_needed(job->operation, element)) {
         add_edge(inquiry, element);
-        return;
+        return inquiry->vertices.items[element].count > 0;
     }
+    const int edges = inquiry->edges.count;
     for (int side = 0; side < 2; side++)
-        if (own->beside[side])
+        if (own->beside[side] && may_leave_by(inquiry->world, job, (Side)side))
             add_edge(inquiry, own->beside[side]->job->onward);
+    return inquiry->edges.count > edges;
 }
 
 static char *move_lack(World *world, const Job *job, const Element *target)
@@ -81,14 +113,12 @@ static char *lack_of(Inquiry *inquiry, const Job *job)
     if (element->kind == ELEMENT_BUNKER)
         return g_strdup_printf("its amount is more than \"%s\" can hold (%.0f)", element->name,
                                element->capacity);
-    const Operation *operation = job->operation;
-    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
-        for (int i = 0; i < v->need_count; i++)
-            if (v->needs[i].element == index)
-                return g_strdup_printf("it needs more of \"%s\" than there can be free at once (there %s %d)",
-                                       element->name, element->member_count == 1 ? "is" : "are",
-                                       element->member_count);
-    return move_lack(world, job, element);
+    if (is_needed(job->operation, index))
+        return g_strdup_printf("it needs more of \"%s\" than there can be free at once (there %s %d)",
+                               element->name, element->member_count == 1 ? "is" : "are",
+                               element->member_count);
+    return move_lack(world, job->position < 0 && world->choice.partner ? world->choice.partner : job,
+                     element);
 }
 
 static void add_job(Inquiry *inquiry, Job *job, bool *warned)
@@ -97,6 +127,7 @@ static void add_job(Inquiry *inquiry, Job *job, bool *warned)
     const Hindrance *hindrance = &inquiry->hindrance;
     Job *awaited;
     add_vertex(inquiry);
+    world->choice.partner = NULL;
     inquiry_judge(inquiry, job, &awaited);
     if (awaited)
         add_edge(inquiry, awaited->onward);
@@ -104,10 +135,8 @@ static void add_job(Inquiry *inquiry, Job *job, bool *warned)
         if (inquiry->jobs.items[i]->parent == job)
             add_edge(inquiry, inquiry->jobs.items[i]->onward);
     bool hindered = awaited || job->state == JOB_AWAITING;
-    for (int i = 0; !awaited && i < hindrance->obstacles.count; i++) {
-        add_obstacle(inquiry, job, hindrance->obstacles.items[i]);
-        hindered |= inquiry->vertices.items[hindrance->obstacles.items[i]].count > 0;
-    }
+    for (int i = 0; !awaited && i < hindrance->obstacles.count; i++)
+        hindered |= add_obstacle(inquiry, job, hindrance->obstacles.items[i]);
     if (hindered || warned[job->operation->index] || !hindrance->blockers.count)
         return;
     warned[job->operation->index] = true;

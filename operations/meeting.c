@@ -7,13 +7,15 @@
 #include "operations/tell.h"
 #include "operations/work.h"
 
+#include <glib.h>
+
 uint64_t meeting_key(const Meeting *meeting, const Job *job, bool mine)
 {
     uint64_t key = (uint64_t)meeting->index;
     for (const Match *match = meeting->matches; match < meeting->matches + meeting->match_count; match++) {
         const int attribute = mine ? match->mine : match->theirs;
-        key = number_key(key, attribute == MATCH_LABEL ? job->label
-                                                       : round_half_up(job->attributes[attribute] * 1e6));
+        const double value = attribute == MATCH_LABEL ? job->label : job->attributes[attribute];
+        key = number_key(key, round_half_up(value * 1e6));
     }
     return key;
 }
@@ -23,10 +25,22 @@ static int queue_signal(const World *world, const Job *job)
     return station_queue_signal(world->station, job->operation->index);
 }
 
+/* An ending counts for the jobs that are planned nearer to it than to the next of its service. */
+Tick meeting_lapses(const World *world, const Job *job)
+{
+    const Arrival *row = job->row < 0 ? NULL : &world->station->arrivals[job->row];
+    Tick interval = world->clock.day;
+    if (row && row->repeat)
+        interval = MIN(interval, row->repeat);
+    if (row && row->count > 1 && row->every.shape == SHAPE_CONSTANT && row->every.value > 0)
+        interval = MIN(interval, clock_span(&world->clock, row->every.value));
+    return job->planned + MAX(1, interval / 2);
+}
+
 bool meeting_is_made(World *world, const Meeting *meeting, const Job *job)
 {
     const Tick *latest = map_find(&world->meetings, meeting_key(meeting, job, true));
-    return latest && *latest > job->planned - world->clock.day / 2;
+    return latest && *latest > job->planned;
 }
 
 /* Drops the endings that no job, now or to come, could accept, so that memory does not grow with the horizon.
@@ -39,7 +53,7 @@ static void forget_old_meetings(World *world)
     MapEntries entries = {0};
     map_sorted(&world->meetings, &entries);
     for (int i = 0; i < entries.count; i++)
-        if (*(const Tick *)entries.items[i].record < oldest - world->clock.day / 2)
+        if (*(const Tick *)entries.items[i].record < oldest)
             map_remove(&world->meetings, entries.items[i].key);
     guard_release(entries.items);
     world->meetings_kept = world->meetings.count + world->jobs.made;
@@ -50,7 +64,7 @@ void meeting_record(World *world, const Job *job)
     EACH_INDEX (index, job->operation->awaited_by) {
         Tick *latest = map_obtain(&world->meetings,
                                   meeting_key(world->station->operations.meetings[*index], job, false));
-        *latest = job->planned > *latest ? job->planned : *latest;
+        *latest = MAX(*latest, meeting_lapses(world, job));
     }
     state_advance(&world->state, queue_signal(world, job));
     if (world->meetings.count > 2 * world->meetings_kept + 1024)

@@ -11,6 +11,9 @@ uint64_t meeting_key(const Meeting *meeting, const Job *job, bool mine);
 /* Judges the variant's meeting and its move together, since which job is joined may decide the route. */
 SELDOM bool meeting_judge(World *world, Job *job, const Variant *variant, Hindrance *hindrance);
 
+/* Jobs planned from this time on do not take this job's ending for their connection. */
+Tick meeting_lapses(const World *world, const Job *job);
+
 /* Whether the job that the `after` awaits has come. */
 bool meeting_is_made(World *world, const Meeting *meeting, const Job *job);
 
