@@ -161,7 +161,7 @@ static void test_acceleration_and_braking_lengthen_a_run(void **state)
               "East,boundary\n",                                                                             \
     .arrivals = "flow,operation,at,label,from\n"                                                             \
                 "up,to loop,0,U,West\n"                                                                      \
-                "down,to e1,1,D,East\n",                                                                     \
+                "down,to e1,1.5,D,East\n",                                                                   \
     .operations = "operation,move,next\n"                                                                    \
                   "to loop,loop,up halt\n"                                                                   \
                   "up halt,halt,up e1\n"                                                                     \
@@ -172,15 +172,15 @@ static void test_acceleration_and_braking_lengthen_a_run(void **state)
                   "down loop,loop,to West\n"                                                                 \
                   "to West,West\n"
 
-/* With the rule U waits in the loop from 2, until D has left the halt for the other loop track, at 6. */
+/* With the rule U waits in the loop from 2, until D has left the halt for the other loop track, at 6.5. */
 static void test_the_head_on_rule_holds_a_train_in_the_loop(void **state)
 {
     (void)state;
     g_autoptr(Simulation) jammed = SIMULATE_FAULTY(.settings = SPEED, SINGLE_LINE);
     g_autoptr(Simulation) s = SIMULATE(.settings = SPEED "avoid_head_on,yes\n", SINGLE_LINE);
     assert_int_equal(jammed->outcome.verdict, VERDICT_DEADLOCKED);
-    assert_starts(s, "U", "up halt", 6);
-    assert_figure(s, "cause.up halt.halt.delay", 4);
+    assert_starts(s, "U", "up halt", 6.5);
+    assert_figure(s, "cause.up halt.halt.delay", 4.5);
     assert_figure(s, "up.finished", 1);
     assert_figure(s, "down.finished", 1);
 }
