@@ -81,7 +81,7 @@ void folder_write_bytes(Folder *folder, const char *name, const void *bytes, lon
 {
     const char *path = folder_path(folder, name);
     g_mkdir_with_parents(keep(folder, g_path_get_dirname(path)), 0700);
-    if (!g_file_set_contents_full(path, bytes, size, G_FILE_SET_CONTENTS_NONE, 0600, NULL))
+    if (!g_file_set_contents(path, bytes, size, NULL))
         fail_msg("cannot write %s", name);
 }
 
