@@ -272,7 +272,8 @@ void print_design(const IstraResult *result, int design)
     print_decisions(&screen);
     print_busiest(&screen);
     if (screen.drifting)
-        puts("* Something keeps growing, so this figure depends on the horizon.");
+        printf("* %s, so this figure depends on the horizon.\n",
+               screen.about.deadlocked ? "Jobs stand still for good" : "Something keeps growing");
     printf("--format csv gives all %d figures; --report draws them.\n", screen.about.figure_count);
     screen_close(&screen);
 }
