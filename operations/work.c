@@ -177,6 +177,7 @@ static int conclude(World *world, Job *job, const Variant *variant)
     const Operation *operation = job->operation;
     for (Hold *hold = job->timed; hold; hold = hold->next) {
         hold->job = NULL;
+        state_signal(&world->state, hold->element); /* it can be interrupted no longer */
         agenda_add(&world->agenda, hold->until, EVENT_VACATE, hold);
     }
     EACH_INDEX (name, variant->release)

@@ -259,6 +259,26 @@ static void test_a_pause_stops_both_the_urgent_job_and_the_one_it_interrupted(vo
     assert_figure(s, "crane.delay", 10 + 20);
 }
 
+/* The crane is L's until 20, but its operation ends at 5. H lacks the line until 10, and from 5 the crane
+ * too. */
+static void test_a_for_that_outlasts_its_operation_is_not_interrupted(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(.elements = "element\n"
+                                                   "crane\n"
+                                                   "line\n",
+                                       .arrivals = "flow,operation,at,label\n"
+                                                   "f,low,0,L\n"
+                                                   "f,pass,0,P\n"
+                                                   "f,high,1,H\n",
+                                       .operations = "operation,duration,use,priority,interrupt\n"
+                                                     "low,5,crane for 20\n"
+                                                     "pass,10,line,2\n"
+                                                     "high,3,crane; line,1,yes\n");
+    assert_starts(s, "H", "high", 20);
+    assert_figure(s, "crane.delay", 2.5 + 10);
+}
+
 static void test_what_is_held_is_not_interrupted(void **state)
 {
     (void)state;
@@ -318,6 +338,7 @@ int main(void)
         cmocka_unit_test(test_interruptions_nest),
         cmocka_unit_test(test_the_lowest_is_interrupted_and_an_equal_is_not),
         cmocka_unit_test(test_a_pause_stops_both_the_urgent_job_and_the_one_it_interrupted),
+        cmocka_unit_test(test_a_for_that_outlasts_its_operation_is_not_interrupted),
         cmocka_unit_test(test_what_is_held_is_not_interrupted),
         cmocka_unit_test(test_an_interruption_needs_the_parallel_elements_in_service),
     };

@@ -15,11 +15,8 @@ static void assert_same(const Simulation *simulation, const char *how, const Mod
 {
     g_autofree char *difference =
         outcomes_differ(simulation->model, &simulation->outcome, model, other, tolerance);
-    if (!difference)
-        return;
-    g_autofree char *text = tables_text(simulation->tables);
-    g_printerr("%s", text);
-    fail_msg("%s: %s", how, difference);
+    if (difference)
+        simulation_fail(simulation, arena_printf(simulation->model->arena, "%s: %s", how, difference));
 }
 
 static void play_in_pieces(Run *run, uint32_t seed)
@@ -73,10 +70,33 @@ static void test_the_order_of_rows_changes_no_figure(void **state)
     for_each_seed(150, check_shuffle);
 }
 
+/* Jobs that are found deadlocked must still be so however long the run goes on. */
+static void check_lasting(Arena *arena, uint32_t seed)
+{
+    g_autoptr(Simulation) simulation = simulate_tables(random_model(arena, seed));
+    if (simulation->outcome.verdict != VERDICT_DEADLOCKED)
+        return;
+    Trial longer = simulation_trial(simulation, 0);
+    longer.horizon *= 3;
+    run_observe(simulation->run, 0, NULL, NULL);
+    run_self_check(simulation->run, false);
+    run_begin(simulation->run, longer);
+    run_finish(simulation->run, &simulation->outcome);
+    if (simulation->outcome.verdict != VERDICT_DEADLOCKED)
+        simulation_fail(simulation, simulation->findings);
+}
+
+static void test_a_deadlock_lasts(void **state)
+{
+    (void)state;
+    for_each_seed(150, check_lasting);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_observing_reusing_and_stepping_change_no_figure),
+        cmocka_unit_test(test_a_deadlock_lasts),
         cmocka_unit_test(test_the_order_of_rows_changes_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -78,14 +78,6 @@ static void add_through_trains(Railway *line, int count)
     add_trains(line, "down", line->stations - 1, "East", count);
 }
 
-static void require(const Simulation *simulation, bool condition)
-{
-    g_autofree char *text = tables_text(simulation->tables);
-    if (!condition)
-        g_printerr("%s", text);
-    assert_true(condition);
-}
-
 /* One train at a time would take at most 7 * (2.7 + 3) = 40 minutes on average, so 16 are through by 1,500.
  */
 static void check_through_trains(Arena *arena, uint32_t seed)
@@ -93,8 +85,8 @@ static void check_through_trains(Arena *arena, uint32_t seed)
     Railway line = line_of(seed);
     add_through_trains(&line, 8);
     g_autoptr(Simulation) simulation = simulate_line(&line, arena);
-    require(simulation, simulation_figure(simulation, "up.finished") == 8);
-    require(simulation, simulation_figure(simulation, "down.finished") == 8);
+    if (simulation_figure(simulation, "up.finished") + simulation_figure(simulation, "down.finished") != 16)
+        simulation_fail(simulation, "not all trains get through");
 }
 
 static void test_all_trains_get_through(void **state)
@@ -114,7 +106,8 @@ static void check_shuttles(Arena *arena, uint32_t seed)
     add_trains(&line, "enter", 0, "West", between(&line, 2, 7));
     g_autoptr(Simulation) simulation = simulate_line(&line, arena);
     const GArray *entries = simulation->ledger->entries;
-    require(simulation, g_array_index(entries, Entry, entries->len - 1).time > 1400);
+    if (g_array_index(entries, Entry, entries->len - 1).time < 1400)
+        simulation_fail(simulation, "the shuttles stop");
 }
 
 static void test_shuttles_keep_going_round(void **state)

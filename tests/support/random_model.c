@@ -158,11 +158,39 @@ static const char *write_operations(Author *author, Arena *arena)
     ",,,,{10|exponential(15)}},"                                                                             \
     "{0|3|8|exponential(5)},{pause|finish},{yes|}\n"
 
+#define POOL "{p|q|r|s}[15 (2)|(0)]"
+
+/* Mostly bare queues, which the engine has short cuts for; some come in crowds. */
+static Tables plain_model(Author *author, Arena *arena)
+{
+    Tables tables = {.settings = table_of(author, arena, SETTINGS)};
+    tables.elements = table_of(author, arena,
+                               "element,kind,count,capacity,initial,unit,holding_cost,values,groups\n"
+                               "p,,{1|2|3},,,,,,\nq,,{2|5},,,,,,\nr,,2,,,,,,\ns,,{2|70},,,,,,\n");
+    write_pattern(author,
+                  "operation,duration,use,hold,next,priority,interrupt,timeout,claim_after,alongside\n");
+    for (; author->row < author->operations; author->row++)
+        write_pattern(author, "o#,{0|" TIME "|" TIME "},{|" POOL "|" POOL "|" POOL "|" POOL "; " POOL
+                              "}[4 ; p for 3],[5 q],"
+                              "@[10 ; @(30%)],[40 1|2],[10 yes],[10 0|9],[8 0|4],[4 b]\n"
+                              "[10 o#," TIME "," POOL ",,@,,,,,\n]");
+    tables.operations = table_of(author, arena, "o#,1," POOL ",,[10 o0(30%)],,,,,\nb,2," POOL ",,,,,,,\n");
+    tables.arrivals = table_of(author, arena,
+                               "flow,operation,at,every,count,wagons\nf,o0,,{2|5|exponential(3)},,[30 2]\n"
+                               "[50 g,o{0|1},0,{3|5},,\n][25 h,o0,{0|20},,70,\n][15 f,o1,20,,70,\n]");
+    tables.outages = table_of(author, arena,
+                              "element,every,duration,effect,each\n"
+                              "[30 {p|q},{20|exponential(30)},{2|5},{pause|finish},{yes|}\n]");
+    return tables;
+}
+
 Tables random_model(Arena *arena, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GString) text = g_string_new(NULL);
     Author author = {random, text, 0, g_rand_int_range(random, 2, 7), g_rand_double_range(random, 0.2, 1.4)};
+    if (seed % 5 == 4)
+        return plain_model(&author, arena);
     Tables tables = {.settings = table_of(&author, arena, SETTINGS)};
     tables.elements = table_of(&author, arena, ELEMENTS);
     tables.layout = table_of(&author, arena, LAYOUT);
@@ -216,7 +244,7 @@ Tables random_model_shuffled(Arena *arena, Tables tables, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     tables.elements = shuffle_rows(arena, random, tables.elements, 8);
-    tables.layout = shuffle_rows(arena, random, tables.layout, 4);
+    tables.layout = tables.layout ? shuffle_rows(arena, random, tables.layout, 4) : NULL;
     tables.operations = shuffle_rows(arena, random, tables.operations, 0);
     tables.arrivals = shuffle_rows(arena, random, tables.arrivals, -1);
     tables.outages = shuffle_rows(arena, random, tables.outages, -1);

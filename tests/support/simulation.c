@@ -18,7 +18,7 @@ static Source *source_of_tables(Tables tables)
     return source;
 }
 
-char *tables_text(Tables tables)
+static char *tables_text(Tables tables)
 {
     Source *source = source_of_tables(tables);
     GString *text = g_string_new(NULL);
@@ -49,7 +49,7 @@ char *tables_diagnosis(Tables tables)
 }
 
 /* cmocka cuts its own messages short. */
-static void fail_with(const Simulation *simulation, const char *reason)
+void simulation_fail(const Simulation *simulation, const char *reason)
 {
     g_autofree char *text = tables_text(simulation->tables);
     g_printerr("%s", text);
@@ -67,7 +67,7 @@ Simulation *simulation_begin(Tables tables)
     Simulation *simulation = g_new0(Simulation, 1);
     g_autofree char *said = load(simulation, tables);
     if (!simulation->design) {
-        fail_with(simulation, said);
+        simulation_fail(simulation, said);
         return simulation;
     }
     simulation->ledger = ledger_new(simulation->design);
@@ -86,16 +86,16 @@ Simulation *simulation_finish(Simulation *simulation)
     if (outcome->verdict != VERDICT_FAILED)
         ledger_close(simulation->ledger, outcome);
     if (strstr(simulation->findings, "self-check") || strstr(simulation->findings, "internal error"))
-        fail_with(simulation, simulation->findings);
+        simulation_fail(simulation, simulation->findings);
     if (simulation->ledger->fault)
-        fail_with(simulation, simulation->ledger->fault);
+        simulation_fail(simulation, simulation->ledger->fault);
     return simulation;
 }
 
 Simulation *simulation_expect_sound(Simulation *simulation)
 {
     if (*simulation->findings)
-        fail_with(simulation, simulation->findings);
+        simulation_fail(simulation, simulation->findings);
     return simulation;
 }
 

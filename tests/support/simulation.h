@@ -11,9 +11,6 @@ typedef struct {
         *situations;
 } Tables;
 
-/* All of them under their names, for g_free. */
-char *tables_text(Tables tables);
-
 /* What loading and binding them says, one to a line, for g_free. */
 char *tables_diagnosis(Tables tables);
 
@@ -35,6 +32,9 @@ Simulation *simulation_finish(Simulation *simulation);
 
 /* Fails the test unless there are no findings. */
 Simulation *simulation_expect_sound(Simulation *simulation);
+
+/* Prints the tables, and fails the test. */
+void simulation_fail(const Simulation *simulation, const char *reason);
 
 void simulation_free(Simulation *simulation);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Simulation, simulation_free)
