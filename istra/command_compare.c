@@ -103,12 +103,13 @@ static bool *real_marks(const IstraResult *result, const json_t *list)
 static void print_comparison(const IstraResult *result, const json_t *summary)
 {
     const json_t *list = json_object_get(summary, "real");
-    g_autofree bool *real = real_marks(result, list);
+    bool *real = real_marks(result, list);
     print_heading(summary);
     Grid *grid = grid_new("Figure|>A|>B|>B - A|in B it is");
     int shown = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(INTERESTS); i++)
         shown += add_rows(grid, result, real, &INTERESTS[i]);
+    g_free(real);
     grid_print(grid);
     if ((int)json_array_size(list) > shown)
         print_paragraph(0, "Real differences in all: %zu of %d figures. --format csv lists every figure.",
@@ -117,7 +118,7 @@ static void print_comparison(const IstraResult *result, const json_t *summary)
 
 static json_t *json_of_differences(const IstraResult *result, const json_t *summary)
 {
-    g_autofree bool *real = real_marks(result, json_object_get(summary, "real"));
+    bool *real = real_marks(result, json_object_get(summary, "real"));
     json_t *rows = json_array();
     for (int i = 0; i < istra_result_difference_count(result); i++) {
         double a, b;
@@ -128,6 +129,7 @@ static json_t *json_of_differences(const IstraResult *result, const json_t *summ
                             json_of_number(b), "difference", json_of_number(figure.mean), "half_width",
                             json_of_number(figure.half_width), "unit", figure.unit, "real", real[i]));
     }
+    g_free(real);
     return rows;
 }
 

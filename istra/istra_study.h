@@ -72,7 +72,7 @@ typedef struct {
     const char *change;  /* "crews 1 → 2" */
     const char *because; /* "crew causes 71% of the delay cost" */
     double objective;    /* on the search's own replications */
-    int replications;    /* spent until then */
+    double replications; /* spent until then; a short run counts by its share */
 } IstraStep;
 
 ISTRA_API int istra_study_step_count(const IstraStudy *study);

@@ -137,7 +137,7 @@ void print_descent(const json_t *summary)
     g_autofree char *fresh = g_strdup_printf(" The answer is measured on %.0f fresh seed%s.", confirmed,
                                              confirmed == 1 ? "" : "s");
     print_paragraph(0, "The search took %.0f replication%s, and stopped when %s.%s",
-                    summary_value(summary, "replications"),
+                    ceil(summary_value(summary, "replications")),
                     summary_value(summary, "replications") == 1 ? "" : "s", summary_text(summary, "stopped"),
                     confirmed > 0 ? fresh : "");
     if (json_array_size(json_object_get(summary, "steps")))

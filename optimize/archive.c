@@ -73,6 +73,8 @@ Design *archive_bind_values(const Archive *archive, const double *parameters, Di
         design->warmup = archive->trial.warmup;
         design->warmup_auto = false;
     }
+    if (design && archive->trial.horizon > 0)
+        design->horizon = archive->trial.horizon;
     return design;
 }
 
@@ -192,7 +194,7 @@ static int by_figure(const void *a, const void *b)
 
 void archive_replay(const Archive *archive, const Candidate *candidate, int columns, Sample *sample)
 {
-    g_autofree Reading *readings = g_new(Reading, (size_t)columns);
+    Reading *readings = g_new(Reading, (size_t)columns);
     for (int r = 0; r < candidate->count; r++) {
         const double *row = row_of(archive, candidate, r);
         Outcome outcome = {.verdict = row[0] != 0 ? VERDICT_DEADLOCKED : VERDICT_SOUND, .readings = readings};
@@ -202,6 +204,7 @@ void archive_replay(const Archive *archive, const Candidate *candidate, int colu
         qsort(readings, outcome.count, sizeof *readings, by_figure);
         sample_add(sample, trial_of(archive, sample->design, r), &outcome);
     }
+    g_free(readings);
     if (candidate->failed)
         sample_add(sample, trial_of(archive, sample->design, candidate->count),
                    &(Outcome){.verdict = VERDICT_FAILED});

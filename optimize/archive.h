@@ -26,7 +26,8 @@ typedef struct {
     const Lattice *lattice;
     Workers *workers;
     Arena *arena;
-    Trial trial;           /* the origin's, whose warm-up serves all where that is `auto` */
+    /* The seed; the warm-up of designs that have it `auto`; and a horizon instead of their own, unless 0. */
+    Trial trial;
     int spent, allowance;  /* replications; the first never passes the second */
     GArray *columns;       /* Figure */
     GHashTable *numbers;   /* of the columns, by figure */

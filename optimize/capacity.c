@@ -1,5 +1,6 @@
 #include "optimize/capacity.h"
 
+#include "data/text.h"
 #include "optimize/bracket.h"
 #include "optimize/explanation.h"
 #include "optimize/limit.h"
@@ -255,7 +256,35 @@ static void release(Study *study)
 
 static const StudyKind CAPACITY = {"capacity", iterate, progress, record_capacity, release};
 
-/* A step of 1 is the table's default, so it binds only where the model itself wants whole numbers. */
+static bool is_just(const Formula *formula, const Parameter *parameter)
+{
+    if (!formula_given(formula))
+        return false;
+    Arena *arena = arena_new();
+    char *text = g_strdelimit(arena_text(arena, formula->body->cell.text), "[]", ' ');
+    const char *name = instance_qualify(arena, formula->body->cell.instance, SPACE_THING, text);
+    const bool same = g_str_equal(text_key(arena, name), text_key(arena, parameter->name));
+    arena_free(arena);
+    return same;
+}
+
+/* Whether it stands alone in a cell that counts trains, members or wagons. */
+static bool is_a_count(const Station *station, const Parameter *parameter)
+{
+    bool found = false;
+    for (const Element *element = station->elements.items;
+         element < station->elements.items + station->elements.count; element++)
+        found |= is_just(&element->given.count, parameter) || is_just(&element->given.capacity, parameter);
+    for (const Arrival *row = station->arrivals; row < station->arrivals + station->arrival_count; row++) {
+        found |= is_just(&row->given.count, parameter);
+        for (int i = 0; i < row->attribute_count; i++)
+            found |= row->attributes[i].attribute < station->elements.unit_count &&
+                     is_just(&row->attributes[i].value, parameter);
+    }
+    return found;
+}
+
+/* A step of 1 is the table's default, so it binds only a count. */
 static Bracket bracket_of(const Capacity *capacity, double step)
 {
     const Parameter *parameter = &capacity->subject.design->model->parameters[capacity->parameter];
@@ -269,9 +298,7 @@ static Bracket bracket_of(const Capacity *capacity, double step)
         bracket.origin = parameter->min;
         bracket.step = parameter->step;
     } else if (step == 0) {
-        Design *fractional = bind_at(capacity, bracket.start + 0.0137, NULL);
-        bracket.step = !fractional && bracket.start == floor(bracket.start);
-        design_free(fractional);
+        bracket.step = is_a_count(&capacity->subject.design->model->station, parameter);
     }
     return bracket;
 }

@@ -25,22 +25,17 @@ static void choose_warmup(Descent *descent)
 
 static Stage descent_open(Descent *descent)
 {
-    Search *search = &descent->search;
-    Archive *archive = search->archive;
     descent_allow(descent, false);
     if (descent->subject.design->warmup_auto)
         choose_warmup(descent);
-    if (descent->plan.classic)
-        return STAGE_CLASSIC;
-    archive_replicate(archive, &search->centre, 1, 1);
-    return STAGE_LEAP;
+    return descent->plan.classic ? STAGE_CLASSIC : STAGE_SCOUT;
 }
 
 static Stage (*const STAGES[])(Descent *) = {
-    [STAGE_OPEN] = descent_open,         [STAGE_CLASSIC] = descent_classic, [STAGE_ONWARD] = descent_onward,
-    [STAGE_LEAP] = descent_leap,         [STAGE_PROBE] = descent_probe,     [STAGE_FAR] = descent_far,
-    [STAGE_EXCHANGE] = descent_exchange, [STAGE_SHARPEN] = descent_sharpen, [STAGE_CHECK] = descent_check,
-    [STAGE_CONFIRM] = descent_confirm,   [STAGE_JUDGE] = descent_judge,
+    [STAGE_OPEN] = descent_open,     [STAGE_CLASSIC] = descent_classic,   [STAGE_SCOUT] = descent_scout,
+    [STAGE_ONWARD] = descent_onward, [STAGE_LEAP] = descent_leap,         [STAGE_PROBE] = descent_probe,
+    [STAGE_FAR] = descent_far,       [STAGE_EXCHANGE] = descent_exchange, [STAGE_SHARPEN] = descent_sharpen,
+    [STAGE_CHECK] = descent_check,   [STAGE_CONFIRM] = descent_confirm,   [STAGE_JUDGE] = descent_judge,
 };
 
 static bool iterate(Study *study)
@@ -61,13 +56,15 @@ static double progress(const Study *study)
     const Descent *descent = (const Descent *)study;
     if (descent->stage == STAGE_DONE)
         return 1;
-    return descent->plan.budget ? fmin(1, (double)descent_spent(descent) / descent->plan.budget) : -1;
+    return descent->plan.budget ? fmin(1, descent_spent(descent) / descent->plan.budget) : -1;
 }
 
 static void release(Study *study)
 {
     Descent *descent = (Descent *)study;
     descent_drop_confirmation(descent);
+    if (descent->scout.arena)
+        search_clear(&descent->scout);
     search_clear(&descent->search);
     g_free(descent);
 }
@@ -112,18 +109,17 @@ Study *descent_new(Subject subject, Workers *workers, DescentPlan plan, bool *mi
     return &descent->study;
 }
 
-void descent_take(Descent *descent, Candidate *to, const char *because)
+void descent_take(Descent *descent, Search *search, Candidate *to, const char *because)
 {
-    Search *search = &descent->search;
     const StepAccount account = {
         .change = lattice_change(&search->lattice, search->arena, search->centre->levels, to->levels),
         .because = because,
         .objective = archive_mean(search->archive, to, search->columns[0]),
-        .replications = search->archive->spent};
-    *ARENA_PUSH(search->arena, Step, descent->steps, descent->step_count) =
-        (Step){account, search->centre, to};
+        .replications = descent_spent(descent)};
+    *ARENA_PUSH(descent->search.arena, Step, descent->steps, descent->step_count) =
+        (Step){account, search->centre, to, false};
     search->centre = to;
-    descent->open = false;
+    descent->hope = 0;
 }
 
 int descent_step_count(const Study *study)

@@ -19,8 +19,8 @@ Study *descent_new(Subject subject, Workers *workers, DescentPlan plan, bool *mi
 
 typedef struct {
     const char *change, *because;
-    double objective; /* on the search's own replications */
-    int replications; /* spent when it was taken */
+    double objective;    /* on the search's own replications */
+    double replications; /* spent when it was taken */
 } StepAccount;
 
 /* The steps taken so far; none if the study is of another kind. */

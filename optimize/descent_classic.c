@@ -26,7 +26,7 @@ static Candidate *next_point(Descent *descent, Culprit *worst)
 {
     const Search *search = &descent->search;
     const int count = search->lattice.count;
-    g_autofree Pull *pulls = g_new(Pull, (size_t)count);
+    Pull *pulls = g_new(Pull, (size_t)count);
     forecast_learn(search->forecast, search->centre);
     *worst = (Culprit){0};
     for (int i = 0; i < count; i++) {
@@ -44,6 +44,7 @@ static Candidate *next_point(Descent *descent, Culprit *worst)
             levels[i] = axis_clamp(&search->lattice.axes[i], levels[i] + whole);
             moved |= levels[i] != search->centre->levels[i];
         }
+    g_free(pulls);
     return worst->element ? archive_candidate(search->archive, levels) : NULL;
 }
 
@@ -77,7 +78,7 @@ static const char *take_step(Descent *descent)
     const bool pressed = search->centre->deadlocked || (after_price && from.excess > 0);
     if (next->deadlocked > search->centre->deadlocked || !(pressed || standing_beats(to, from)))
         return "the next step did not help";
-    descent_take(descent, next, leap_accusation(search->arena, worst));
+    descent_take(descent, &descent->search, next, leap_accusation(search->arena, worst));
     return NULL;
 }
 
@@ -92,7 +93,8 @@ Stage descent_classic(Descent *descent)
     descent_allow(descent, true);
     g_autoptr(GPtrArray) singles = g_ptr_array_new();
     for (int i = 0; i < 2 * search->lattice.count; i++) {
-        Candidate *single = search_neighbour(search, i / 2, search->centre->levels[i / 2] + (i % 2 ? 1 : -1));
+        const int axis = i / 2;
+        Candidate *single = search_neighbour(search, axis, search->centre->levels[axis] + (i % 2 ? 1 : -1));
         if (single)
             g_ptr_array_add(singles, single);
     }

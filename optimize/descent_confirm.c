@@ -22,10 +22,10 @@ void descent_allow(Descent *descent, bool checking)
     const int each = MIN(MAX(budget / 16, budget >= 8 ? 2 : 1), wanted_replications(descent));
     const int confirmation = budget >= PAIRED_BUDGET ? 2 * each : each;
     const int check = !checking && budget / 20 >= axes ? 3 * axes : 0;
-    descent->search.archive->allowance = budget - confirmation - check;
+    descent->search.archive->allowance = budget - confirmation - check - (int)ceil(descent_scouted(descent));
 }
 
-int descent_spent(const Descent *descent)
+static int full_runs(const Descent *descent)
 {
     int spent = descent->search.archive->spent;
     for (int i = 0; descent->confirmation && i < descent->design_count; i++) {
@@ -35,10 +35,15 @@ int descent_spent(const Descent *descent)
     return spent;
 }
 
+double descent_spent(const Descent *descent)
+{
+    return full_runs(descent) + descent_scouted(descent);
+}
+
 void descent_drop_confirmation(Descent *descent)
 {
     if (descent->confirmation)
-        descent->search.archive->spent = descent_spent(descent);
+        descent->search.archive->spent = full_runs(descent);
     experiment_free(descent->confirmation);
     descent->confirmation = NULL;
     while (descent->design_count)
@@ -47,7 +52,7 @@ void descent_drop_confirmation(Descent *descent)
 
 static int left_of_budget(const Descent *descent)
 {
-    return descent->plan.budget ? descent->plan.budget - descent_spent(descent) : INT_MAX;
+    return descent->plan.budget ? descent->plan.budget - (int)ceil(descent_spent(descent)) : INT_MAX;
 }
 
 static bool has_moved(const Descent *descent)
@@ -138,6 +143,6 @@ Stage descent_judge(Descent *descent)
         return STAGE_DONE;
     descent_drop_confirmation(descent);
     descent_allow(descent, false);
-    descent->open = true;
+    descent->hope = 1;
     return STAGE_LEAP;
 }

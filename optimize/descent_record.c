@@ -40,10 +40,9 @@ static void add_design(const Telling *telling, const char *role, const Sample *s
         design->parameters[lattice->axes[i].index].varied = true;
 }
 
-static void add_tried(const Telling *telling)
+static void add_tried(const Telling *telling, const Search *search)
 {
-    const Search *search = &telling->descent->search;
-    for (guint i = 0; i < search->archive->candidates->len; i++) {
+    for (guint i = 0; search->archive && i < search->archive->candidates->len; i++) {
         Candidate *candidate = search->archive->candidates->pdata[i];
         Sample *sample = candidate->count || candidate->failed ? replay(search, candidate) : NULL;
         if (!sample)
@@ -98,17 +97,20 @@ static bool tell_limits(const Telling *telling, json_t *summary, json_t *notes)
 
 static void note_bounds(const Search *search, json_t *notes)
 {
-    for (int top = 1; top >= 0; top--) {
-        g_autoptr(GString) names = g_string_new("");
-        int count = 0;
-        for (int i = 0; i < search->lattice.count; i++)
-            if (search->centre->levels[i] == (top ? search->lattice.axes[i].top : 0))
-                g_string_append_printf(names, "%s%s", count++ ? ", " : "", search->lattice.axes[i].name);
-        if (count)
-            summary_say(notes, "On a bound: %s %s at %s %s. A wider range may hold a better design.",
-                        names->str, count > 1 ? "are" : "is", count > 1 ? "their" : "its",
-                        top ? "max" : "min");
-    }
+    enum { NAMED = 6 };
+    g_autoptr(GString) names = g_string_new("");
+    int count = 0;
+    for (int top = 1; top >= 0; top--)
+        for (int i = 0; i < search->lattice.count; i++) {
+            const Axis *axis = &search->lattice.axes[i];
+            if (search->centre->levels[i] == (top ? axis->top : 0) && count++ < NAMED)
+                g_string_append_printf(names, "%s%s at its %s", count > 1 ? ", " : "", axis->name,
+                                       top ? "max" : "min");
+        }
+    if (count > NAMED)
+        g_string_append_printf(names, " and %d more", count - NAMED);
+    if (count)
+        summary_say(notes, "On a bound: %s. A wider range may hold a better design.", names->str);
 }
 
 static void note_overload(const Telling *telling, json_t *notes)
@@ -173,7 +175,8 @@ static Conclusion tell(const Telling *telling)
     const bool confirmed = descent_confirmed_best(descent), over = descent->stage == STAGE_DONE;
     if (telling->start)
         add_design(telling, "start", telling->start);
-    add_tried(telling);
+    add_tried(telling, &descent->scout);
+    add_tried(telling, search);
     add_design(telling, "best", telling->best);
     const Pairing *pairing = confirmed ? experiment_pairing(descent->confirmation) : NULL;
     if (pairing)
@@ -222,13 +225,14 @@ static Conclusion tell_failure(const Telling *telling)
 Conclusion descent_record(const Study *study, Record *record)
 {
     const Descent *descent = (const Descent *)study;
-    const Search *search = &descent->search;
     Telling telling = {.descent = descent,
                        .record = record,
                        .model = study_record_subject(record, &descent->subject),
                        .designs = g_hash_table_new(NULL, NULL),
                        .start = descent_confirmed_start(descent),
                        .best = descent_confirmed_best(descent)};
+    const bool scouting = descent->stage == STAGE_SCOUT && descent->scout.archive;
+    const Search *search = scouting ? &descent->scout : &descent->search;
     Sample *own_start = telling.start ? NULL : replay(search, search->archive->candidates->pdata[0]);
     Sample *own_best = telling.best ? NULL : replay(search, search->centre);
     telling.start = telling.start ? telling.start : own_start;

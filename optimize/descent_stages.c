@@ -10,8 +10,11 @@ enum {
     MOST_EFFORT = 1024,
 };
 
+/* A leap that is forecast to gain less than this share is left to the probes. */
+static const double LEAST_LEAP = 2e-4;
+
 static const RaceRules ON_TRUST = {.least = 1, .proof = 0};
-static const RaceRules ON_PROOF = {.least = 1, .proof = 1};
+static const RaceRules ON_PROOF = {.least = 1, .proof = 1, .worth = 0.002};
 
 static bool is_thorough(const Search *search)
 {
@@ -53,7 +56,7 @@ Stage descent_onward(Descent *descent)
     for (int i = 0; i < search->lattice.count; i++) {
         const Axis *axis = &search->lattice.axes[i];
         const double distance = last->to->levels[i] - last->from->levels[i];
-        levels[i] = axis_clamp(axis, levels[i] + (axis_is_wide(axis) ? 2 : 1) * distance);
+        levels[i] = axis_clamp(axis, levels[i] + (axis_is_wide(axis) || last->onward ? 2 : 1) * distance);
     }
     Candidate *further = archive_candidate(search->archive, levels);
     if (further == search->centre || !race_one(search, further, ON_PROOF).winner)
@@ -62,18 +65,19 @@ Stage descent_onward(Descent *descent)
         if (axis_is_wide(&search->lattice.axes[i]))
             search->courses[i].stride =
                 MAX(search->courses[i].stride, abs(further->levels[i] - search->centre->levels[i]) / 2);
-    descent_take(descent, further, measured(search, further, "going on the same way"));
+    descent_take(descent, &descent->search, further, measured(search, further, "going on the same way"));
+    descent->steps[descent->step_count - 1].onward = true;
     return STAGE_ONWARD;
 }
 
 Stage descent_leap(Descent *descent)
 {
-    const Search *search = &descent->search;
-    g_autoptr(GPtrArray) proposals = leap_propose(search);
+    Search *search = &descent->search;
+    g_autoptr(GPtrArray) proposals = leap_propose(search, LEAST_LEAP);
     for (guint i = 0; i < proposals->len; i++) {
-        const RaceResult result = race_one(search, proposals->pdata[i], ON_TRUST);
-        if (result.winner) {
-            descent_take(descent, result.winner, leap_reason(search, result.winner));
+        Candidate *winner = race_one(search, proposals->pdata[i], ON_TRUST).winner;
+        if (winner) {
+            descent_take(descent, search, winner, leap_reason(search, winner));
             return STAGE_LEAP;
         }
     }
@@ -133,12 +137,12 @@ static bool race_singles(Descent *descent, const GArray *singles, guint heat, Ra
         for (guint i = first; i < end; i++)
             g_ptr_array_add(entrants, all[i].candidate);
         const RaceResult result = race_run(search, entrants, rules);
-        descent->open |= result.open;
+        descent->hope = fmax(descent->hope, result.hope);
         for (guint i = first; descent->stage == STAGE_PROBE && i < end; i++)
             remember(search, &all[i]);
         for (guint i = first; i < end; i++)
             if (all[i].candidate == result.winner) {
-                descent_take(descent, result.winner, probe_reason(search, &all[i]));
+                descent_take(descent, &descent->search, result.winner, probe_reason(search, &all[i]));
                 return true;
             }
     }
@@ -155,12 +159,13 @@ Stage descent_probe(Descent *descent)
         guint count = 0;
         while (count < singles->len && g_array_index(singles, Single, count).promise > visible)
             count++;
-        descent->open |= count < singles->len;
+        if (count < singles->len)
+            descent->hope = 1;
         g_array_set_size(singles, count);
     }
     if (race_singles(descent, singles, (guint)MAX(search->effort, 2), ON_PROOF))
         return STAGE_ONWARD;
-    return shorten_strides(search) ? STAGE_PROBE : STAGE_FAR;
+    return shorten_strides(search) ? STAGE_PROBE : STAGE_EXCHANGE;
 }
 
 /* These longer shots may have a third of what is left of the budget. It takes the list. */
@@ -173,42 +178,49 @@ static bool race_long_shots(Descent *descent, GPtrArray *list, const char *how)
     for (guint i = 0; i < entrants->len; i++)
         if (((Candidate *)entrants->pdata[i])->count == 0 && affordable-- <= 0)
             g_ptr_array_remove_index(entrants, i--);
-    const RaceResult result = race_run(search, entrants, (RaceRules){.least = 1, .proof = 1.5});
-    descent->open |= result.open;
+    RaceRules rules = ON_PROOF;
+    rules.proof *= is_thorough(search) ? 1.5 : 1;
+    const RaceResult result = race_run(search, entrants, rules);
+    descent->hope = fmax(descent->hope, result.hope);
     if (result.winner)
-        descent_take(descent, result.winner, measured(search, result.winner, how));
+        descent_take(descent, &descent->search, result.winner, measured(search, result.winner, how));
     return result.winner != NULL;
-}
-
-Stage descent_far(Descent *descent)
-{
-    const Search *search = &descent->search;
-    if (search->effort == 4 && !is_unsound(search))
-        return STAGE_EXCHANGE;
-    return race_long_shots(descent, neighbours_far(search), "a trial farther off") ? STAGE_LEAP
-                                                                                   : STAGE_EXCHANGE;
-}
-
-Stage descent_exchange(Descent *descent)
-{
-    const Search *search = &descent->search;
-    if (!is_thorough(search))
-        return STAGE_SHARPEN;
-    return race_long_shots(descent, neighbours_exchange(search), "changing them together") ? STAGE_ONWARD
-                                                                                           : STAGE_SHARPEN;
 }
 
 static int most_effort(const Descent *descent)
 {
-    const int usual = MAX(USUAL_EFFORT, descent->subject.design->replications);
+    const Search *search = &descent->search;
+    const bool plain = search_noise(search) < 0.05 && !race_near_limit(search);
+    const int usual = MAX(plain ? USUAL_EFFORT / 2 : USUAL_EFFORT, descent->subject.design->replications);
     return descent->plan.budget ? MAX(usual, MIN(descent->plan.budget / 32, MOST_EFFORT)) : usual;
+}
+
+/* While a single step may still gain much, replications are better spent on that than on long shots. */
+static bool looks_widely(const Descent *descent)
+{
+    const Search *search = &descent->search;
+    const bool last =
+        search->effort >= most_effort(descent) || archive_left(search->archive) / 12 < search->effort;
+    return search->steady || (is_thorough(search) && (last || descent->hope < 0.02));
+}
+
+Stage descent_far(Descent *descent)
+{
+    GPtrArray *list = neighbours_far(&descent->search, looks_widely(descent));
+    return race_long_shots(descent, list, "a trial farther off") ? STAGE_LEAP : STAGE_SHARPEN;
+}
+
+Stage descent_exchange(Descent *descent)
+{
+    GPtrArray *list = neighbours_exchange(&descent->search, looks_widely(descent));
+    return race_long_shots(descent, list, "changing them together") ? STAGE_ONWARD : STAGE_FAR;
 }
 
 Stage descent_sharpen(Descent *descent)
 {
     Search *search = &descent->search;
-    const bool settled =
-        search->steady || (is_thorough(search) && !descent->open && !race_near_limit(search));
+    const bool settled = search->steady || (is_thorough(search) && descent->hope <= RACE_INDIFFERENCE &&
+                                            !race_near_limit(search));
     const bool spent = archive_left(search->archive) < (search->steady ? 1 : 3 * search->effort);
     if (settled || spent || search->effort >= most_effort(descent)) {
         const bool cut_short = spent && (search->steady || !settled);
@@ -219,7 +231,7 @@ Stage descent_sharpen(Descent *descent)
     search->steady =
         search->effort == 1 && search->centre->count == 2 && !search->centre->varies && !descent->attempts;
     search->effort *= search->steady ? 1 : 2;
-    descent->open = false;
+    descent->hope = 0;
     return STAGE_LEAP;
 }
 
@@ -232,7 +244,8 @@ Stage descent_check(Descent *descent)
         return race_singles(descent, singles, 1, ON_TRUST) ? STAGE_CHECK : STAGE_CONFIRM;
     /* First a bare look at each, so that what is left for better intervals is shared among all. */
     for (int least = 2; least <= THOROUGH_EFFORT; least *= 2)
-        if (race_singles(descent, singles, MAX(singles->len, 1), (RaceRules){.least = least, .proof = 0.5}))
+        if (race_singles(descent, singles, MAX(singles->len, 1),
+                         (RaceRules){.least = least, .proof = 0.7, .worth = 0.0002}))
             return STAGE_CHECK;
     return STAGE_CONFIRM;
 }

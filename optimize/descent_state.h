@@ -8,11 +8,12 @@
 typedef enum {
     STAGE_OPEN,
     STAGE_CLASSIC,
+    STAGE_SCOUT,    /* leaps on short runs */
     STAGE_ONWARD,   /* further along the last step */
     STAGE_LEAP,     /* where the forecast points */
     STAGE_PROBE,    /* one parameter at a time */
+    STAGE_EXCHANGE, /* one parameter for another */
     STAGE_FAR,      /* across whole ranges */
-    STAGE_EXCHANGE, /* two parameters at a time */
     STAGE_SHARPEN,  /* more replications of everything */
     STAGE_CHECK,    /* each single step from the answer */
     STAGE_CONFIRM,  /* the answer, on fresh seeds */
@@ -23,6 +24,7 @@ typedef enum {
 typedef struct {
     StepAccount account;
     const Candidate *from, *to;
+    bool onward; /* it went on the way of the one before */
 } Step;
 
 typedef struct {
@@ -30,10 +32,11 @@ typedef struct {
     Subject subject;
     DescentPlan plan;
     Search search;
+    Search scout; /* on short runs; all zero if there were none */
     Stage stage;
     int step_count;
     Step *steps;
-    bool open;           /* since the last step or rise in effort, some candidate may yet be better */
+    double hope;         /* the most that a candidate since the last step or rise in effort may well gain */
     double *carry;       /* of the classic rule: for each axis, the part of a step not yet taken */
     const char *stopped; /* why */
 
@@ -44,9 +47,10 @@ typedef struct {
 } Descent;
 
 /* Makes `to` the centre. */
-void descent_take(Descent *descent, Candidate *to, const char *because);
+void descent_take(Descent *descent, Search *search, Candidate *to, const char *because);
 
 /* Each of these does its stage, and gives the next. */
+Stage descent_scout(Descent *descent);
 Stage descent_onward(Descent *descent);
 Stage descent_leap(Descent *descent);
 Stage descent_probe(Descent *descent);
@@ -67,8 +71,9 @@ const Sample *descent_confirmed_start(const Descent *descent);
 const Sample *descent_confirmed_best(const Descent *descent);
 void descent_drop_confirmation(Descent *descent);
 
-/* Replications so far, those of a confirmation under way included. */
-int descent_spent(const Descent *descent);
+/* Replications so far, a short run counting by its share of a full one: all of them, and the short ones. */
+double descent_spent(const Descent *descent);
+double descent_scouted(const Descent *descent);
 
 Conclusion descent_record(const Study *study, Record *record);
 

@@ -28,12 +28,12 @@ json_t *descent_steps(const Descent *descent, GHashTable *designs)
     json_t *steps = json_array();
     for (int i = 0; i < descent->step_count; i++) {
         const Step *step = &descent->steps[i];
-        json_array_append_new(steps, json_pack("{s:o, s:o, s:i, s:s, s:s, s:o}", "parameters",
+        json_array_append_new(steps, json_pack("{s:o, s:o, s:o, s:s, s:s, s:o}", "parameters",
                                                descent_point(descent, step->to->levels), "objective",
                                                summary_number(step->account.objective), "replications",
-                                               step->account.replications, "because", step->account.because,
-                                               "change", step->account.change, "design",
-                                               design_of(designs, step->to)));
+                                               summary_number(step->account.replications), "because",
+                                               step->account.because, "change", step->account.change,
+                                               "design", design_of(designs, step->to)));
     }
     return steps;
 }
@@ -102,7 +102,7 @@ static const char *verdict_on(const Search *search, const Candidate *neighbour, 
         return neighbour->count ? "unclear" : "not tried";
     const double excess = search_standing(search, neighbour).excess;
     if (excess > search_standing(search, search->centre).excess) {
-        g_autofree double *means = g_new(double, (size_t)search->goal.count);
+        double *means = g_newa(double, (size_t)search->goal.count);
         search_means(search, neighbour, means);
         return goal_standing(&search->goal, means).excess > 0 ? "breaks a limit" : "may break a limit";
     }

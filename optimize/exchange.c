@@ -1,11 +1,12 @@
 #include "optimize/neighbours.h"
 
-#include <string.h>
+#include "optimize/leap.h"
 
 enum { MOST_SINGLES = 96, MOST_REPEATS = 24 };
 
 /* A single step, and what it did to each aim. */
 typedef struct {
+    const Candidate *candidate;
     int axis, distance;
     double *changes;
     double forecast;   /* the change in the objective that was forecast for it */
@@ -13,8 +14,8 @@ typedef struct {
 } Tested;
 
 typedef struct {
-    int first, second;
     double promise;
+    int first, second;
 } Pair;
 
 typedef struct {
@@ -39,6 +40,7 @@ static void add_step(Market *market, const Single *single)
 {
     const Search *search = market->search;
     Tested *step = ARENA_PUSH(market->arena, Tested, market->steps, market->count);
+    step->candidate = single->candidate;
     step->axis = single->axis;
     step->distance = single->candidate->levels[step->axis] - search->centre->levels[step->axis];
     step->changes = ARENA_NEW(market->arena, double, search->goal.count);
@@ -56,7 +58,7 @@ static void add_step(Market *market, const Single *single)
 static Standing standing_with(const Market *market, const double *means, const Tested *a, const Tested *b)
 {
     const Search *search = market->search;
-    g_autofree double *sum = g_new(double, (size_t)search->goal.count);
+    double *sum = g_newa(double, (size_t)search->goal.count);
     for (int i = 0; i < search->goal.count; i++)
         sum[i] = means[i] + (a ? a->changes[i] : 0) + (b ? b->changes[i] : 0);
     return search_standing_of(search, sum, search->centre);
@@ -78,22 +80,19 @@ static double pair_promise(const Market *market, const Tested *a, const Tested *
     return standing_gain(search_standing(search, search->centre), to, search_scale(search));
 }
 
-static int by_promise(const void *a, const void *b)
-{
-    const double first = ((const Pair *)a)->promise, second = ((const Pair *)b)->promise;
-    return (first < second) - (first > second);
-}
-
-static void add_pairs(const Market *market, GPtrArray *list, int most)
+static void add_pairs(const Market *market, GPtrArray *list, int most, double least)
 {
     g_autoptr(GArray) pairs = g_array_new(false, false, sizeof(Pair));
+    if (market->count < 2)
+        return;
     for (int i = 0; i < market->count; i++)
         for (int j = 0; j < i; j++)
             if (market->steps[i].axis != market->steps[j].axis) {
-                const Pair pair = {i, j, pair_promise(market, &market->steps[i], &market->steps[j])};
-                g_array_append_val(pairs, pair);
+                const Pair pair = {pair_promise(market, &market->steps[i], &market->steps[j]), i, j};
+                if (pair.promise > least)
+                    g_array_append_val(pairs, pair);
             }
-    g_array_sort(pairs, by_promise);
+    g_array_sort(pairs, neighbours_by_promise);
     for (int i = 0; i < MIN(most, (int)pairs->len); i++) {
         const Pair pair = g_array_index(pairs, Pair, i);
         g_autofree int *levels = search_levels(market->search);
@@ -138,7 +137,33 @@ static void add_chain(const Market *market, GPtrArray *list, const Tested *step)
         neighbours_add(search, list, levels);
 }
 
-GPtrArray *neighbours_exchange(const Search *search)
+typedef struct {
+    double promise;
+    int *levels;
+} Repair;
+
+/* Giving up one thing shows where the delay then arises, and what else would remove it. */
+static void add_repairs(const Market *market, GPtrArray *list, int most, double least)
+{
+    const Search *search = market->search;
+    g_autoptr(GArray) repairs = g_array_new(false, false, sizeof(Repair));
+    for (const Tested *step = market->steps; step < market->steps + market->count; step++) {
+        if (step->distance * search->lattice.axes[step->axis].price >= 0 || step->candidate->deadlocked)
+            continue;
+        Repair repair;
+        const int *levels = leap_repair(search, step->candidate, step->axis, &repair.promise);
+        if (repair.promise <= least || archive_candidate(search->archive, levels) == step->candidate)
+            continue;
+        repair.levels = ARENA_COPY(market->arena, int, levels, search->lattice.count);
+        g_array_append_val(repairs, repair);
+    }
+    g_array_sort(repairs, neighbours_by_promise);
+    for (int i = 0; i < MIN(most, (int)repairs->len); i++)
+        neighbours_add(search, list, g_array_index(repairs, Repair, i).levels);
+    forecast_learn(search->forecast, search->centre);
+}
+
+GPtrArray *neighbours_exchange(const Search *search, bool thorough)
 {
     GPtrArray *list = g_ptr_array_new();
     if (search->centre->failed || search->centre->count == 0)
@@ -152,9 +177,10 @@ GPtrArray *neighbours_exchange(const Search *search)
         if (single->candidate->count && !single->candidate->failed)
             add_step(&market, single);
     }
+    add_repairs(&market, list, thorough ? 8 : 2, thorough ? -0.05 : 0);
     for (int i = 0; goal_limit_count(&search->goal) && i < market.count; i++)
         add_chain(&market, list, &market.steps[i]);
-    add_pairs(&market, list, search->steady ? 200 : 16);
+    add_pairs(&market, list, search->steady ? 200 : thorough ? 16 : 3, thorough ? -INFINITY : 0);
     arena_free(market.arena);
     return list;
 }

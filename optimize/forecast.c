@@ -9,10 +9,14 @@
  * that was seen, so that an element that caused none is not cut to nothing. */
 static const double FAINT_QUEUE = 0.01;
 
+/* What a queue that has not been seen is taken to be, beside Erlang's: railway traffic is more regular. */
+static const double HIDDEN_QUEUE = 0.3;
+
 /* An element that some parameter relieves. */
 typedef struct {
     int element;
     Strain learnt, strain; /* at the candidate, and where the forecast stands */
+    double offered;        /* the load that the tables give it at the candidate; NaN if unknown */
     double queue;          /* of `strain` */
     double *weights;       /* for each aim: its rise for one more job in that queue */
 } Link;
@@ -30,12 +34,19 @@ struct Forecast {
     const Candidate *candidate;
     double *starts; /* for each operation that is counted */
     int *levels;
+    double *explained; /* for each aim: the part of it that the links and the prices account for */
     double *certain, *delays, *means; /* for each aim: the candidate's with prices; the change by delay */
 };
 
 static const Design *origin_of(const Forecast *forecast)
 {
     return forecast->archive->lattice->origin;
+}
+
+static double horizon_of(const Forecast *forecast)
+{
+    const double shortened = forecast->archive->trial.horizon;
+    return shortened > 0 ? shortened : origin_of(forecast)->horizon;
 }
 
 /* Before there is a candidate, asking for a figure is what makes the archive keep it. */
@@ -114,7 +125,7 @@ static Stake stake_in(const Forecast *forecast, int element, Figure figure)
         return stake_in_cost(forecast, element, parts.metric == METRIC_OBJECTIVE);
     const double root = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY);
     const double delay = seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY);
-    const double horizon = origin_of(forecast)->horizon;
+    const double horizon = horizon_of(forecast);
     if (parts.scope == SCOPE_MODEL && parts.metric == METRIC_DELAY)
         return (Stake){root, horizon};
     const double value = seen(forecast, figure) * delay_direction(parts.metric);
@@ -134,8 +145,7 @@ static void learn_link(Forecast *forecast, Link *link)
     const int element = link->element;
     const double size = link->learnt.size;
     const double delay = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY);
-    const double queue =
-        seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) / origin_of(forecast)->horizon;
+    const double queue = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) / horizon_of(forecast);
     double relievable = 1;
     if (origin_of(forecast)->station.elements.items[element].kind == ELEMENT_BUNKER) {
         relievable = share_of(seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
@@ -148,26 +158,41 @@ static void learn_link(Forecast *forecast, Link *link)
         link->learnt = strain_of_pool(size, seen_of(forecast, SCOPE_ELEMENT, element, METRIC_UTILISATION),
                                       starts, queue);
     }
+    /* A bottleneck starves what lies behind it, which then looks idle until the bottleneck is relieved. */
+    const double visible = strain_queue(link->learnt);
+    if (forecast->candidate && forecast->candidate->count == 1 && link->offered > link->learnt.load &&
+        isfinite(link->offered))
+        link->learnt.load = link->offered;
+    link->learnt.jobs *= origin_of(forecast)->horizon / horizon_of(forecast);
     link->strain = link->learnt;
     link->queue = strain_queue(link->strain);
+    const double hidden = share_of(link->queue - visible, link->queue);
     for (int i = 0; i < forecast->goal->count; i++) {
         const Stake stake = stake_in(forecast, element, forecast->goal->aims[i].figure);
-        link->weights[i] =
-            (relievable * stake.amount + FAINT_QUEUE * stake.rate) / (link->queue + FAINT_QUEUE);
+        forecast->explained[i] += relievable * stake.amount;
+        const double shown = (relievable * stake.amount + FAINT_QUEUE * stake.rate) / (visible + FAINT_QUEUE);
+        link->weights[i] = (1 - hidden) * shown + hidden * HIDDEN_QUEUE * stake.rate;
     }
 }
 
-static void learn(Forecast *forecast)
+static void learn_starts(Forecast *forecast)
 {
     for (int i = 0; i < origin_of(forecast)->station.operations.count; i++)
         if (forecast->counted[i])
             forecast->starts[i] = seen_of(forecast, SCOPE_OPERATION, i, METRIC_STARTED);
-    for (int i = 0; i < forecast->link_count; i++)
-        learn_link(forecast, &forecast->links[i]);
+}
+
+static void learn(Forecast *forecast)
+{
     for (int i = 0; i < forecast->goal->count; i++) {
         forecast->certain[i] = seen(forecast, forecast->goal->aims[i].figure);
         forecast->delays[i] = 0;
+        const Metric metric = figure_parts(forecast->goal->aims[i].figure).metric;
+        const bool priced = metric == METRIC_OBJECTIVE || metric == METRIC_PRICE;
+        forecast->explained[i] = priced ? seen_of(forecast, SCOPE_MODEL, 0, METRIC_PRICE) : 0;
     }
+    for (int i = 0; i < forecast->link_count; i++)
+        learn_link(forecast, &forecast->links[i]);
 }
 
 void forecast_learn(Forecast *forecast, const Candidate *candidate)
@@ -175,13 +200,20 @@ void forecast_learn(Forecast *forecast, const Candidate *candidate)
     const int axes = forecast->archive->lattice->count;
     forecast->candidate = candidate;
     memcpy(forecast->levels, candidate->levels, (size_t)axes * sizeof(int));
-    for (int i = 0; i < forecast->link_count; i++)
-        forecast->links[i].learnt.size = reliefs_bearing(forecast->reliefs, forecast->links[i].element)->size;
+    learn_starts(forecast);
+    for (Link *link = forecast->links; link < forecast->links + forecast->link_count; link++) {
+        link->learnt.size = reliefs_bearing(forecast->reliefs, link->element)->size;
+        link->offered = reliefs_bearing(forecast->reliefs, link->element)->load;
+    }
     for (int axis = 0; axis < axes; axis++) {
         const Relief *relief = reliefs_at(forecast->reliefs, axis, candidate->levels[axis]);
-        for (const Effect *effect = relief->effects; effect < relief->effects + relief->count; effect++)
-            if (effect->kind == EFFECT_SIZE && forecast->link_of[effect->element])
-                forecast->link_of[effect->element]->learnt.size += effect->change;
+        for (const Effect *effect = relief->effects; effect < relief->effects + relief->count; effect++) {
+            Link *link = effect->element < 0 ? NULL : forecast->link_of[effect->element];
+            if (link && effect->kind == EFFECT_SIZE)
+                link->learnt.size += effect->change;
+            else if (link)
+                link->offered += effect->change * forecast->starts[effect->operation] / horizon_of(forecast);
+        }
     }
     learn(forecast);
 }
@@ -222,6 +254,7 @@ Forecast *forecast_new(Archive *archive, const Goal *goal)
                            .counted = ARENA_NEW(arena, bool, station->operations.count),
                            .starts = ARENA_NEW(arena, double, station->operations.count),
                            .levels = ARENA_NEW(arena, int, lattice->count),
+                           .explained = ARENA_NEW(arena, double, goal->count),
                            .certain = ARENA_NEW(arena, double, goal->count),
                            .delays = ARENA_NEW(arena, double, goal->count),
                            .means = ARENA_NEW(arena, double, goal->count)};
@@ -232,6 +265,7 @@ Forecast *forecast_new(Archive *archive, const Goal *goal)
         link_axis(forecast, i, axis_clamp(axis, lattice->start[i] - 1));
         link_axis(forecast, i, axis_clamp(axis, lattice->start[i] + 1));
     }
+    learn_starts(forecast);
     learn(forecast);
     return forecast;
 }
@@ -247,6 +281,16 @@ void forecast_free(Forecast *forecast)
 bool forecast_links(const Forecast *forecast, int axis)
 {
     return forecast->linked[axis];
+}
+
+double forecast_blindness(const Forecast *forecast)
+{
+    double blindness = 0;
+    for (int i = 0; i <= goal_limit_count(forecast->goal); i++) {
+        const double whole = seen(forecast, forecast->goal->aims[i].figure);
+        blindness = fmax(blindness, share_of(fabs(whole - forecast->explained[i]), fabs(whole)));
+    }
+    return blindness;
 }
 
 static void add_certain(Forecast *forecast, Figure figure, double change)
@@ -272,7 +316,8 @@ static void apply(Forecast *forecast, const Relief *relief, double sign)
     const Design *origin = origin_of(forecast);
     for (int i = 0; i < relief->count; i++) {
         const Effect *effect = &relief->effects[i];
-        const double rate = effect->operation < 0 ? 0 : forecast->starts[effect->operation] / origin->horizon;
+        const double rate =
+            effect->operation < 0 ? 0 : forecast->starts[effect->operation] / horizon_of(forecast);
         if (effect->kind == EFFECT_COST) {
             const double day = 86400 / origin->station.clock.unit_seconds;
             add_money(forecast, METRIC_WORK_COST, sign * effect->change * rate * day);
@@ -351,17 +396,19 @@ static void accuse(const Forecast *forecast, const Relief *relief, Metric metric
 
 Culprit forecast_culprit(Forecast *forecast, int axis, int level, bool immediate)
 {
-    const bool costly = seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY_COST) > 0;
-    const bool in_money = figure_quantity(forecast->goal->aims[0].figure) == QUANTITY_MONEY &&
-                          figure_parts(forecast->goal->aims[0].figure).metric != METRIC_PRICE;
-    Culprit culprit = {.of_cost = costly && (immediate || in_money)};
-    const Metric root = culprit.of_cost ? METRIC_ROOT_DELAY_COST : METRIC_ROOT_DELAY;
-    const Metric plain = culprit.of_cost ? METRIC_DELAY_COST : METRIC_DELAY;
+    static const Metric BLAME[2][2] = {{METRIC_ROOT_DELAY, METRIC_ROOT_DELAY_COST},
+                                       {METRIC_DELAY, METRIC_DELAY_COST}};
+    const Figure aim = forecast->goal->aims[0].figure;
+    const bool in_money = figure_quantity(aim) == QUANTITY_MONEY && figure_parts(aim).metric != METRIC_PRICE;
     const int here = forecast->levels[axis];
+    Culprit culprit = {0};
     if (!forecast_move(forecast, axis, level))
         return culprit;
-    accuse(forecast, reliefs_at(forecast->reliefs, axis, here), immediate ? plain : root, &culprit);
-    accuse(forecast, reliefs_at(forecast->reliefs, axis, level), immediate ? plain : root, &culprit);
+    for (int of_cost = immediate || in_money; of_cost >= immediate && !culprit.element; of_cost--) {
+        culprit.of_cost = of_cost;
+        accuse(forecast, reliefs_at(forecast->reliefs, axis, here), BLAME[immediate][of_cost], &culprit);
+        accuse(forecast, reliefs_at(forecast->reliefs, axis, level), BLAME[immediate][of_cost], &culprit);
+    }
     forecast_move(forecast, axis, here);
     return culprit;
 }

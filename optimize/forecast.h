@@ -18,6 +18,9 @@ bool forecast_links(const Forecast *forecast, int axis);
 /* Learns from a candidate that has figures, and stands at it. */
 void forecast_learn(Forecast *forecast, const Candidate *candidate);
 
+/* The share of the goal's figures at that candidate, from 0 to 1, that it cannot account for. */
+double forecast_blindness(const Forecast *forecast);
+
 /* False, and it stays where it is, if that level cannot be bound. */
 bool forecast_move(Forecast *forecast, int axis, int level);
 
@@ -34,7 +37,7 @@ typedef struct {
     bool of_cost;
 } Culprit;
 
-/* By root delay, or with `immediate` by the plain blame. */
+/* By root delay, or with `immediate` by the cost of the delay that is blamed on it directly. */
 Culprit forecast_culprit(Forecast *forecast, int axis, int level, bool immediate);
 
 #endif

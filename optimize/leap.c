@@ -2,9 +2,6 @@
 
 enum { MOST_PASSES = 2000 };
 
-/* A leap that is forecast to gain less than this share is left to the probes. */
-static const double LEAST_GAIN = 2e-4;
-
 typedef enum {
     AIM_OBJECTIVE, /* limits aside */
     AIM_LIMITS,    /* the most excess removed for what it costs */
@@ -18,6 +15,7 @@ typedef struct {
 
 typedef struct {
     const Search *search;
+    const int *home; /* where the forecast has learnt */
     double scale;
     bool (*barred)[2]; /* for each axis, down and up: a probe has shown the forecast to be wrong */
 } Planner;
@@ -45,7 +43,7 @@ static Shift best_shift(const Planner *planner, PlanAim aim, int index)
 {
     const Search *search = planner->search;
     const Axis *axis = &search->lattice.axes[index];
-    const int here = forecast_levels(search->forecast)[index], home = search->centre->levels[index];
+    const int here = forecast_levels(search->forecast)[index], home = planner->home[index];
     const Standing from = forecast_standing(search);
     Shift best = {index, here, 1e-7};
     for (int direction = -1; direction <= 1; direction += 2) {
@@ -91,11 +89,11 @@ static void plan(const Planner *planner, PlanAim aim)
     }
 }
 
-static void offer(const Planner *planner, GPtrArray *proposals)
+static void offer(const Planner *planner, GPtrArray *proposals, double least)
 {
     const Search *search = planner->search;
     const Standing centre = search_standing(search, search->centre);
-    if (standing_gain(centre, forecast_standing(search), planner->scale) < LEAST_GAIN)
+    if (standing_gain(centre, forecast_standing(search), planner->scale) < least)
         return;
     Candidate *candidate = archive_candidate(search->archive, forecast_levels(search->forecast));
     if (candidate != search->centre && !g_ptr_array_find(proposals, candidate, NULL))
@@ -106,7 +104,7 @@ static void offer(const Planner *planner, GPtrArray *proposals)
 static void plan_half(const Planner *planner, const Candidate *leap)
 {
     const Search *search = planner->search;
-    const int *home = search->centre->levels;
+    const int *home = planner->home;
     const Standing from = forecast_standing(search);
     g_autofree Shift *shifts = g_new(Shift, (size_t)search->lattice.count);
     int count = 0;
@@ -124,32 +122,59 @@ static void plan_half(const Planner *planner, const Candidate *leap)
         forecast_move(search->forecast, shifts[i].axis, shifts[i].level);
 }
 
-GPtrArray *leap_propose(const Search *search)
+/* Free `barred` with g_free. */
+static Planner planner_at(const Search *search, const Candidate *home)
+{
+    Planner planner = {search, home->levels, search_scale(search), NULL};
+    planner.barred = g_malloc0_n((size_t)search->lattice.count, sizeof *planner.barred);
+    const bool trusts_probes = home == search->centre && goal_limit_count(&search->goal) == 0;
+    for (int axis = 0; trusts_probes && axis < search->lattice.count; axis++)
+        for (int up = 0; up < 2; up++) {
+            const Probe *probe = search_recall(search, axis, up ? 1 : -1);
+            planner.barred[axis][up] = probe && probe->edge.hope <= 0;
+        }
+    return planner;
+}
+
+GPtrArray *leap_propose(const Search *search, double least)
 {
     GPtrArray *proposals = g_ptr_array_new();
     if (search->centre->failed || search->centre->count == 0)
         return proposals;
-    const Planner planner = {search, search_scale(search),
-                             g_malloc0_n((size_t)search->lattice.count, sizeof *planner.barred)};
-    for (int axis = 0; axis < search->lattice.count; axis++)
-        for (int up = 0; up < 2; up++) {
-            const Probe *probe = search_recall(search, axis, up ? 1 : -1);
-            planner.barred[axis][up] = goal_limit_count(&search->goal) == 0 && probe && probe->edge.hope <= 0;
-        }
+    const Planner planner = planner_at(search, search->centre);
     /* With limits there are two plans: one built up from the design that ignores them, and one from here. */
     for (int from_here = 0; from_here <= (goal_limit_count(&search->goal) > 0); from_here++) {
         forecast_learn(search->forecast, search->centre);
         for (PlanAim aim = from_here ? AIM_LIMITS : AIM_OBJECTIVE; aim <= AIM_BOTH; aim++)
             plan(&planner, aim);
-        offer(&planner, proposals);
+        offer(&planner, proposals, least);
     }
     if (proposals->len) {
         forecast_learn(search->forecast, search->centre);
         plan_half(&planner, proposals->pdata[proposals->len - 1]);
-        offer(&planner, proposals);
+        offer(&planner, proposals, least);
     }
     g_free((void *)planner.barred);
     return proposals;
+}
+
+const int *leap_repair(const Search *search, const Candidate *from, int axis, double *promise)
+{
+    static const double TRUST = 2;
+    const Planner planner = planner_at(search, from);
+    planner.barred[axis][0] = planner.barred[axis][1] = true;
+    forecast_learn(search->forecast, from);
+    plan(&planner, AIM_LIMITS);
+    plan(&planner, AIM_BOTH);
+    g_free((void *)planner.barred);
+    double *means = g_newa(double, (size_t)search->goal.count);
+    search_means(search, from, means);
+    const double *forecast = forecast_means(search->forecast, TRUST);
+    for (int i = 0; i < search->goal.count; i++)
+        means[i] += forecast[i] - archive_mean(search->archive, from, search->columns[i]);
+    *promise = standing_gain(search_standing(search, search->centre),
+                             search_standing_of(search, means, search->centre), planner.scale);
+    return forecast_levels(search->forecast);
 }
 
 const char *leap_accusation(Arena *arena, Culprit culprit)
@@ -170,9 +195,15 @@ const char *leap_reason(const Search *search, const Candidate *candidate)
         if (candidate->levels[axis] == search->centre->levels[axis])
             continue;
         const Culprit culprit = forecast_culprit(search->forecast, axis, candidate->levels[axis], false);
-        if (!culprit.element && spares++ == 0)
+        const int distance = candidate->levels[axis] - search->centre->levels[axis];
+        if (!culprit.element && distance * search->lattice.axes[axis].price < 0 && spares++ == 0)
             spare = search->lattice.axes[axis].name;
-        if (culprit.share > first.share) {
+        if (culprit.element && first.element && culprit.of_cost != first.of_cost) {
+            if (culprit.of_cost) {
+                first = culprit;
+                second = (Culprit){0};
+            }
+        } else if (culprit.share > first.share) {
             second = first;
             first = culprit;
         } else if (culprit.share > second.share && culprit.element != first.element) {
@@ -186,7 +217,7 @@ const char *leap_reason(const Search *search, const Candidate *candidate)
         g_string_append_printf(text, "%s%s", text->len ? "; " : "", spare);
         if (spares > 1)
             g_string_append_printf(text, " and %d more", spares - 1);
-        g_string_append_printf(text, " bought too little for the price");
+        g_string_append_printf(text, " cost more than %s saved", spares > 1 ? "they" : "it");
     }
-    return arena_text(search->arena, text->str);
+    return text->len ? arena_text(search->arena, text->str) : "the loads on the elements foretold a gain";
 }

@@ -4,8 +4,12 @@
 
 #include "optimize/search.h"
 
-/* Candidates that the forecast holds to be better than the centre, the boldest first. */
-GPtrArray *leap_propose(const Search *search);
+/* Candidates that the forecast holds to be better than the centre by the share `least`, the boldest first. */
+GPtrArray *leap_propose(const Search *search, double least);
+
+/* The point that best makes up for a step along `axis`, by the delays seen after that step, and the gain over
+ * the centre that it may bring. The levels last until the forecast is next used. */
+const int *leap_repair(const Search *search, const Candidate *from, int axis, double *promise);
 
 /* Why the forecast asks for that candidate, in words. */
 const char *leap_reason(const Search *search, const Candidate *candidate);

@@ -20,7 +20,8 @@ static double forecast_promise(const Search *search, const Single *single)
         promise = fmax(promise, standing_gain(from, to, search_scale(search)));
     }
     forecast_move(forecast, single->axis, search->centre->levels[single->axis]);
-    return forecast_links(forecast, single->axis) ? promise : promise + UNKNOWN_GAIN;
+    const double blindness = forecast_links(forecast, single->axis) ? forecast_blindness(forecast) : 1;
+    return promise + blindness * blindness * UNKNOWN_GAIN;
 }
 
 static double promise_of(const Search *search, const Single *single)
@@ -33,9 +34,9 @@ static double promise_of(const Search *search, const Single *single)
     return probe ? probe->edge.hope : forecast_promise(search, single);
 }
 
-static int by_promise(const void *a, const void *b)
+int neighbours_by_promise(const void *a, const void *b)
 {
-    const double first = ((const Single *)a)->promise, second = ((const Single *)b)->promise;
+    const double first = *(const double *)a, second = *(const double *)b;
     return (first < second) - (first > second);
 }
 
@@ -47,19 +48,47 @@ GArray *neighbours_single(const Search *search, bool unit)
     for (int axis = 0; axis < search->lattice.count; axis++)
         for (int direction = 1; direction >= -1; direction -= 2) {
             const double distance = direction * (unit ? 1 : search->courses[axis].stride);
-            Single single = {axis, direction,
-                             search_neighbour(search, axis, search->centre->levels[axis] + distance), 0};
+            Single single = {0, axis, direction,
+                             search_neighbour(search, axis, search->centre->levels[axis] + distance)};
             if (!single.candidate)
                 continue;
             single.promise = promise_of(search, &single);
             g_array_append_val(singles, single);
         }
-    g_array_sort(singles, by_promise);
+    g_array_sort(singles, neighbours_by_promise);
     return singles;
+}
+
+static double centre_total(const Search *search, Metric metric)
+{
+    const int column = archive_column(search->archive, figure_of(SCOPE_MODEL, 0, 0, metric));
+    return archive_mean(search->archive, search->centre, column);
+}
+
+/* Even if it had no cost but its price, and every other figure were perfect. A cost below 0 is a revenue,
+ * which has no such floor. */
+static bool loses_by_price(const Search *search, const int *levels)
+{
+    if (search->centre->failed || search->centre->deadlocked || search->centre->count == 0)
+        return false;
+    double price = centre_total(search, METRIC_PRICE);
+    for (int i = 0; i < search->lattice.count; i++)
+        price += search->lattice.axes[i].price * (levels[i] - search->centre->levels[i]);
+    double *means = g_newa(double, (size_t)search->goal.count);
+    for (int i = 0; i < search->goal.count; i++) {
+        const Limit *aim = &search->goal.aims[i];
+        const bool floored = aim->figure == figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE) && aim->sign > 0 &&
+                             centre_total(search, METRIC_WORK_COST) >= 0;
+        means[i] =
+            floored || aim->figure == figure_of(SCOPE_MODEL, 0, 0, METRIC_PRICE) ? price : -aim->sign * 1e30;
+    }
+    return !standing_beats(goal_standing(&search->goal, means), search_standing(search, search->centre));
 }
 
 void neighbours_add(const Search *search, GPtrArray *list, const int *levels)
 {
+    if (loses_by_price(search, levels))
+        return;
     Candidate *candidate = archive_candidate(search->archive, levels);
     if (candidate != search->centre && !g_ptr_array_find(list, candidate, NULL))
         g_ptr_array_add(list, candidate);
@@ -95,12 +124,14 @@ static int scan_level(const Search *search, int index, int n)
     return axis_clamp(axis, search->centre->levels[index] + distance);
 }
 
-static void add_scans(const Search *search, GPtrArray *list, bool every_axis)
+/* Until the search is thorough, a parameter with a price is taken to have one dip, like a capacity. */
+static void add_scans(const Search *search, GPtrArray *list, bool every_axis, bool thorough)
 {
     g_autofree int *levels = search_levels(search);
     for (int n = 0; n < 2 + 4 * SCAN_POINTS; n++)
         for (int axis = 0; axis < search->lattice.count; axis++) {
-            const bool scanned = every_axis || !forecast_links(search->forecast, axis);
+            const bool scanned = every_axis || (!forecast_links(search->forecast, axis) &&
+                                                (thorough || search->lattice.axes[axis].price == 0));
             levels[axis] = scanned ? scan_level(search, axis, n) : -1;
             if (levels[axis] >= 0)
                 neighbours_add(search, list, levels);
@@ -132,15 +163,15 @@ static void add_scatter(const Search *search, GPtrArray *list, int count)
     }
 }
 
-GPtrArray *neighbours_far(const Search *search)
+GPtrArray *neighbours_far(const Search *search, bool thorough)
 {
     const Candidate *centre = search->centre;
     const bool lost = centre->failed || centre->deadlocked || search_standing(search, centre).excess > 0;
-    const bool small = search->lattice.count <= FEW_AXES;
+    const bool small = thorough && search->lattice.count <= FEW_AXES;
     GPtrArray *list = g_ptr_array_new();
     if (lost)
         add_corners(search, list);
-    add_scans(search, list, small || centre->failed || centre->deadlocked);
+    add_scans(search, list, small || centre->failed || centre->deadlocked, thorough || lost);
     if (lost || (search->steady && search->lattice.count > 1))
         add_scatter(search, list, 32);
     return list;

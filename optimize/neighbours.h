@@ -7,9 +7,9 @@
 
 /* One stride along one axis. */
 typedef struct {
+    double promise; /* the most that it may well gain, as a share */
     int axis, direction;
     Candidate *candidate;
-    double promise; /* the most that it may well gain, as a share */
 } Single;
 
 /* Of Single. With `unit`, the strides are one level. */
@@ -18,13 +18,16 @@ GArray *neighbours_single(const Search *search, bool unit);
 /* Values across the whole range of each axis that has no forecast, since a threshold or an offset may have
  * flats and several dips. From a centre that is unsound or breaks a limit, also points all over the lattice.
  */
-GPtrArray *neighbours_far(const Search *search);
+GPtrArray *neighbours_far(const Search *search, bool thorough);
 
 /* Steps along two axes or more, chosen by what the singles came to: one thing for another, or two bottlenecks
- * together. */
-GPtrArray *neighbours_exchange(const Search *search);
+ * together. Unless `thorough`, only a few that promise a gain. */
+GPtrArray *neighbours_exchange(const Search *search, bool thorough);
 
-/* Adds that point, unless it is the centre or is there already. */
+/* Orders structs that begin with their promise, the highest first. */
+int neighbours_by_promise(const void *a, const void *b);
+
+/* Adds that point, unless it is the centre, is there already, or loses by its price alone. */
 void neighbours_add(const Search *search, GPtrArray *list, const int *levels);
 
 #endif

@@ -1,7 +1,5 @@
 #include "optimize/race.h"
 
-static const double HOPE_ERRORS = 2;
-
 static double variance_at_centre(const Search *search, int aim)
 {
     const Moments moments =
@@ -9,14 +7,23 @@ static double variance_at_centre(const Search *search, int aim)
     return moments.count > 1 ? moments.squares / (moments.count - 1) : 0;
 }
 
-/* A few differences say little of their own spread, so half the centre's variance counts as one more. */
-static double paired_error(const Search *search, const Candidate *candidate, int aim)
+/* A few differences may agree by chance, so when `wary` the centre's own spread counts too, the less the more
+ * there are. */
+static double paired_error(const Search *search, const Candidate *candidate, int aim, bool wary)
 {
     const Moments moments =
         archive_difference(search->archive, search->centre, candidate, search->columns[aim]);
-    if (moments.count >= 4 && moments.squares <= 1e-18 * moments.mean * moments.mean && moments.mean == 0)
+    const double n = MAX(moments.count, 1);
+    if (n >= 4 && moments.squares == 0 && moments.mean == 0)
         return 0;
-    return sqrt(moments.squares + 0.5 * variance_at_centre(search, aim)) / MAX(moments.count, 1);
+    const double prior = wary || n == 1 ? 0.5 * variance_at_centre(search, aim) / (n * n) : 0;
+    return sqrt((moments.squares + prior) / fmax(n - 1, 1) / n);
+}
+
+/* The sooner a candidate is dropped, the more often the search will come back to that verdict. */
+static double hope_errors(const Search *search, const Candidate *candidate)
+{
+    return 1.7 + 0.35 * log2(fmax(1, (double)search->effort / MAX(candidate->count, 1)));
 }
 
 static double level_error(const Search *search, int aim)
@@ -27,12 +34,12 @@ static double level_error(const Search *search, int aim)
 /* The standard error of the candidate's excess: of its change from the centre's, or else of its level. */
 static double excess_error(const Search *search, const Candidate *candidate, bool of_change)
 {
-    g_autofree double *means = g_new(double, (size_t)search->goal.count);
+    double *means = g_newa(double, (size_t)search->goal.count);
     search_means(search, candidate, means);
     double error = 0;
     for (int i = 1; i <= goal_limit_count(&search->goal); i++) {
         const Limit *limit = &search->goal.aims[i];
-        const double paired = paired_error(search, candidate, i), level = level_error(search, i);
+        const double paired = paired_error(search, candidate, i, true), level = level_error(search, i);
         const double own = (of_change ? paired : hypot(paired, level)) / limit_scale(limit);
         const double worst =
             fmax(limit_excess(limit, means[i]),
@@ -58,24 +65,35 @@ Edge race_edge(const Search *search, const Candidate *candidate)
         return (Edge){lead, 0, lead};
     const Standing from = search_standing(search, search->centre), to = search_standing(search, candidate);
     const double scale = search_scale(search);
-    Edge edge = {.gain = standing_gain(from, to, scale), .error = paired_error(search, candidate, 0) / scale};
+    const double errors = hope_errors(search, candidate);
+    double doubt = paired_error(search, candidate, 0, true) / scale;
+    Edge edge = {.gain = standing_gain(from, to, scale),
+                 .error = paired_error(search, candidate, 0, false) / scale};
     if (from.excess > 0 && from.excess != to.excess)
-        edge.error = excess_error(search, candidate, true) / from.excess;
-    edge.hope = edge.gain + HOPE_ERRORS * edge.error;
+        doubt = edge.error = excess_error(search, candidate, true) / from.excess;
+    edge.hope = edge.gain + errors * doubt;
     if (from.excess == 0 && to.excess > 0) {
-        const double room = HOPE_ERRORS * excess_error(search, candidate, false) - to.excess;
-        edge.hope = room < 0 ? room : (from.objective - to.objective) / scale + HOPE_ERRORS * edge.error;
+        const double room = errors * excess_error(search, candidate, false) - to.excess;
+        edge.hope = room < 0 ? room : (from.objective - to.objective) / scale + errors * doubt;
     }
     return edge;
 }
 
-static bool leads(const Search *search, const Candidate *candidate, const Candidate *other)
+bool race_leads(const Search *search, const Candidate *candidate, const Candidate *other)
 {
     if (candidate->failed || other->failed)
         return !candidate->failed;
     if (candidate->deadlocked != other->deadlocked)
         return candidate->deadlocked < other->deadlocked;
     return standing_beats(search_standing(search, candidate), search_standing(search, other));
+}
+
+static bool is_worth_a_step(const Search *search, Edge edge, RaceRules rules)
+{
+    /* What a few replications show may be outweighed by rare events that they have not met. */
+    const double noise = search_noise(search);
+    const double worth = rules.worth > 0 ? fmax(rules.worth, 0.1 * noise / search->effort) : 0;
+    return edge.gain >= worth || edge.gain == 0 || noise < FORMULA_EPSILON;
 }
 
 static bool stays_in(const Search *search, const Candidate *candidate, RaceRules rules)
@@ -86,18 +104,20 @@ static bool stays_in(const Search *search, const Candidate *candidate, RaceRules
         return true;
     if (soundness_lead(search, candidate) < 0)
         return false;
-    return candidate->count < rules.least || race_edge(search, candidate).hope > RACE_INDIFFERENCE ||
-           leads(search, candidate, search->centre);
+    const Edge edge = race_edge(search, candidate);
+    return candidate->count < rules.least || edge.hope > RACE_INDIFFERENCE ||
+           (race_leads(search, candidate, search->centre) && is_worth_a_step(search, edge, rules));
 }
 
 static bool wins(const Search *search, const Candidate *candidate, RaceRules rules)
 {
-    if (candidate->count < search->effort || !leads(search, candidate, search->centre))
+    if (candidate->count < search->effort || !race_leads(search, candidate, search->centre))
         return false;
     const Edge edge = race_edge(search, candidate);
     const bool restores =
         search_standing(search, search->centre).excess > 0 && search_standing(search, candidate).excess == 0;
-    return restores || edge.gain >= rules.proof * edge.error;
+    return restores || (is_worth_a_step(search, edge, rules) &&
+                        edge.gain >= (rules.proof - FORMULA_EPSILON) * edge.error);
 }
 
 RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules rules)
@@ -116,9 +136,11 @@ RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules r
     RaceResult result = {0};
     for (guint i = 0; i < entrants->len; i++) {
         Candidate *candidate = entrants->pdata[i];
-        if (wins(search, candidate, rules) && (!result.winner || leads(search, candidate, result.winner)))
+        if (wins(search, candidate, rules) &&
+            (!result.winner || race_leads(search, candidate, result.winner)))
             result.winner = candidate;
-        result.open |= candidate->count > 0 && race_edge(search, candidate).hope > RACE_INDIFFERENCE;
+        if (candidate->count)
+            result.hope = fmax(result.hope, race_edge(search, candidate).hope);
     }
     return result;
 }

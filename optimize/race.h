@@ -6,16 +6,17 @@
 #include "optimize/search.h"
 
 /* A gain below this share is not worth more replications. */
-static const double RACE_INDIFFERENCE = 0.002;
+static const double RACE_INDIFFERENCE = 0.003;
 
 typedef struct {
     int least;    /* replications before any is dropped */
     double proof; /* the standard errors by which the winner must lead */
+    double worth; /* the least gain for which, under noise, it pays to try the neighbours afresh */
 } RaceRules;
 
 typedef struct {
     Candidate *winner; /* or NULL */
-    bool open;         /* more effort might show one of the others to be better */
+    double hope;       /* the most that any of them may well gain */
 } RaceResult;
 
 /* `entrants` holds distinct candidates, the most promising first. The centre has the search's effort. */
@@ -23,6 +24,9 @@ RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules r
 
 /* Of a candidate that has a replication, or has failed. */
 Edge race_edge(const Search *search, const Candidate *candidate);
+
+/* Whether it is the better of the two on their replications so far, by however little. */
+bool race_leads(const Search *search, const Candidate *candidate, const Candidate *other);
 
 /* Whether more replications might show the centre to be on the other side of a limit. */
 bool race_near_limit(const Search *search);

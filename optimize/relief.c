@@ -1,5 +1,6 @@
 #include "optimize/relief.h"
 
+#include "control/load.h"
 #include "optimize/study.h"
 
 #include <glib.h>
@@ -50,6 +51,14 @@ static void find_bearings(Reliefs *reliefs, const Station *station, Scope scope)
             reliefs->bearings[i].acquirers.count || elements->items[i].kind == ELEMENT_BUNKER;
         reliefs->bearings[i].size = awaited ? size_of(&elements->items[i]) : NAN;
     }
+    /* An element that lets jobs in makes nobody wait when it is short, so its delay does not tell its worth.
+     */
+    for (int i = 0; i < station->arrival_count; i++) {
+        const FormulaBody *when = station->arrivals[i].when.body;
+        for (int s = 0; when && s < when->signal_count; s++)
+            if (when->signals[s] < elements->count)
+                reliefs->bearings[when->signals[s]].size = NAN;
+    }
 }
 
 Reliefs *reliefs_new(const Lattice *lattice)
@@ -62,6 +71,9 @@ Reliefs *reliefs_new(const Lattice *lattice)
     reliefs->occupations = occupations_of(arena, station);
     const Scope scope = occupation_scope(arena, station);
     find_bearings(reliefs, station, scope);
+    const Loads loads = loads_expect(arena, lattice->origin);
+    for (int i = 0; i < station->elements.count; i++)
+        reliefs->bearings[i].load = loads.elements[i].busy / loads.elements[i].availability;
     reliefs->times = ARENA_NEW(arena, double, reliefs->occupations.count);
     for (int i = 0; i < reliefs->occupations.count; i++)
         reliefs->times[i] = occupation_time(&reliefs->occupations.items[i], station, scope);
@@ -97,8 +109,9 @@ static void find_effects(const Reliefs *reliefs, const Design *design, Relief *r
     for (int i = 0; i < reliefs->occupations.count; i++) {
         const Occupation *occupation = &reliefs->occupations.items[i];
         const double change = occupation_time(occupation, station, scope) - reliefs->times[i];
-        add_effect(reliefs->arena, relief,
-                   (Effect){EFFECT_TIME, occupation->element, occupation->operation, change});
+        if (!isnan(reliefs->bearings[occupation->element].size))
+            add_effect(reliefs->arena, relief,
+                       (Effect){EFFECT_TIME, occupation->element, occupation->operation, change});
     }
     for (int i = 0; i < station->operations.count; i++) {
         const double change = cost_of(&station->operations.items[i], scope) - reliefs->costs[i];

@@ -26,7 +26,8 @@ typedef struct {
 
 /* What the origin's tables say of an element. */
 typedef struct {
-    double size;       /* NaN for one that no operation waits for, or that has no limit */
+    double size;       /* NaN for one that has no limit, or whose lack does not show as delay */
+    double load;       /* the members that would be busy if nothing held the traffic back; NaN if unknown */
     double delay_cost; /* money per hour: the mean of the operations that wait for it */
     Indices acquirers; /* those operations */
 } Bearing;

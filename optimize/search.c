@@ -7,8 +7,6 @@ static const Metric TOLD[] = {METRIC_OBJECTIVE, METRIC_PRICE,        METRIC_DELA
 static int first_stride(const Search *search, int index)
 {
     const Axis *axis = &search->lattice.axes[index];
-    if (!axis_is_wide(axis))
-        return 1;
     const double value = fabs(axis_value(axis, search->lattice.start[index])) / axis->step;
     const double stride =
         forecast_links(search->forecast, index) ? fmin(value / 8, axis->top / 4.0) : axis->top / 4.0;
@@ -87,7 +85,7 @@ Standing search_standing_of(const Search *search, const double *means, const Can
 
 Standing search_standing(const Search *search, const Candidate *candidate)
 {
-    g_autofree double *means = g_new(double, (size_t)search->goal.count);
+    double *means = g_newa(double, (size_t)search->goal.count);
     search_means(search, candidate, means);
     return search_standing_of(search, means, candidate);
 }
