@@ -1,4 +1,3 @@
-#include "data/csv_writer.h"
 #include "istra/command_study.h"
 
 #include <math.h>
@@ -24,31 +23,6 @@ static void print_points(const json_t *summary)
     grid_print(grid);
 }
 
-static void print_points_csv(const json_t *summary)
-{
-    g_autoptr(GString) text = g_string_new("");
-    CsvWriter csv = {.out = text};
-    csv_put_headings(&csv, "value is_capacity kept figure mean half_width bound");
-    csv_end_row(&csv);
-    const json_t *points = json_object_get(summary, "points");
-    for (size_t p = 0; p < json_array_size(points); p++) {
-        const json_t *point = json_array_get(points, p), *limits = json_object_get(point, "limits");
-        const bool kept = json_is_true(json_object_get(point, "kept"));
-        for (size_t i = 0; i < json_array_size(limits); i++) {
-            const json_t *limit = json_array_get(limits, i);
-            csv_put_number(&csv, summary_value(point, "value"));
-            csv_put_integer(&csv, kept && summary_value(point, "value") == summary_value(summary, "value"));
-            csv_put_integer(&csv, kept);
-            csv_put_text(&csv, summary_text(limit, "figure"));
-            csv_put_number(&csv, summary_value(limit, "mean"));
-            csv_put_number(&csv, summary_value(limit, "half_width"));
-            csv_put_number(&csv, summary_value(limit, "bound"));
-            csv_end_row(&csv);
-        }
-    }
-    fputs(text->str, stdout);
-}
-
 static void print_capacity(const json_t *summary)
 {
     const char *name = summary_text(summary, "parameter");
@@ -64,8 +38,7 @@ static void print_capacity(const json_t *summary)
     print_limits(summary);
     const char *chain = summary_text(summary, "chain");
     if (*summary_text(summary, "bottleneck"))
-        print_paragraph(2, "The bottleneck is %s%s%s%s", summary_text(summary, "bottleneck"),
-                        *chain ? ": " : "", chain, g_str_has_suffix(chain, ".") ? "" : ".");
+        print_paragraph(2, "The bottleneck is %s. %s", summary_text(summary, "bottleneck"), chain);
     print_notes(summary);
     print_points(summary);
 }
@@ -95,7 +68,7 @@ static IstraStatus perform(char **argv)
     g_autoptr(IstraResult) result = session_study(&session, study, "raising the traffic");
     g_autoptr(json_t) summary = summary_of(result);
     if (summary && session.format == FORMAT_CSV)
-        print_points_csv(summary);
+        print_answer_csv(result);
     else if (summary && session.format == FORMAT_JSON)
         print_json(json_incref(summary));
     else if (summary)

@@ -17,6 +17,13 @@ static const Interest INTERESTS[] = {
     {"element", " root_delay ", 4},
 };
 
+/* A mean that is subject to chance does not deserve more than three digits. */
+static double plain(double mean, double half_width)
+{
+    const double digit = pow(10, floor(log10(fabs(mean))) - 2);
+    return half_width > 0 && mean != 0 ? round(mean / digit) * digit : mean;
+}
+
 static void add_row(Grid *grid, const IstraResult *result, int index, bool real)
 {
     double a, b;
@@ -25,7 +32,7 @@ static void add_row(Grid *grid, const IstraResult *result, int index, bool real)
     const char *unit = g_str_equal(change.unit, "share") ? change.unit : NULL;
     grid_text(grid, "%s", name);
     for (int side = 0; side < 2; side++) {
-        g_autofree char *mean = istra_format_estimate(side ? b : a, NAN, unit);
+        g_autofree char *mean = istra_format_estimate(plain(side ? b : a, change.half_width), NAN, unit);
         grid_text(grid, "%s", mean);
     }
     grid_figure(grid, change);
@@ -33,7 +40,7 @@ static void add_row(Grid *grid, const IstraResult *result, int index, bool real)
     const char *way = change.mean < 0 ? "lower" : "higher";
     if (!real)
         grid_text(grid, "%s", change.mean == 0 && change.half_width == 0 ? "the same" : "may be chance");
-    else if (percent < 1000 && percent >= 0.05 && !unit)
+    else if (a > 0 && percent < 1000 && percent >= 0.05 && !unit)
         grid_text(grid, "%.*f%% %s", percent < 10, percent, way);
     else
         grid_text(grid, "%s", way);
@@ -111,6 +118,7 @@ static void print_comparison(const IstraResult *result, const json_t *summary)
         shown += add_rows(grid, result, real, &INTERESTS[i]);
     g_free(real);
     grid_print(grid);
+    print_drift_note(result);
     if ((int)json_array_size(list) > shown)
         print_paragraph(0, "Real differences in all: %zu of %d figures. --format csv lists every figure.",
                         json_array_size(list), istra_result_difference_count(result));

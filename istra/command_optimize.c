@@ -1,9 +1,7 @@
-#include "data/csv_writer.h"
 #include "istra/command_study.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
-#include <math.h>
 
 typedef struct {
     char *minimize, *maximize, *target, *budget, *method, *step;
@@ -60,34 +58,6 @@ static char *claim_folder(const char *out)
     }
 }
 
-static void put_step(CsvWriter *csv, const json_t *step)
-{
-    csv_put_number(csv, summary_value(step, "difference"));
-    csv_put_number(csv, summary_value(step, "half_width"));
-    csv_put_verbatim(csv, summary_text(step, "verdict"));
-}
-
-static void print_parameters_csv(const json_t *summary)
-{
-    g_autoptr(GString) text = g_string_new("");
-    CsvWriter csv = {.out = text};
-    csv_put_headings(&csv,
-                     "parameter start best down down_half_width down_verdict up up_half_width up_verdict");
-    csv_end_row(&csv);
-    const json_t *rows = json_object_get(summary, "sensitivity");
-    const json_t *start = json_object_get(json_object_get(summary, "start"), "parameters");
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        csv_put_text(&csv, summary_text(row, "name"));
-        csv_put_number(&csv, summary_value(start, summary_text(row, "name")));
-        csv_put_number(&csv, summary_value(row, "value"));
-        put_step(&csv, json_object_get(row, "down"));
-        put_step(&csv, json_object_get(row, "up"));
-        csv_end_row(&csv);
-    }
-    fputs(text->str, stdout);
-}
-
 static IstraStatus show(Session *session, const IstraResult *result, int best)
 {
     g_autoptr(json_t) summary = summary_of(result);
@@ -99,7 +69,7 @@ static IstraStatus show(Session *session, const IstraResult *result, int best)
     if (session->format == FORMAT_JSON)
         print_json(json_incref(summary));
     else if (session->format == FORMAT_CSV)
-        print_parameters_csv(summary);
+        print_answer_csv(result);
     else
         print_descent(summary);
     return status;

@@ -49,6 +49,12 @@ char *limit_phrase(const json_t *limit)
                            bound);
 }
 
+void print_answer_csv(const IstraResult *result)
+{
+    g_autofree char *text = istra_result_answer_csv(result);
+    fputs(text ? text : "", stdout);
+}
+
 void print_limits(const json_t *summary)
 {
     const json_t *limits = json_object_get(summary, "limits");
@@ -65,6 +71,15 @@ void print_notes(const json_t *summary)
     const json_t *notes = json_object_get(summary, "notes");
     for (size_t i = 0; i < json_array_size(notes); i++)
         print_paragraph(2, "%s", json_string_value(json_array_get(notes, i)));
+}
+
+void print_drift_note(const IstraResult *result)
+{
+    for (int i = 0; i < istra_result_design_count(result); i++)
+        if (istra_result_find(result, i, "objective").drifting) {
+            print_paragraph(2, "* Something keeps growing, so this figure depends on the horizon.");
+            return;
+        }
 }
 
 void append_heading(GString *headings, const char *name)

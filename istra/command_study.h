@@ -23,8 +23,12 @@ char *summary_phrase(const json_t *object, const char *key, const char *unit);
 /* "depart.late_share is 3 ± 1% (at most 5%)". Free with g_free. */
 char *limit_phrase(const json_t *limit);
 
+void print_answer_csv(const IstraResult *result);
 void print_limits(const json_t *summary);
 void print_notes(const json_t *summary);
+
+/* Explains the `*` of grid_figure, if some design has it. */
+void print_drift_note(const IstraResult *result);
 
 /* Adds a user's name to the headings for grid_new, set to the right. */
 void append_heading(GString *headings, const char *name);

@@ -20,7 +20,7 @@ static const char *remark_on(const IstraResult *result, int design, double lowes
     if (about.replications == 0)
         return "not run";
     return istra_result_find(result, design, "delay").drifting ? "overloaded"
-           : design == lowest                                  ? "lowest"
+           : design == lowest                                  ? "lowest objective"
                                                                : "";
 }
 
@@ -46,6 +46,7 @@ static void print_sweep(const IstraResult *result, const json_t *summary, const 
     print_paragraph(0, "%s at %d points, all on the same random numbers, with 95%% intervals.",
                     istra_result_design(result, 0).model, istra_result_design_count(result));
     grid_print(grid);
+    print_drift_note(result);
     print_paragraph(0, "--show FIGURE chooses other columns; --format csv lists every figure.");
 }
 

@@ -83,6 +83,9 @@ ISTRA_API IstraStep istra_study_step(const IstraStudy *study, int index);
  * `messages`. NULL if no design could be run. */
 ISTRA_API IstraResult *istra_study_result(const IstraStudy *study, IstraMessages *messages);
 
+/* What `optimize` or `capacity` prints with `--format csv`; NULL for a result of another kind. */
+ISTRA_API char *istra_result_answer_csv(const IstraResult *result);
+
 /* Writes a design's model, with its values and overrides in the tables, into a new or empty folder. */
 ISTRA_API IstraStatus istra_result_write_model(const IstraResult *result, int design, const char *folder,
                                                IstraMessages *messages);

@@ -67,7 +67,7 @@ static void step_cell(Grid *grid, const json_t *step, const char *unit)
     if (isnan(difference) || g_str_equal(verdict, "deadlocks"))
         grid_text(grid, "%s", "");
     else
-        grid_text(grid, "%s%s", difference > 0 ? "+" : "", phrase);
+        grid_text(grid, "%s%s", difference > 0 && !g_str_has_prefix(phrase, "0 ") ? "+" : "", phrase);
     const bool lone = summary_value(step, "replications") == 1 && isnan(summary_value(step, "half_width"));
     grid_text(grid, "%s", remarked ? verdict : lone ? "tried once" : "");
 }
@@ -107,17 +107,20 @@ static char *difference_from(const json_t *best, json_t *other)
     return g_string_free(count ? text : g_string_assign(text, "(the best)"), false);
 }
 
-/* Those nearest in price to the best. */
+/* Those nearest in price to the best, but for the cheap ones whose delay alone costs far more. */
 static void print_pareto(const json_t *summary)
 {
     const json_t *offers = json_object_get(summary, "pareto");
     const size_t count = json_array_size(offers);
+    const double total = fabs(summary_value(summary, "price")) + summary_value(summary, "delay_cost");
     size_t first = 0;
+    while (first < count && summary_value(json_array_get(offers, first), "delay_cost") > 2 * total)
+        first++;
     while (first + SHOWN_OFFERS < count && summary_value(json_array_get(offers, first + SHOWN_OFFERS / 2),
                                                          "price") < summary_value(summary, "price"))
         first++;
     Grid *grid = grid_new(">Price|>delay cost|least delay for the money, of the designs tried");
-    for (size_t i = first; count > 1 && i < MIN(count, first + SHOWN_OFFERS); i++) {
+    for (size_t i = first; count > first + 1 && i < MIN(count, first + SHOWN_OFFERS); i++) {
         const json_t *offer = json_array_get(offers, i);
         g_autofree char *price = summary_phrase(offer, "price", NULL);
         g_autofree char *cost = summary_phrase(offer, "delay_cost", NULL);

@@ -95,22 +95,29 @@ static bool tell_limits(const Telling *telling, json_t *summary, json_t *notes)
     return all_kept;
 }
 
+/* A switch is always at one end, and there is little to try below 0 or 1. */
 static void note_bounds(const Search *search, json_t *notes)
 {
     enum { NAMED = 6 };
     g_autoptr(GString) names = g_string_new("");
     int count = 0;
+    bool could_widen = false;
     for (int top = 1; top >= 0; top--)
         for (int i = 0; i < search->lattice.count; i++) {
             const Axis *axis = &search->lattice.axes[i];
-            if (search->centre->levels[i] == (top ? axis->top : 0) && count++ < NAMED)
+            const bool is_switch = axis->min == 0 && axis_value(axis, axis->top) == 1 && axis->top == 1;
+            if (is_switch || search->centre->levels[i] != (top ? axis->top : 0))
+                continue;
+            could_widen |= top || (axis->min != 0 && axis->min != 1);
+            if (count++ < NAMED)
                 g_string_append_printf(names, "%s%s at its %s", count > 1 ? ", " : "", axis->name,
                                        top ? "max" : "min");
         }
     if (count > NAMED)
         g_string_append_printf(names, " and %d more", count - NAMED);
     if (count)
-        summary_say(notes, "On a bound: %s. A wider range may hold a better design.", names->str);
+        summary_say(notes, "On a bound: %s.%s", names->str,
+                    could_widen ? " A wider range may hold a better design." : "");
 }
 
 static void note_overload(const Telling *telling, json_t *notes)
@@ -136,12 +143,9 @@ static json_t *tell_start(const Telling *telling, Figure figure)
                      summary_number(estimate.half_width));
 }
 
-static json_t *tell_change(const Telling *telling, const Pairing *pairing, Figure figure)
+static json_t *tell_change(const Pairing *pairing, Figure figure)
 {
-    Estimate change = {estimate_of(telling->best, figure).mean - estimate_of(telling->start, figure).mean,
-                       NAN, 0};
-    if (pairing)
-        change = pairing_contrast(pairing, figure).difference;
+    const Estimate change = pairing ? pairing_contrast(pairing, figure).difference : (Estimate){NAN, NAN, 0};
     return json_pack("{s:o, s:o}", "mean", summary_number(change.mean), "half_width",
                      summary_number(change.half_width));
 }
@@ -199,9 +203,9 @@ static Conclusion tell(const Telling *telling)
     note_bounds(search, notes);
     json_object_update_new(summary,
                            json_pack("{s:o, s:b, s:s, s:o, s:o, s:o, s:o}", "change",
-                                     tell_change(telling, pairing, search->goal.aims[0].figure), "feasible",
-                                     feasible, "stopped", over ? descent->stopped : "it was interrupted",
-                                     "steps", descent_steps(descent, telling->designs), "pareto",
+                                     tell_change(pairing, search->goal.aims[0].figure), "feasible", feasible,
+                                     "stopped", over ? descent->stopped : "it was interrupted", "steps",
+                                     descent_steps(descent, telling->designs), "pareto",
                                      descent_pareto(descent, telling->designs), "sensitivity",
                                      descent_sensitivity(descent), "notes", notes));
     summary_keep(telling->record, summary);

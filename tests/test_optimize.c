@@ -191,6 +191,9 @@ static void widens_two_bottlenecks_that_help_only_together(void **state)
     g_autoptr(json_t) answer = answer_of(*state, 0, "optimize both");
     assert_near(answer_number(answer, "objective"), 40, 1e-9);
     assert_true(answer_number(answer, "replications") < 80);
+    /* With one crane, one ship in each of 12 pairs waits half an hour at 100. */
+    assert_contains(folder_run(*state, "optimize both --format csv").out,
+                    "\ncranes,1,2,590,0,worse,10,0,worse\n");
 }
 
 static void leaves_a_start_that_deadlocks_or_fails(void **state)

@@ -127,6 +127,9 @@ static void capacity_counts_whole_trains(void **state)
         answer_of(*state, 0, "capacity burst --scale trains --subject-to 'pass.wait_max<=75'");
     assert_near(answer_number(answer, "value"), 8, 0);
     assert_string_equal(answer_text(answer, "bottleneck"), "line");
+    assert_contains(
+        folder_run(*state, "capacity burst --scale trains --subject-to 'pass.wait_max<=75' --format csv").out,
+        "\n8,1,1,pass.wait_max,70,0,75\n9,0,0,pass.wait_max,80,0,75\n");
 }
 
 static double close_in(Bracket bracket, double edge)

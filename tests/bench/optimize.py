@@ -100,7 +100,8 @@ def best_neighbour(simulator: Simulator, design: Design) -> Design:
     """The design itself or one step from it, whichever scores least."""
     problem, score = simulator.problem, simulator.score
     around = [problem.moved(design, axis, steps) for axis in range(len(design)) for steps in (-1, 1)]
-    near = [d for d in around if d and score(d, SCREENING) < (1 + SCREENING_MARGIN) * score(design, SCREENING)]
+    far_off = (1 + SCREENING_MARGIN) * score(design, SCREENING)
+    near = [d for d in around if d and score(d, SCREENING) < far_off]
     return min([design, *near], key=score)
 
 

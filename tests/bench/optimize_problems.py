@@ -189,4 +189,7 @@ def problems(work: Path) -> list[Problem]:
         found.append(Problem("Kleine Binckhorst", night, {"driver": "drivers", "cleaners": "cleaning_teams"}))
     else:
         print(f"Skipped Kleine Binckhorst: there is no {night}.")
-    return found
+    own = Path(__file__).parent / "optimize_models"
+    plant = {name: name + "s" for name in ("tippler", "crusher", "kiln", "packer")}
+    return [*found, Problem("cement works", own / "cement_works", plant),
+            Problem("clock-face node", own / "clock_face", {"platform": "platforms", "cleaner": "cleaners"})]
