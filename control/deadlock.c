@@ -64,48 +64,44 @@ static bool names_a_train(const Meeting *meeting)
     return false;
 }
 
+static Job *listed_under(const Map *map, uint64_t key)
+{
+    Job *const *job = map_find(map, key);
+    return job ? *job : NULL;
+}
+
 /* Other jobs are supposed to come as needed, unless one is awaited by its label and is stuck itself. */
 static Job *awaited_train(const Inquiry *inquiry, const Job *job, const Variant *variant)
 {
+    World *world = inquiry->world;
     const Meeting *meeting = variant->meeting;
     const Operation *operation = job->operation;
-    if (!meeting || !names_a_train(meeting) ||
-        variant != &operation->variants[operation->variant_count - 1] ||
-        (!meeting->join && meeting_is_made(inquiry->world, meeting, job)))
+    if (!meeting || variant != &operation->variants[operation->variant_count - 1] ||
+        (meeting->join ? world->choice.partner != NULL : meeting_is_made(world, meeting, job)))
         return NULL;
-    const uint64_t key = meeting_key(meeting, job, true);
-    for (int i = 0; i < inquiry->jobs.count; i++) {
-        Job *other = inquiry->jobs.items[i];
-        if (other != job && job_is_stuck(other) && other->state != JOB_STANDING && !other->parent &&
-            meeting_key(meeting, other, false) == key &&
-            (meeting->join || meeting_lapses(inquiry->world, other) > job->planned))
-            return other;
-    }
-    return NULL;
+    Job *other = listed_under(&inquiry->trains, meeting_key(meeting, job, true));
+    return other && other != job && (meeting->join || meeting_lapses(world, other) > job->planned) ? other
+                                                                                                   : NULL;
 }
 
 /* A standing job waits for whoever wants to join it; if no one does yet, someone may come. */
 static Job *stuck_joiner(const Inquiry *inquiry, const Job *standing)
 {
-    for (int i = 0; i < inquiry->joiners.count; i++) {
-        Job *job = inquiry->joiners.items[i];
-        const Operation *operation = job->operation;
-        for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
-            if (job_is_stuck(job) && v->meeting && v->meeting->join &&
-                v->meeting->operation == standing->operation->index &&
-                meeting_key(v->meeting, job, true) == meeting_key(v->meeting, standing, false))
-                return job;
-    }
-    return NULL;
+    const Operations *operations = &inquiry->world->station->operations;
+    Job *joiner = NULL;
+    for (int i = 0; !joiner && i < operations->meeting_count; i++)
+        if (operations->meetings[i]->operation == standing->operation->index)
+            joiner = listed_under(&inquiry->joiners, meeting_key(operations->meetings[i], standing, false));
+    return joiner;
 }
 
 bool inquiry_judge(Inquiry *inquiry, Job *job, Job **awaited)
 {
     Hindrance *hindrance = &inquiry->hindrance;
     hindrance->obstacles.count = hindrance->blockers.count = 0;
-    *awaited = NULL;
+    *awaited = inquiry->world->choice.partner = NULL;
     if (job->state == JOB_AWAITING)
-        return job->branches > 0;
+        return job->child;
     if (job->operation->is_stand)
         *awaited = job->state == JOB_STANDING ? stuck_joiner(inquiry, job) : NULL;
     else if (!needs_explain(inquiry->world, job, hindrance))
@@ -115,32 +111,44 @@ bool inquiry_judge(Inquiry *inquiry, Job *job, Job **awaited)
     return *awaited;
 }
 
-static bool may_join(const Operation *operation)
+static void list_for_meetings(Inquiry *inquiry, Job *job)
 {
+    const Operation *operation = job->operation;
+    const Operations *operations = &inquiry->world->station->operations;
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
-        if (v->meeting && v->meeting->join)
-            return true;
-    return false;
+        if (v->meeting && v->meeting->join && job->state != JOB_AWAITING &&
+            variant_may_apply(inquiry->world, job, v))
+            *(Job **)map_obtain(&inquiry->joiners, meeting_key(v->meeting, job, true)) = job;
+    for (int i = 0; i < operations->meeting_count && job->state != JOB_STANDING && !job->parent; i++) {
+        if (!names_a_train(operations->meetings[i]))
+            continue;
+        Job **latest = map_obtain(&inquiry->trains, meeting_key(operations->meetings[i], job, false));
+        *latest = *latest && (*latest)->planned > job->planned ? *latest : job;
+    }
 }
 
+/* Until the next call, a job that is set free may still be listed. */
 static void take_stock(Inquiry *inquiry)
 {
     Job **jobs = inquiry->jobs.items;
     int count = 0;
-    inquiry->joiners.count = 0;
+    map_reset(&inquiry->joiners);
+    map_reset(&inquiry->trains);
     for (int i = 0; i < inquiry->jobs.count; i++)
         if (job_is_stuck(jobs[i]))
             jobs[count++] = jobs[i];
     inquiry->jobs.count = count;
     for (int i = 0; i < count; i++) {
-        if (jobs[i]->state == JOB_AWAITING)
-            jobs[i]->branches = 0;
-        else if (may_join(jobs[i]->operation))
-            STACK_PUSH(inquiry->world->guard, inquiry->joiners) = jobs[i];
+        jobs[i]->child = NULL;
+        list_for_meetings(inquiry, jobs[i]);
     }
-    for (int i = 0; i < count; i++)
-        if (jobs[i]->parent && jobs[i]->parent->state == JOB_AWAITING)
-            jobs[i]->parent->branches++;
+    for (int i = 0; i < count; i++) {
+        Job *parent = jobs[i]->parent;
+        if (parent && parent->state == JOB_AWAITING) {
+            jobs[i]->sibling = parent->child;
+            parent->child = jobs[i];
+        }
+    }
 }
 
 static void thin_out(Inquiry *inquiry)
@@ -165,6 +173,8 @@ void deadlock_find(Run *run, Outcome *outcome)
         run->inquiry = GUARD_NEW(&run->guard, Inquiry, 1);
         *run->inquiry =
             (Inquiry){.world = &run->world, .hindrance = {.favourable = true, .guard = &run->guard}};
+        map_init(&run->inquiry->joiners, &run->guard, sizeof(Job *));
+        map_init(&run->inquiry->trains, &run->guard, sizeof(Job *));
     }
     Inquiry *inquiry = run->inquiry;
     gather_suspects(inquiry);

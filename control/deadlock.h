@@ -13,8 +13,9 @@ typedef struct {
 typedef struct Inquiry {
     World *world;
     Hindrance hindrance;
-    STACK(Job *) jobs; /* the stuck */
-    STACK(Job *) joiners;
+    STACK(Job *)
+    jobs; /* the stuck; one that awaits branches has the stuck ones under `child`, by `sibling` */
+    Map joiners, trains; /* Job *, by meeting key: one that wants such a job, and the latest that is one */
     /* Who waits for what: the vertices are the elements, then the stuck jobs. */
     STACK(Vertex) vertices;
     STACK(int) edges, path;

@@ -127,13 +127,11 @@ static void add_job(Inquiry *inquiry, Job *job, bool *warned)
     const Hindrance *hindrance = &inquiry->hindrance;
     Job *awaited;
     add_vertex(inquiry);
-    world->choice.partner = NULL;
     inquiry_judge(inquiry, job, &awaited);
     if (awaited)
         add_edge(inquiry, awaited->onward);
-    for (int i = 0; job->state == JOB_AWAITING && i < inquiry->jobs.count; i++)
-        if (inquiry->jobs.items[i]->parent == job)
-            add_edge(inquiry, inquiry->jobs.items[i]->onward);
+    for (const Job *branch = job->child; branch; branch = branch->sibling)
+        add_edge(inquiry, branch->onward);
     bool hindered = awaited || job->state == JOB_AWAITING;
     for (int i = 0; !awaited && i < hindrance->obstacles.count; i++)
         hindered |= add_obstacle(inquiry, job, hindrance->obstacles.items[i]);

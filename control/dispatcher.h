@@ -51,8 +51,10 @@ typedef struct Dispatcher {
     const Interests *interests;
 } Dispatcher;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `line` is declared */
 #define EACH_LINE(line, queue)                                                                               \
     for (Line *line = (queue)->own.head ? &(queue)->own : (queue)->lines; line; (line) = (line)->next)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *interests);
 void dispatcher_reset(Dispatcher *dispatcher);

@@ -69,7 +69,7 @@ static void gather_uses(Reader *reader)
 static void gather_matches(Reader *reader)
 {
     const Operations *operations = &reader->station->operations;
-    g_autofree bool *number = g_new0(bool, (size_t)reader->station->attribute_count);
+    bool *number = ARENA_NEW(reader->loader->arena, bool, reader->station->attribute_count);
     for (int i = 0; i < operations->count; i++)
         for (int s = 0; s < operations->items[i].set_count; s++)
             number[operations->items[i].sets[s].attribute] = true;
@@ -138,7 +138,7 @@ static void gather_readers(Reader *reader)
     Loader *loader = reader->loader, quiet = *loader;
     quiet.diagnostics = diagnostics_new();
     reader->loader = &quiet;
-    g_autofree bool *fresh = g_new0(bool, (size_t)reader->station->attribute_count);
+    bool *fresh = ARENA_NEW(loader->arena, bool, reader->station->attribute_count);
     for (bool more = true; more; gather_uses(reader)) {
         more = false;
         for (int a = 0; a < reader->station->attribute_count; a++) {

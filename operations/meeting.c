@@ -59,14 +59,19 @@ static void forget_old_meetings(World *world)
     world->meetings_kept = world->meetings.count + world->jobs.made;
 }
 
+static int connection_signal(const World *world, uint64_t key)
+{
+    return world->station->signal_count - 1 - (int)(key % CONNECTION_SIGNALS);
+}
+
 void meeting_record(World *world, const Job *job)
 {
     EACH_INDEX (index, job->operation->awaited_by) {
-        Tick *latest = map_obtain(&world->meetings,
-                                  meeting_key(world->station->operations.meetings[*index], job, false));
+        const uint64_t key = meeting_key(world->station->operations.meetings[*index], job, false);
+        Tick *latest = map_obtain(&world->meetings, key);
         *latest = MAX(*latest, meeting_lapses(world, job));
+        state_advance(&world->state, connection_signal(world, key));
     }
-    state_advance(&world->state, queue_signal(world, job));
     if (world->meetings.count > 2 * world->meetings_kept + 1024)
         forget_old_meetings(world);
 }
@@ -143,7 +148,9 @@ bool meeting_judge(World *world, Job *job, const Variant *variant, Hindrance *hi
     const Meeting *meeting = variant->meeting;
     const bool favourable = hindrance && hindrance->favourable;
     if (hindrance) {
-        hindrance_await(hindrance, world, station_queue_signal(world->station, meeting->operation));
+        hindrance_await(hindrance, world,
+                        meeting->join ? station_queue_signal(world->station, meeting->operation)
+                                      : connection_signal(world, meeting_key(meeting, job, true)));
         if (meeting->join && job->position >= 0)
             hindrance_await(hindrance, world, berth_signal(world, job->position));
     }

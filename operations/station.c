@@ -11,6 +11,10 @@ static void number_signals(Station *station, Loader *loader)
     station->first_queue_signal = station->elements.count;
     station->first_other_signal = station->first_queue_signal + station->operations.count;
     station->signal_count = station_signal(station, SIGNAL_TRACKS) + station->layout.count;
+    bool connects = false;
+    for (int i = 0; i < station->operations.count; i++)
+        connects |= station->operations.items[i].is_followed;
+    station->signal_count += connects ? CONNECTION_SIGNALS : 0;
     for (int i = 0; i < station->operations.count; i++)
         names_find(loader, (Cell){.text = station->operations.items[i].name}, SYMBOL_OPERATION)->signal =
             station_queue_signal(station, i);

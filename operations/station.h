@@ -60,6 +60,10 @@ typedef enum {
     SIGNAL_TRACKS,  /* plus a piece: the trains that stand on it have changed */
 } Signal;
 
+/* After those of the pieces, in a model with an `after`: an awaited job has come whose key falls to this one.
+ */
+enum { CONNECTION_SIGNALS = 512 };
+
 typedef struct {
     Clock clock; /* whole in a design; a model knows only unit_seconds */
     Elements elements;

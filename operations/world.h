@@ -180,7 +180,7 @@ typedef struct {
     Pool pause_records;
     Track *tracks; /* by piece */
     Stand *stands; /* by operation */
-    Map meetings;  /* Tick, by meeting and matched values: the latest `planned` to have ended there */
+    Map meetings;  /* Tick, by meeting and matched values: when the latest ending there lapses */
     size_t meetings_kept;
     Router *router;
     double *cleared; /* scratch, by piece of a route */
@@ -260,8 +260,10 @@ static inline Tick job_midnight(const World *world, const Job *job)
     return (job->planned / world->clock.day - job->days) * world->clock.day;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `job` is declared */
 #define EACH_JOB(job, world)                                                                                 \
     for (size_t job##_number = 0; job##_number < (world)->jobs.made; job##_number++)                         \
         for (Job *job = pool_at(&(world)->jobs, job##_number); job && job->state != JOB_GONE; job = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

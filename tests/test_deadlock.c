@@ -181,6 +181,29 @@ static void test_a_unit_may_keep_out_the_only_train_that_would_join_it(void **st
     assert_deadlocked(s);
 }
 
+/* Today's U stands ready, and D waits only for the crew. That tomorrow's U is kept out by D is no cycle. */
+static void test_a_later_train_of_the_same_label_is_not_awaited(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(.settings = "setting,value\n"
+                                                   "horizon,100\n",
+                                       .elements = "element\n"
+                                                   "track\n"
+                                                   "crew\n",
+                                       .arrivals = "flow,operation,at,label,unit\n"
+                                                   "f,stabled,0,U\n"
+                                                   "g,enter,1,D,U\n"
+                                                   "f,in,2,U\n"
+                                                   "h,busy,0\n",
+                                       .operations = "operation,duration,use,hold,join,match,next\n"
+                                                     "in,,track,,,,stabled\n"
+                                                     "stabled\n"
+                                                     "enter,,,track,,,couple\n"
+                                                     "couple,,crew,,stabled,unit = label\n"
+                                                     "busy,200,crew\n");
+    assert_figure(s, "couple.waiting_at_end", 1);
+}
+
 static void test_a_long_queue_and_an_empty_bunker_are_no_deadlock(void **state)
 {
     (void)state;
@@ -268,6 +291,7 @@ int main(void)
         cmocka_unit_test(test_a_unit_behind_another_that_will_be_called_for_is_not_stuck),
         cmocka_unit_test(test_a_connection_may_wait_for_a_train_that_it_keeps_out),
         cmocka_unit_test(test_a_unit_may_keep_out_the_only_train_that_would_join_it),
+        cmocka_unit_test(test_a_later_train_of_the_same_label_is_not_awaited),
         cmocka_unit_test(test_a_long_queue_and_an_empty_bunker_are_no_deadlock),
         cmocka_unit_test(test_a_need_that_can_never_be_met_is_named),
         cmocka_unit_test(test_a_unit_that_is_too_long_for_its_departure_is_named),
