@@ -162,9 +162,10 @@ static void write_causes(Writer *writer)
     Loss loss = {0};
     for (int i = 0; i < reckoning->causes.count; i++) {
         const Cause *cause = reckoning->causes.items[i];
-        const Cause *next = i + 1 < reckoning->causes.count ? reckoning->causes.items[i + 1] : NULL;
+        const Cause *next = reckoning->causes.items[i + (i + 1 < reckoning->causes.count)];
         loss_add(&loss, (Loss){cause->delay, cause->cost}, 1);
-        if (next && next->operation == cause->operation && next->blocker.element == cause->blocker.element)
+        if (next != cause && next->operation == cause->operation &&
+            next->blocker.element == cause->blocker.element)
             continue;
         writer_turn(writer, SCOPE_CAUSE, cause->operation, cause->blocker.element);
         writer_put_loss(writer, METRIC_DELAY, loss);

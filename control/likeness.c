@@ -1,7 +1,5 @@
 #include "control/interest.h"
 
-#include <glib.h>
-
 typedef struct {
     Arena *arena;
     const Station *station;
@@ -70,7 +68,7 @@ Likeness likeness_of(Arena *arena, const Station *station, const Operation *oper
 {
     Likeness likeness = {.unique = operation->deal_count > 0,
                          .shifting = operation_has_shifting_priority(operation)};
-    g_autofree bool *marks = g_new0(bool, 2 * (size_t)station->attribute_count);
+    bool *marks = ARENA_NEW(arena, bool, 2 * station->attribute_count);
     Study study = {arena, station, operation, &likeness, marks, marks + station->attribute_count};
     if (likeness.shifting || operation->interrupts)
         add_traits(&study, &operation->priority, false, false);

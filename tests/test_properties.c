@@ -92,11 +92,36 @@ static void test_a_deadlock_lasts(void **state)
     for_each_seed(150, check_lasting);
 }
 
+/* Outages of anything at any time, half of them pauses, and decisions against the control's own. */
+static void check_injections(Arena *arena, uint32_t seed)
+{
+    g_autoptr(Simulation) simulation = simulation_begin(random_model(arena, seed));
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    const Elements *elements = &simulation->design->station.elements;
+    Run *run = simulation->run;
+    for (int i = 0; i < 20 && run_advance(run, run_time(run) + g_rand_int_range(random, 0, 10)); i++) {
+        const int element = g_rand_int_range(random, 0, elements->count);
+        const double time = run_time(run) + g_rand_int_range(random, 0, 3);
+        if (elements->items[element].kind == ELEMENT_MULTI)
+            assert_true(run_inject_decision(run, time, element, g_rand_int_range(random, 0, 3)));
+        else if (elements->items[element].kind <= ELEMENT_BUNKER)
+            assert_true(run_inject_outage(run, time, element, g_rand_int_range(random, 0, 15), i % 2));
+    }
+    assert_int_not_equal(simulation_finish(simulation)->outcome.verdict, VERDICT_FAILED);
+}
+
+static void test_the_books_stay_right_under_injections(void **state)
+{
+    (void)state;
+    for_each_seed(100, check_injections);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_observing_reusing_and_stepping_change_no_figure),
         cmocka_unit_test(test_a_deadlock_lasts),
+        cmocka_unit_test(test_the_books_stay_right_under_injections),
         cmocka_unit_test(test_the_order_of_rows_changes_no_figure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -44,8 +44,10 @@ static char *load(Simulation *simulation, Tables tables)
 
 char *tables_diagnosis(Tables tables)
 {
-    g_autoptr(Simulation) simulation = g_new0(Simulation, 1);
-    return load(simulation, tables);
+    Simulation *simulation = g_new0(Simulation, 1);
+    char *said = load(simulation, tables);
+    simulation_free(simulation);
+    return said;
 }
 
 /* cmocka cuts its own messages short. */
