@@ -166,6 +166,36 @@ static void test_dwell_and_blame_add_up_by_area(void **state)
     assert_figure(s, "wagons.dwell_mean", 15 + 27.5 + 5);
 }
 
+/* Each shop has three jobs of 10 at time 0. One crew keeps them waiting 30 in all, and two crews 10. */
+static void test_costs_and_blame_add_up_by_component(void **state)
+{
+    (void)state;
+    const char *files[] = {"components.csv",
+                           "component,folder,set\n"
+                           "east,shop\n"
+                           "west,shop,crews = 2\n",
+                           "shop/parameters.csv",
+                           "parameter,value,price\n"
+                           "crews,1,100\n",
+                           "shop/elements.csv",
+                           "element,count\n"
+                           "crew,crews\n",
+                           "shop/arrivals.csv",
+                           "flow,operation,count\n"
+                           "f,work,3\n",
+                           "shop/operations.csv",
+                           "operation,duration,use,cost,delay_cost\n"
+                           "work,10,crew,2,60\n",
+                           NULL};
+    g_autoptr(Simulation) s = SIMULATE(.others = files);
+    assert_figure(s, "component.east.delay", 30);
+    assert_figure(s, "component.east.objective", 100 + 30 + 6);
+    assert_figure(s, "component.west.delay_caused", 10);
+    assert_figure(s, "component.west.root_delay_cost", 10);
+    assert_figure(s, "component.west.price", 200);
+    assert_figure(s, "objective", 136 + 216);
+}
+
 /* Three trucks and a shovel that takes 10: it is the bottleneck, so each comes round every 30 and waits 5. */
 static void test_a_closed_loop_has_a_cycle_time(void **state)
 {
@@ -220,6 +250,7 @@ int main(void)
         cmocka_unit_test(test_a_boxed_in_train_passes_delay_to_what_keeps_the_other_there),
         cmocka_unit_test(test_each_flow_has_its_own_figures_at_an_operation),
         cmocka_unit_test(test_dwell_and_blame_add_up_by_area),
+        cmocka_unit_test(test_costs_and_blame_add_up_by_component),
         cmocka_unit_test(test_a_closed_loop_has_a_cycle_time),
         cmocka_unit_test(test_a_figure_is_named_without_doubt_or_not_at_all),
     };

@@ -15,6 +15,8 @@ static Source *source_of_tables(Tables tables)
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
         if (files[i][1])
             source_add(source, files[i][0], files[i][1]);
+    for (const char *const *other = tables.others; other && *other; other += 2)
+        source_add(source, other[0], other[1]);
     return source;
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
     const char *settings, *parameters, *elements, *layout, *arrivals, *operations, *outages, *information,
         *situations;
+    const char *const *others; /* further paths and their texts, up to a NULL */
 } Tables;
 
 /* What loading and binding them says, one to a line, for g_free. */
