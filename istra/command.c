@@ -35,13 +35,15 @@ void session_clear(Session *session)
 }
 
 /* Why the trace could not be written, or NULL. It may go into the --out folder, which is made first. */
-static const char *trace_obstacle(const Session *session)
+static const char *trace_obstacle(const Session *session, const IstraModel *model)
 {
     g_autofree char *trace = g_canonicalize_filename(session->trace, NULL);
     g_autofree char *out = g_canonicalize_filename(session->out, NULL);
     g_autofree char *folder = g_path_get_dirname(trace), *name = g_path_get_basename(trace);
     if (g_str_equal(name, "results.sqlite"))
         return "that is the name of a store";
+    if (istra_model_has_file(model, session->trace))
+        return "that is a table of the model";
     if (g_file_test(trace, G_FILE_TEST_IS_DIR))
         return g_strerror(EISDIR);
     if (access(trace, W_OK) == 0 ||
@@ -50,12 +52,11 @@ static const char *trace_obstacle(const Session *session)
     return g_strerror(errno);
 }
 
-static IstraStatus check_outputs(Session *session)
+static IstraStatus check_outputs(Session *session, const IstraModel *model)
 {
-    if (session->store_checked || !(session->command->options & OPTIONS_SIMULATE))
+    if (!(session->command->options & OPTIONS_SIMULATE))
         return ISTRA_OK;
-    session->store_checked = true;
-    const char *obstacle = session->trace ? trace_obstacle(session) : NULL;
+    const char *obstacle = session->trace ? trace_obstacle(session, model) : NULL;
     if (obstacle)
         fprintf(stderr, "%s: cannot write the trace: %s\n", session->trace, obstacle);
     return istra_store_check(session->out, session->messages) && !obstacle ? ISTRA_OK : ISTRA_FAILED;
@@ -78,7 +79,7 @@ IstraStatus session_load(Session *session, const char *folder, char **more, Istr
         g_strv_builder_addv(builder, (const char **)more);
     g_auto(GStrv) overrides = g_strv_builder_end(builder);
     *model = istra_model_load(folder, (const char *const *)overrides, session->encoding, session->messages);
-    IstraStatus status = *model ? check_outputs(session) : ISTRA_FAILED;
+    IstraStatus status = *model ? check_outputs(session, *model) : ISTRA_FAILED;
     if (!*model && *overrides && loads_unchanged(session, folder))
         status = ISTRA_MISUSED;
     session_show_messages(session);

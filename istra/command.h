@@ -51,9 +51,8 @@ typedef struct {
     IstraMessages *messages; /* give it to every call */
     IstraWorkers *workers;   /* with OPTIONS_SIMULATE. Ctrl-C stops them. */
 
-    char *line;         /* the whole command line */
-    int messages_shown; /* so far */
-    bool store_checked;
+    char *line;            /* the whole command line */
+    int messages_shown;    /* so far */
     gint64 started, drawn; /* of the progress bar; 0 for not yet */
 } Session;
 

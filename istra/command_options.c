@@ -124,10 +124,20 @@ static IstraStatus read_format(Session *session, const char *format)
     return format ? session_misused(session, "--format is table, csv or json, not \"%s\"", format) : ISTRA_OK;
 }
 
+static IstraStatus check_encoding(const Session *session)
+{
+    g_autofree char *converted = g_convert("", 0, "UTF-8", session->encoding, NULL, NULL, NULL);
+    if (converted)
+        return ISTRA_OK;
+    return session_misused(session, "--encoding: there is no encoding \"%s\"; `iconv --list` names them",
+                           session->encoding);
+}
+
 static IstraStatus read_typed(Session *session, const Typed *typed)
 {
     guint64 threads = 0;
     if (read_overrides(session, typed) || read_format(session, typed->format) ||
+        (session->encoding && check_encoding(session)) ||
         session_whole_number(session, "--threads", typed->threads, 1, ISTRA_MOST_THREADS, &threads))
         return ISTRA_MISUSED;
     if (!session->out)

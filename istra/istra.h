@@ -56,6 +56,9 @@ ISTRA_API IstraModel *istra_model_with(const IstraModel *model, const char *cons
                                        IstraMessages *messages);
 ISTRA_API void istra_model_free(IstraModel *model);
 
+/* Whether the file is one that the model was read from, under whatever name. */
+ISTRA_API bool istra_model_has_file(const IstraModel *model, const char *path);
+
 ISTRA_API const char *istra_model_time_unit(const IstraModel *model);
 ISTRA_API double istra_model_unit_seconds(const IstraModel *model); /* in one time_unit */
 ISTRA_API int istra_model_parameter_count(const IstraModel *model);

@@ -7,6 +7,7 @@
 
 #include <glib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* What a handle is made from. */
 typedef struct {
@@ -159,6 +160,20 @@ void istra_model_free(IstraModel *model)
     g_free(model->encoding);
     g_free(model->name);
     g_free(model);
+}
+
+bool istra_model_has_file(const IstraModel *model, const char *path)
+{
+    struct stat wanted, table;
+    if (stat(path, &wanted) != 0)
+        return false;
+    const Source *source = model->model->source;
+    for (int i = 0; i < source_count(source); i++) {
+        g_autofree char *location = g_build_filename(model->name, source_path(source, i), NULL);
+        if (stat(location, &table) == 0 && table.st_dev == wanted.st_dev && table.st_ino == wanted.st_ino)
+            return true;
+    }
+    return false;
 }
 
 const char *istra_model_time_unit(const IstraModel *model)

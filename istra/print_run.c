@@ -20,7 +20,7 @@ static const Section TRAFFIC[] = {
                  {"mean wait", "wait_mean", IF_ANY},
                  {"95% within", "wait_p95", IF_ANY},
                  {"mean queue", "queue_mean", IF_ANY},
-                 {"left waiting", "waiting_at_end", IF_DRIFTING},
+                 {"left waiting", "waiting_at_end", IF_BACKLOG},
                  {"gave up", "timed_out", IF_ABOVE_0}},
      .detail_heading = "mostly for",
      .detail_scope = "cause"},

@@ -104,7 +104,9 @@ static Survey survey(const Screen *screen, const Subject *rows, int count, const
         const IstraFigure figure = screen_figure(screen, rows[row], metric);
         if (isnan(figure.mean))
             continue;
-        found.shown |= showing == IF_ANY || (figure.mean > 0 && (showing == IF_ABOVE_0 || figure.drifting));
+        const bool backlog =
+            figure.drifting || 10 * figure.mean > screen_figure(screen, rows[row], "started").mean;
+        found.shown |= showing == IF_ANY || (figure.mean > 0 && (showing == IF_ABOVE_0 || backlog));
         found.unit = first || g_strcmp0(found.unit, figure.unit) == 0 ? figure.unit : NULL;
         first = false;
     }

@@ -39,8 +39,9 @@ GArray *screen_ranking(const Screen *screen, const char *scope, const char *metr
 
 enum { SECTION_MOST_COLUMNS = 6 };
 
-/* When a column is shown: if some row has its figure, has it above 0, or has it drifting. */
-typedef enum { IF_ANY, IF_ABOVE_0, IF_DRIFTING } Showing;
+/* When a column is shown: if some row has its figure, has it above 0, or has it drifting or beyond a
+ * tenth of the jobs `started`. */
+typedef enum { IF_ANY, IF_ABOVE_0, IF_BACKLOG } Showing;
 
 /* A table with a row for each of the foremost subjects of a scope. */
 typedef struct {

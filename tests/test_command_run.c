@@ -65,6 +65,7 @@ static void test_wrong_command_lines_exit_with_2(void **state)
         {"run queue --set gpa=3", "gap"},
         {"run queue --precision delay", "5%"},
         {"run queue --precision serv.wait_mean=5%", "serve"},
+        {"run queue --encoding klingon", "klingon"},
         {"run queue --pace fast", "--pace"},
         {"new x --example nothing", "starter"},
     };
@@ -146,9 +147,9 @@ static void test_columns_line_up_in_any_script(void **state)
 {
     write_two_trains(*state);
     const char *screen = expect(*state, 0, "run two").out;
-    assert_contains(screen, "\nFlow       arrived   finished");
-    assert_contains(screen, "\nпоезда           1          1");
-    assert_contains(screen, "\n貨物列車         1          1");
+    assert_contains(screen, "\nFlow       in the model   arrived");
+    assert_contains(screen, "\nпоезда         0.005208         1");
+    assert_contains(screen, "\n貨物列車       0.003125         1");
 }
 
 static void test_pace_prints_events_then_figures(void **state)
@@ -216,6 +217,8 @@ static void test_write_errors_are_errors(void **state)
     assert_contains(folder_read(*state, "errors"), "standard output");
     istra_result_free(last_stored(*state));
     assert_contains(expect(*state, 1, "run queue --trace /dev/full").err, "No space left");
+    assert_contains(expect(*state, 1, "run queue --trace ./queue/elements.csv").err, "table of the model");
+    assert_string_equal(folder_read(*state, "queue/elements.csv"), "element\nserver\n");
     /* These would never end if they began to simulate. */
     assert_contains(expect(*state, 1, "run queue " ENDLESS " --trace none/t.csv").err, "none/t.csv");
     folder_write(*state, "other/results.sqlite", "not a database");
@@ -231,7 +234,8 @@ static void test_running_out_of_memory_is_a_message(void **state)
     assert_int_equal(
         shell(*state, "ulimit -v 200000; istra run queue --threads 2 --set gap=0.0005 --set work=1e6"), 1);
     assert_contains(folder_read(*state, "errors"), "out of memory");
-    assert_int_equal(shell(*state, "ulimit -v 2000000; istra run queue --threads 500 --replications 2000"), 0);
+    assert_int_equal(shell(*state, "ulimit -v 2000000; istra run queue --threads 500 --replications 2000"),
+                     0);
 }
 
 int main(void)
