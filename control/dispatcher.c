@@ -41,6 +41,7 @@ void dispatcher_reset(Dispatcher *dispatcher)
     for (int i = 0; i < station->signal_count; i++)
         dispatcher->world->state.flags[i] = dispatcher->interests->readers[i].count ? SIGNAL_FOLLOWED : 0;
     memset((void *)dispatcher->watches, 0, 2 * (size_t)station->signal_count * sizeof *dispatcher->watches);
+    dispatcher->watch_count = 0;
     dispatcher->sole_job = NULL;
     dispatcher->sole_line = NULL;
     memset(dispatcher->is_touched, 0, (size_t)station->signal_count);

@@ -4,7 +4,7 @@
 
 #include "operations/move.h"
 
-enum { POSITION_LIMIT = 20000 };
+enum { POSITION_LIMIT = 2000, FEW_DEAD_ENDS = 20, CRUISE = 60 };
 
 typedef struct {
     int number; /* in order of discovery; -1 once it is known to lead nowhere */
@@ -19,8 +19,9 @@ typedef struct {
 /* A position on the path, and how far its moves have been tried. */
 typedef struct {
     int number;
-    int first, tried, target; /* trains are tried in turn from `first` */
-    int changes;              /* that had been made before the move that led here */
+    uint64_t turn;
+    int target;
+    int changes; /* that had been made before the move that led here */
 } Frame;
 
 typedef struct {
@@ -29,10 +30,14 @@ typedef struct {
 
 struct Explorer {
     World *world;
+    const uint64_t *kinds;
+    Doomed *doomed;
+    void *context;
     const Leg *legs;
     Traveller *trains;
     int count;
     int *standing;  /* by piece: how many trains */
+    int *twins;     /* by piece: the next of its kind, in a ring */
     uint64_t *bits; /* by piece. Beyond 64 tracks they repeat, which errs on the side of caution. */
     Map positions;
     Map tried; /* by one train alone */
@@ -43,11 +48,11 @@ struct Explorer {
     STACK(Change) changes;
 };
 
-Explorer *explorer_new(World *world)
+Explorer *explorer_new(World *world, const uint64_t *kinds, Doomed *doomed, void *context)
 {
     const Layout *layout = &world->station->layout;
     Explorer *explorer = GUARD_NEW(world->guard, Explorer, 1);
-    explorer->world = world;
+    *explorer = (Explorer){.world = world, .kinds = kinds, .doomed = doomed, .context = context};
     explorer->standing = GUARD_NEW(world->guard, int, layout->count);
     explorer->bits = GUARD_NEW(world->guard, uint64_t, layout->count);
     for (int piece = 0, tracks = 0; piece < layout->count; piece++) {
@@ -56,6 +61,13 @@ Explorer *explorer_new(World *world)
     }
     map_init(&explorer->positions, world->guard, sizeof(Position));
     map_init(&explorer->tried, world->guard, sizeof(uint64_t));
+    explorer->twins = GUARD_NEW(world->guard, int, layout->count);
+    for (int piece = 0; piece < layout->count; piece++) {
+        Position *first = map_obtain(&explorer->positions, kinds[piece]);
+        first->number = first->number ? first->number : piece + 1;
+        explorer->twins[piece] = explorer->twins[first->number - 1];
+        explorer->twins[first->number - 1] = piece;
+    }
     return explorer;
 }
 
@@ -173,8 +185,33 @@ static bool thin_out(Explorer *explorer, bool (*test)(Explorer *, Traveller *))
     return left;
 }
 
-static bool is_jammed(Explorer *explorer)
+/* On its loop, and beside a free track that serves all others as well as its own would. */
+static bool is_tucked_away(const Explorer *explorer, const Traveller *train)
 {
+    if (train->piece < 0)
+        return true;
+    if (explorer->standing[train->piece] > 1 || (train->loops && !explorer->legs[train->leg].round))
+        return false;
+    for (int twin = explorer->twins[train->piece]; twin != train->piece; twin = explorer->twins[twin])
+        if (!explorer->standing[twin] && explorer->kinds[twin] == explorer->kinds[train->piece])
+            return true;
+    return false;
+}
+
+/* Then each can go round in turn, and come back to where it was. */
+static bool are_tucked_away(const Explorer *explorer)
+{
+    for (const Traveller *it = explorer->trains; it < explorer->trains + explorer->count; it++)
+        if (it->piece >= 0 && !(it->loops && is_tucked_away(explorer, it)))
+            return false;
+    return true;
+}
+
+static bool is_jammed(Explorer *explorer, int mover)
+{
+    if (explorer->doomed && explorer->trains[mover].piece >= 0 &&
+        explorer->doomed(explorer->context, explorer->trains, explorer->count, mover))
+        return true;
     const int changes = explorer->changes.count;
     const bool jammed = thin_out(explorer, can_go_on);
     take_back(explorer, changes);
@@ -187,17 +224,19 @@ static uint64_t position_key(const Explorer *explorer, uint64_t *occupied)
     for (const Traveller *it = explorer->trains; it < explorer->trains + explorer->count; it++) {
         if (it->piece < 0)
             continue;
+        const bool crowded = explorer->standing[it->piece] > 1;
         key += stream_key(explorer->legs[it->leg].key,
-                          pair_key(it->piece, explorer->standing[it->piece] > 1 ? it->place : 0));
+                          crowded ? pair_key(it->piece, it->place) : explorer->kinds[it->piece]);
         *occupied |= explorer->bits[it->piece];
     }
     return key;
 }
 
 /* The path has come back to an open position. Says whether all trains move among those that it joins. */
-static bool close_cycle(Explorer *explorer, int number)
+static bool close_cycle(Explorer *explorer, int number, uint64_t occupied)
 {
     Root *root = &explorer->roots.items[explorer->roots.count - 1];
+    root->always &= occupied;
     for (; root->number > number; root--, explorer->roots.count--)
         root[-1].always &= root->always;
     return !root->always;
@@ -208,23 +247,23 @@ static bool close_cycle(Explorer *explorer, int number)
 static bool arrive(Explorer *explorer, int mover, int changes)
 {
     Guard *guard = explorer->world->guard;
-    if (!thin_out(explorer, can_leave))
+    if (!thin_out(explorer, can_leave) || are_tucked_away(explorer))
         return true;
     uint64_t occupied = 0;
     const uint64_t key = position_key(explorer, &occupied);
     Position *position = map_find(&explorer->positions, key);
     if (!position) {
         position = map_add(&explorer->positions, key);
-        position->number = is_jammed(explorer) ? -1 : explorer->open.count;
+        position->number = is_jammed(explorer, mover) ? -1 : explorer->open.count;
         if (position->number >= 0) {
             STACK_PUSH(guard, explorer->open) = position;
             STACK_PUSH(guard, explorer->roots) = (Root){position->number, occupied};
-            STACK_PUSH(guard, explorer->path) = (Frame){position->number, mover, 0, 0, changes};
+            STACK_PUSH(guard, explorer->path) = (Frame){.number = position->number, .changes = changes};
             return false;
         }
     }
     take_back(explorer, changes);
-    return position->number >= 0 && close_cycle(explorer, position->number);
+    return position->number >= 0 && close_cycle(explorer, position->number, occupied);
 }
 
 static void retreat(Explorer *explorer)
@@ -238,23 +277,64 @@ static void retreat(Explorer *explorer)
         explorer->open.items[--explorer->open.count]->number = -1;
 }
 
+/* The order in which trains are tried: those that are in the way first. It depends on the position alone, so
+ * a way that was found is found again after its first move. Never 0. */
+static uint64_t turn_of(const Explorer *explorer, const Traveller *train)
+{
+    const uint64_t place = explorer->standing[train->piece] > 1 ? (uint64_t)(train->place + 2L) & 0xffff : 0;
+    return (uint64_t)is_tucked_away(explorer, train) << 62 | (uint64_t)(train->piece + 1) << 16 | place;
+}
+
+/* The train whose turn is the first from `*turn` on, or -1. */
+static int next_in_turn(const Explorer *explorer, uint64_t *turn)
+{
+    uint64_t least = UINT64_MAX;
+    int index = -1;
+    for (int i = 0; i < explorer->count; i++) {
+        const uint64_t own = explorer->trains[i].piece < 0 ? 0 : turn_of(explorer, &explorer->trains[i]);
+        if (own && own >= *turn && own < least) {
+            least = own;
+            index = i;
+        }
+    }
+    *turn = least;
+    return index;
+}
+
 /* Makes the next move from the last position of the path, or goes back. Says whether the way is clear. */
 static bool advance(Explorer *explorer)
 {
     Frame *frame = &explorer->path.items[explorer->path.count - 1];
-    for (; frame->tried < explorer->count; frame->tried++, frame->target = 0) {
-        const int index = (frame->first + frame->tried) % explorer->count, changes = explorer->changes.count;
+    for (int index; (index = next_in_turn(explorer, &frame->turn)) >= 0; frame->turn++, frame->target = 0) {
         const Traveller *train = &explorer->trains[index];
-        while (train->piece >= 0 && frame->target < explorer->legs[train->leg].targets.count) {
-            const int target = explorer->legs[train->leg].targets.items[frame->target++];
+        const Leg *leg = &explorer->legs[train->leg];
+        const int changes = explorer->changes.count;
+        while (frame->target < leg->targets.count) {
+            const int target = leg->targets.items[frame->target++];
             if (!can_move(explorer, train, target))
                 continue;
-            change(explorer, index, target, explorer->legs[train->leg].next);
+            change(explorer, index, target, leg->next);
             return arrive(explorer, index, changes);
         }
     }
     retreat(explorer);
     return false;
+}
+
+static bool is_easy(const Explorer *explorer)
+{
+    return explorer->positions.count <= (size_t)explorer->open.count + FEW_DEAD_ENDS;
+}
+
+/* On a long ring, trains would run on and on before a position came again. Never having had to turn back is
+ * taken for proof enough. */
+static bool is_cruising(const Explorer *explorer)
+{
+    bool cruising =
+        explorer->path.count > CRUISE && explorer->positions.count == (size_t)explorer->open.count;
+    for (int i = 0; cruising && i < explorer->count; i++)
+        cruising = explorer->trains[i].piece < 0 || explorer->trains[i].loops;
+    return cruising;
 }
 
 Prospect explorer_search(Explorer *explorer, const Leg *legs, Traveller *trains, int count)
@@ -271,7 +351,9 @@ Prospect explorer_search(Explorer *explorer, const Leg *legs, Traveller *trains,
         explorer->standing[trains[i].piece]++;
     bool clear = arrive(explorer, 0, 0);
     while (!clear && explorer->path.count && explorer->positions.count < POSITION_LIMIT)
-        clear = advance(explorer);
+        clear = advance(explorer) || is_cruising(explorer);
     take_back(explorer, 0);
-    return clear ? PROSPECT_CLEAR : explorer->path.count ? PROSPECT_UNKNOWN : PROSPECT_HOPELESS;
+    if (clear)
+        return is_easy(explorer) ? PROSPECT_CLEAR : PROSPECT_NARROW;
+    return explorer->path.count ? PROSPECT_UNKNOWN : PROSPECT_HOPELESS;
 }

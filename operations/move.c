@@ -55,7 +55,8 @@ static void await_piece(const Search *search, int piece)
     if (!hindrance || search->world->state.values[slot] >= 1)
         return;
     for (int i = hindrance->tests.count - 1; i >= 0 && i >= hindrance->tests.count - 16; i--)
-        if (hindrance->tests.items[i].slot == slot && hindrance->tests.items[i].kind == TEST_GATE)
+        if (hindrance->tests.items[i].slot == slot && hindrance->tests.items[i].kind == TEST_GATE &&
+            hindrance->tests.items[i].threshold == 1)
             return;
     hindrance_failed(hindrance, slot, 1);
 }
@@ -207,6 +208,9 @@ static const Route *find_free_route(Search *search, Indices targets)
 static void follow_route(const Search *search, const Route *route, bool blame)
 {
     Hindrance *hindrance = search->hindrance;
+    const int target = route->pieces[route->count - 1];
+    if (search->variant->move->light && search->world->tracks[target].end[SIDE_LEFT])
+        await_trains(search, target);
     for (int i = 0; i < route->count - search->variant->move->light; i++) {
         const Piece *piece = &search->pieces[route->pieces[i]];
         if (piece->kind == PIECE_BOUNDARY)
@@ -278,9 +282,6 @@ static void explain_failure(const Search *search, Indices targets)
     const Hold *other = route ? opposer(search, route) : boxed_in_by(search, targets);
     if (route)
         follow_route(search, route, true);
-    if (route && search->variant->move->light &&
-        search->world->tracks[route->pieces[route->count - 1]].end[SIDE_LEFT])
-        await_trains(search, route->pieces[route->count - 1]);
     if (other)
         blame_train(search, other);
     else if (!route || (search->refused && route_is_free(search, route)))

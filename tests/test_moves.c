@@ -64,6 +64,22 @@ static void test_a_pause_holds_the_route(void **state)
     assert_ends(s, "A", "enter", 8);
 }
 
+/* The first variant needs two of the switch, which there never are; the second starts when the one is free.
+ */
+static void test_a_later_variant_waits_for_a_piece_that_an_earlier_one_names(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(.settings = SPEED, .layout = STATION,
+                                       .arrivals = "flow,operation,at,label,from\n"
+                                                   "f,repair,0,A\n"
+                                                   "f,enter,1,B,West\n",
+                                       .operations = "operation,use,move,duration\n"
+                                                     "repair,w,,5\n"
+                                                     "enter,w(2)\n"
+                                                     "enter,,tracks\n");
+    assert_starts(s, "B", "enter", 5);
+}
+
 static void test_via_chooses_the_longer_way(void **state)
 {
     (void)state;
@@ -211,6 +227,7 @@ int main(void)
         cmocka_unit_test(test_a_train_takes_the_first_track_that_fits_and_frees_the_route_behind_it),
         cmocka_unit_test(test_with_no_track_free_the_target_is_blamed),
         cmocka_unit_test(test_a_pause_holds_the_route),
+        cmocka_unit_test(test_a_later_variant_waits_for_a_piece_that_an_earlier_one_names),
         cmocka_unit_test(test_via_chooses_the_longer_way),
         cmocka_unit_test(test_a_one_way_piece_is_passed_in_one_direction),
         cmocka_unit_test(test_a_light_run_chooses_the_end_of_the_train),

@@ -18,7 +18,7 @@ static void lay_line(Railway *line)
     g_string_append(line->layout, "piece,kind,length,left,right,groups,shared\nWest,boundary,,,a0\n");
     for (int n = 0; n < line->stations; n++) {
         g_string_append_printf(line->layout, "a%d,switch,50\nb%d,switch,50\n", n, n);
-        for (int t = between(line, 2, 6) / 2 - 1; t >= 0; t--)
+        for (int t = between(line, 1, 6) / 3; t >= 0; t--)
             g_string_append_printf(line->layout, "t%d_%d,track,%d,a%d,b%d,S%d,%s\n", n, t,
                                    t && !between(line, 0, 3) ? 300 : 600, n, n, n,
                                    between(line, 0, 4) ? "" : "yes");
@@ -64,7 +64,7 @@ static Railway line_of(uint32_t seed)
     Railway line = {g_rand_new_with_seed(seed), .layout = g_string_new(NULL),
                     .operations = g_string_new("operation,move,duration,next,priority\n"),
                     .arrivals = g_string_new("flow,operation,from,every,count,length\n")};
-    line.stations = between(&line, 2, 6);
+    line.stations = between(&line, 2, 9);
     lay_line(&line);
     return line;
 }
@@ -78,7 +78,7 @@ static void add_through_trains(Railway *line, int count)
     add_trains(line, "down", line->stations - 1, "East", count);
 }
 
-/* One train at a time would take at most 7 * (2.7 + 3) = 40 minutes on average, so 16 are through by 1,500.
+/* One train at a time would take at most 10 * (2.7 + 3) = 57 minutes on average, so 16 are through by 1,500.
  */
 static void check_through_trains(Arena *arena, uint32_t seed)
 {
