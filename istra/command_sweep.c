@@ -92,7 +92,10 @@ static IstraStatus perform(char **argv)
         return status;
     g_autoptr(IstraResult) result = session_study(&session, study, "sweeping");
     show(&session, result, (const char *const *)figures);
-    return session_finish(&session, result, 0);
+    status = session_finish(&session, result, 0);
+    for (int i = 0; status == ISTRA_OK && i < istra_result_design_count(result); i++)
+        status = istra_result_design(result, i).failed ? ISTRA_FAILED : ISTRA_OK;
+    return status;
 }
 
 const Command command_sweep = {.name = "sweep",

@@ -32,10 +32,11 @@ static Stage descent_open(Descent *descent)
 }
 
 static Stage (*const STAGES[])(Descent *) = {
-    [STAGE_OPEN] = descent_open,     [STAGE_CLASSIC] = descent_classic,   [STAGE_SCOUT] = descent_scout,
-    [STAGE_ONWARD] = descent_onward, [STAGE_LEAP] = descent_leap,         [STAGE_PROBE] = descent_probe,
-    [STAGE_FAR] = descent_far,       [STAGE_EXCHANGE] = descent_exchange, [STAGE_SHARPEN] = descent_sharpen,
-    [STAGE_CHECK] = descent_check,   [STAGE_CONFIRM] = descent_confirm,   [STAGE_JUDGE] = descent_judge,
+    [STAGE_OPEN] = descent_open,       [STAGE_CLASSIC] = descent_classic, [STAGE_SCOUT] = descent_scout,
+    [STAGE_ONWARD] = descent_onward,   [STAGE_LEAP] = descent_leap,       [STAGE_GAUGE] = descent_gauge,
+    [STAGE_PROBE] = descent_probe,     [STAGE_FAR] = descent_far,         [STAGE_EXCHANGE] = descent_exchange,
+    [STAGE_SHARPEN] = descent_sharpen, [STAGE_CHECK] = descent_check,     [STAGE_CONFIRM] = descent_confirm,
+    [STAGE_JUDGE] = descent_judge,
 };
 
 static bool iterate(Study *study)

@@ -88,7 +88,8 @@ const Sample *descent_confirmed_best(const Descent *descent)
 {
     if (!descent->confirmation)
         return NULL;
-    const Sample *sample = experiment_sample(descent->confirmation, descent->design_count - 1);
+    const Sample *sample =
+        experiment_sample(descent->confirmation, descent->reverted ? 0 : descent->design_count - 1);
     return sample->count || sample->failed ? sample : NULL;
 }
 
@@ -125,6 +126,25 @@ static bool learn_from(Search *search, const Sample *sample)
     return centre->failed || centre->deadlocked || random || beyond;
 }
 
+/* On a small budget the search can be misled. Then it is better to advise no change. */
+static void revert_if_worse(Descent *descent)
+{
+    Search *search = &descent->search;
+    Candidate *start = search->archive->candidates->pdata[0];
+    const Sample *sample = experiment_sample(descent->confirmation, 0);
+    if (descent->design_count < 2 || !search->lattice.on_start || sample->deadlocked || start->deadlocked ||
+        breaks_a_limit(search, sample) ||
+        (goal_limit_count(&search->goal) && search_standing(search, start).excess > 0))
+        return;
+    const Limit *aim = &search->goal.aims[0];
+    const Sample *best = descent_confirmed_best(descent);
+    const Estimate change =
+        pairing_contrast(experiment_pairing(descent->confirmation), aim->figure).difference;
+    descent->reverted = best->failed || best->deadlocked || aim->sign * change.mean > change.half_width / 3;
+    if (descent->reverted)
+        descent_take(descent, search, start, "on fresh seeds the start was better");
+}
+
 Stage descent_judge(Descent *descent)
 {
     Search *search = &descent->search;
@@ -139,8 +159,10 @@ Stage descent_judge(Descent *descent)
     }
     const bool may_go_on = !descent->plan.classic && ++descent->attempts < MOST_ATTEMPTS &&
                            left_of_budget(descent) / 4 >= wanted_replications(descent) + search->effort;
-    if (!may_go_on || !learn_from(search, descent_confirmed_best(descent)))
+    if (!may_go_on || !learn_from(search, descent_confirmed_best(descent))) {
+        revert_if_worse(descent);
         return STAGE_DONE;
+    }
     descent_drop_confirmation(descent);
     descent_allow(descent, false);
     descent->hope = 1;

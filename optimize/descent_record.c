@@ -182,7 +182,8 @@ static Conclusion tell(const Telling *telling)
     add_tried(telling, &descent->scout);
     add_tried(telling, search);
     add_design(telling, "best", telling->best);
-    const Pairing *pairing = confirmed ? experiment_pairing(descent->confirmation) : NULL;
+    const Pairing *pairing =
+        confirmed && !descent->reverted ? experiment_pairing(descent->confirmation) : NULL;
     if (pairing)
         record_add_pairing(telling->record, pairing);
     if (confirmed) {

@@ -13,6 +13,9 @@ enum {
 /* A leap that is forecast to gain less than this share is left to the probes. */
 static const double LEAST_LEAP = 2e-4;
 
+/* What a step must promise to be tried on a single replication. */
+static const double GLARING = 0.04;
+
 static const RaceRules ON_TRUST = {.least = 1, .proof = 0};
 static const RaceRules ON_PROOF = {.least = 1, .proof = 1, .worth = 0.002};
 
@@ -81,8 +84,22 @@ Stage descent_leap(Descent *descent)
             return STAGE_LEAP;
         }
     }
-    /* One replication cannot tell a probe's gain from noise. */
-    return search->effort > 1 || search->steady ? STAGE_PROBE : STAGE_SHARPEN;
+    return descent->noise_known ? STAGE_PROBE : STAGE_GAUGE;
+}
+
+/* A second replication shows how large a gain must be to be believed, and whether anything is random. */
+Stage descent_gauge(Descent *descent)
+{
+    Search *search = &descent->search;
+    archive_replicate(search->archive, &search->centre, 1, 2);
+    search->steady = search->centre->count == 2 && !search->centre->varies;
+    for (int i = 0; i < search->goal.count; i++) {
+        const double mean = fabs(archive_mean(search->archive, search->centre, search->columns[i]));
+        search->spreads[i] = mean > 0 ? sqrt(search_variance(search, i)) / mean : 0;
+    }
+    descent->noise_known = true;
+    return search->steady || (search->centre->count == 2 && !is_unsound(search)) ? STAGE_PROBE
+                                                                                 : STAGE_SHARPEN;
 }
 
 static void remember(const Search *search, const Single *single)
@@ -155,13 +172,20 @@ Stage descent_probe(Descent *descent)
     g_autoptr(GArray) singles = neighbours_single(search, false);
     const bool affordable = archive_left(search->archive) / 2 >= (int)singles->len || search->steady;
     if (!(is_thorough(search) && affordable) && !is_unsound(search)) {
-        const double visible = 0.5 * search_noise(search) / sqrt(search->effort);
+        const double visible =
+            search->effort == 1 ? GLARING : fmin(0.02, 0.5 * search_noise(search) / sqrt(search->effort));
         guint count = 0;
         while (count < singles->len && g_array_index(singles, Single, count).promise > visible)
             count++;
         if (count < singles->len)
             descent->hope = 1;
         g_array_set_size(singles, count);
+    }
+    /* What a saving risks may show in one replication out of several. */
+    for (guint i = 0; search->effort == 1 && !search->steady && i < singles->len; i++) {
+        const Single *single = &g_array_index(singles, Single, i);
+        if (single->direction * search->lattice.axes[single->axis].price < 0)
+            g_array_remove_index(singles, i--);
     }
     if (race_singles(descent, singles, (guint)MAX(search->effort, 2), ON_PROOF))
         return STAGE_ONWARD;
@@ -212,6 +236,8 @@ Stage descent_far(Descent *descent)
 
 Stage descent_exchange(Descent *descent)
 {
+    if (descent->search.effort == 1 && !descent->search.steady)
+        return STAGE_FAR;
     GPtrArray *list = neighbours_exchange(&descent->search, looks_widely(descent));
     return race_long_shots(descent, list, "changing them together") ? STAGE_ONWARD : STAGE_FAR;
 }
@@ -228,9 +254,7 @@ Stage descent_sharpen(Descent *descent)
         return STAGE_CHECK;
     }
     archive_replicate(search->archive, &search->centre, 1, 2 * search->effort);
-    search->steady =
-        search->effort == 1 && search->centre->count == 2 && !search->centre->varies && !descent->attempts;
-    search->effort *= search->steady ? 1 : 2;
+    search->effort *= 2;
     descent->hope = 0;
     return STAGE_LEAP;
 }

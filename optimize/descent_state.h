@@ -11,6 +11,7 @@ typedef enum {
     STAGE_SCOUT,    /* leaps on short runs */
     STAGE_ONWARD,   /* further along the last step */
     STAGE_LEAP,     /* where the forecast points */
+    STAGE_GAUGE,    /* the noise */
     STAGE_PROBE,    /* one parameter at a time */
     STAGE_EXCHANGE, /* one parameter for another */
     STAGE_FAR,      /* across whole ranges */
@@ -36,6 +37,7 @@ typedef struct {
     Stage stage;
     int step_count;
     Step *steps;
+    bool noise_known;
     double hope;         /* the most that a candidate since the last step or rise in effort may well gain */
     double *carry;       /* of the classic rule: for each axis, the part of a step not yet taken */
     const char *stopped; /* why */
@@ -44,6 +46,7 @@ typedef struct {
     Design *designs[2];
     int design_count, attempts;
     bool start_fails;
+    bool reverted; /* the confirmation showed the start to be the better, so it is the answer */
 } Descent;
 
 /* Makes `to` the centre. */
@@ -53,6 +56,7 @@ void descent_take(Descent *descent, Search *search, Candidate *to, const char *b
 Stage descent_scout(Descent *descent);
 Stage descent_onward(Descent *descent);
 Stage descent_leap(Descent *descent);
+Stage descent_gauge(Descent *descent);
 Stage descent_probe(Descent *descent);
 Stage descent_far(Descent *descent);
 Stage descent_exchange(Descent *descent);

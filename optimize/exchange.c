@@ -140,26 +140,83 @@ static void add_chain(const Market *market, GPtrArray *list, const Tested *step)
 typedef struct {
     double promise;
     int *levels;
-} Repair;
+} Offer;
+
+static void take_offers(const Search *search, GArray *offers, GPtrArray *list, int most)
+{
+    g_array_sort(offers, neighbours_by_promise);
+    for (int i = 0; i < MIN(most, (int)offers->len); i++)
+        neighbours_add(search, list, g_array_index(offers, Offer, i).levels);
+}
+
+/* Moves the forecast along an axis for as long as that brings the utilisations back. */
+static void rebalance(const Search *search, int index)
+{
+    const Axis *axis = &search->lattice.axes[index];
+    Forecast *forecast = search->forecast;
+    for (int direction = -1; direction <= 1; direction += 2)
+        for (bool closer = true; closer;) {
+            const int here = forecast_levels(forecast)[index];
+            const double before = forecast_imbalance(forecast);
+            forecast_move(forecast, index,
+                          axis_clamp(axis, (double)here + direction * axis_pace(axis, here)));
+            closer = forecast_imbalance(forecast) < before - 1e-9;
+            if (!closer)
+                forecast_move(forecast, index, here);
+        }
+}
+
+/* Fewer members that work faster, or the other way round, for a lower price: just enough to leave the element
+ * as busy as it was, and a third more. */
+static void add_substitutes(const Market *market, const GArray *singles, GPtrArray *list, int most)
+{
+    const Search *search = market->search;
+    const int *home = search->centre->levels;
+    g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
+    for (guint i = 0; i < MIN(singles->len, MOST_SINGLES); i++) {
+        const Single *single = &g_array_index(singles, Single, i);
+        const Tested *step = &(Tested){
+            .axis = single->axis, .distance = single->candidate->levels[single->axis] - home[single->axis]};
+        forecast_take(search, step, true);
+        const double upset = forecast_imbalance(search->forecast);
+        for (int other = 0; upset > 1e-6 && other < search->lattice.count; other++) {
+            if (other == step->axis)
+                continue;
+            rebalance(search, other);
+            const Axis *axis = &search->lattice.axes[other];
+            const double distance = forecast_levels(search->forecast)[other] - home[other];
+            for (int more = 0; more < 2 && forecast_imbalance(search->forecast) < upset / 2; more++) {
+                Offer offer = {0, ARENA_COPY(market->arena, int, forecast_levels(search->forecast),
+                                             search->lattice.count)};
+                offer.levels[other] = axis_clamp(axis, home[other] + distance * (1 + more / 3.0));
+                offer.promise = -step->distance * search->lattice.axes[step->axis].price -
+                                (offer.levels[other] - home[other]) * axis->price;
+                if (offer.promise > 0.01 * search_scale(search))
+                    g_array_append_val(offers, offer);
+            }
+            forecast_move(search->forecast, other, home[other]);
+        }
+        forecast_take(search, step, false);
+    }
+    take_offers(search, offers, list, most);
+}
 
 /* Giving up one thing shows where the delay then arises, and what else would remove it. */
 static void add_repairs(const Market *market, GPtrArray *list, int most, double least)
 {
     const Search *search = market->search;
-    g_autoptr(GArray) repairs = g_array_new(false, false, sizeof(Repair));
+    g_autoptr(GArray) repairs = g_array_new(false, false, sizeof(Offer));
     for (const Tested *step = market->steps; step < market->steps + market->count; step++) {
         if (step->distance * search->lattice.axes[step->axis].price >= 0 || step->candidate->deadlocked)
             continue;
-        Repair repair;
+        Offer repair;
         const int *levels = leap_repair(search, step->candidate, step->axis, &repair.promise);
         if (repair.promise <= least || archive_candidate(search->archive, levels) == step->candidate)
             continue;
         repair.levels = ARENA_COPY(market->arena, int, levels, search->lattice.count);
         g_array_append_val(repairs, repair);
     }
-    g_array_sort(repairs, neighbours_by_promise);
-    for (int i = 0; i < MIN(most, (int)repairs->len); i++)
-        neighbours_add(search, list, g_array_index(repairs, Repair, i).levels);
+    take_offers(search, repairs, list, most);
     forecast_learn(search->forecast, search->centre);
 }
 
@@ -177,6 +234,7 @@ GPtrArray *neighbours_exchange(const Search *search, bool thorough)
         if (single->candidate->count && !single->candidate->failed)
             add_step(&market, single);
     }
+    add_substitutes(&market, singles, list, thorough ? 8 : 3);
     add_repairs(&market, list, thorough ? 8 : 2, thorough ? -0.05 : 0);
     for (int i = 0; goal_limit_count(&search->goal) && i < market.count; i++)
         add_chain(&market, list, &market.steps[i]);

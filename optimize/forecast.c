@@ -1,13 +1,10 @@
 #include "optimize/forecast.h"
 
+#include "optimize/evidence.h"
 #include "optimize/relief.h"
 #include "optimize/strain.h"
 
 #include <string.h>
-
-/* A mean queue too short to be measured well. Below it the queueing formula counts for more than the delay
- * that was seen, so that an element that caused none is not cut to nothing. */
-static const double FAINT_QUEUE = 0.01;
 
 /* What a queue that has not been seen is taken to be, beside Erlang's: railway traffic is more regular. */
 static const double HIDDEN_QUEUE = 0.3;
@@ -19,10 +16,11 @@ typedef struct {
     double offered;        /* the load that the tables give it at the candidate; NaN if unknown */
     double queue;          /* of `strain` */
     double *weights;       /* for each aim: its rise for one more job in that queue */
+    double cramp;          /* by how much its shortfall has grown */
 } Link;
 
 struct Forecast {
-    Archive *archive;
+    Evidence seen;
     const Goal *goal;
     Arena *arena;
     Reliefs *reliefs;
@@ -31,165 +29,82 @@ struct Forecast {
     bool *counted;  /* for each operation: its starts are kept */
     int link_count;
     Link *links;
-    const Candidate *candidate;
     double *starts; /* for each operation that is counted */
     int *levels;
+    double imbalance;
+    double *risks;     /* for each aim: what a whole shortfall is feared to add */
     double *explained; /* for each aim: the part of it that the links and the prices account for */
     double *certain, *delays, *means; /* for each aim: the candidate's with prices; the change by delay */
 };
 
 static const Design *origin_of(const Forecast *forecast)
 {
-    return forecast->archive->lattice->origin;
-}
-
-static double horizon_of(const Forecast *forecast)
-{
-    const double shortened = forecast->archive->trial.horizon;
-    return shortened > 0 ? shortened : origin_of(forecast)->horizon;
-}
-
-/* Before there is a candidate, asking for a figure is what makes the archive keep it. */
-static double seen(const Forecast *forecast, Figure figure)
-{
-    const int column = archive_column(forecast->archive, figure);
-    return forecast->candidate ? archive_mean(forecast->archive, forecast->candidate, column) : 0;
-}
-
-static double seen_of(const Forecast *forecast, FigureScope scope, int name, Metric metric)
-{
-    return seen(forecast, figure_of(scope, name, 0, metric));
-}
-
-static double share_of(double part, double whole)
-{
-    return whole > 0 ? fmin(1, part / whole) : 0;
-}
-
-/* What an element has to do with a figure: so much of it, and so much more for each job kept waiting. */
-typedef struct {
-    double amount, rate;
-} Stake;
-
-static double delay_direction(Metric metric)
-{
-    switch (metric) {
-    case METRIC_IN_SYSTEM_MEAN:
-    case METRIC_TIME_MEAN:
-    case METRIC_TIME_MAX:
-    case METRIC_DWELL_MEAN:
-    case METRIC_CYCLE_MEAN:
-        return 0.5;
-    case METRIC_LOST:
-    case METRIC_TIMED_OUT:
-    case METRIC_WAIT_MEAN:
-    case METRIC_WAIT_P95:
-    case METRIC_WAIT_MAX:
-    case METRIC_QUEUE_MEAN:
-    case METRIC_WAITING_AT_END:
-    case METRIC_WAITING_LONGEST:
-    case METRIC_LATE_MEAN:
-    case METRIC_LATE_SHARE:
-    case METRIC_LATE_COST:
-    case METRIC_TIMEOUT_COST:
-    case METRIC_DELAY:
-    case METRIC_DELAY_COST:
-    case METRIC_DWELL_WAITING:
-        return 1;
-    case METRIC_FINISHED:
-    case METRIC_STARTED:
-    case METRIC_LEFT:
-        return -0.2;
-    default:
-        return 0;
-    }
-}
-
-static Stake stake_in_cost(const Forecast *forecast, int element, bool with_lateness)
-{
-    Stake stake = {seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY_COST),
-                   24 * reliefs_bearing(forecast->reliefs, element)->delay_cost};
-    if (with_lateness)
-        stake.amount += 0.5 *
-                        (seen_of(forecast, SCOPE_MODEL, 0, METRIC_LATE_COST) +
-                         seen_of(forecast, SCOPE_MODEL, 0, METRIC_TIMEOUT_COST)) *
-                        share_of(seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY),
-                                 seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY));
-    return stake;
-}
-
-static Stake stake_in(const Forecast *forecast, int element, Figure figure)
-{
-    const FigureParts parts = figure_parts(figure);
-    if (parts.scope == SCOPE_MODEL && (parts.metric == METRIC_OBJECTIVE || parts.metric == METRIC_DELAY_COST))
-        return stake_in_cost(forecast, element, parts.metric == METRIC_OBJECTIVE);
-    const double root = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY);
-    const double delay = seen_of(forecast, SCOPE_MODEL, 0, METRIC_DELAY);
-    const double horizon = horizon_of(forecast);
-    if (parts.scope == SCOPE_MODEL && parts.metric == METRIC_DELAY)
-        return (Stake){root, horizon};
-    const double value = seen(forecast, figure) * delay_direction(parts.metric);
-    double share = share_of(root, delay);
-    if (parts.scope == SCOPE_OPERATION) {
-        const double direct =
-            share_of(seen(forecast, figure_of(SCOPE_CAUSE, parts.name, element, METRIC_DELAY)),
-                     seen_of(forecast, SCOPE_OPERATION, parts.name, METRIC_DELAY));
-        const double kept = share_of(root, seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY));
-        share = fmax(direct * kept, 0.5 * share);
-    }
-    return (Stake){value * share, 0.5 * value / (delay / horizon + FAINT_QUEUE)};
+    return forecast->seen.archive->lattice->origin;
 }
 
 static void learn_link(Forecast *forecast, Link *link)
 {
     const int element = link->element;
     const double size = link->learnt.size;
-    const double delay = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY);
-    const double queue = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) / horizon_of(forecast);
+    const double delay = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY);
+    const double queue = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) /
+                         evidence_horizon(forecast->seen);
     double relievable = 1;
     if (origin_of(forecast)->station.elements.items[element].kind == ELEMENT_BUNKER) {
-        relievable = share_of(seen_of(forecast, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
-        const double highest = seen_of(forecast, SCOPE_ELEMENT, element, METRIC_LEVEL_MAX);
-        link->learnt = (Strain){.bunker = true, .size = size, .load = relievable > 0 ? size : highest};
+        relievable = share_of(evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
+        const bool admits = reliefs_bearing(forecast->reliefs, element)->admits;
+        const double highest = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_LEVEL_MAX);
+        link->learnt =
+            (Strain){.bunker = true, .size = size, .load = relievable > 0 || admits ? size : highest};
     } else {
         double starts = 0;
         EACH_INDEX (operation, reliefs_bearing(forecast->reliefs, element)->acquirers)
-            starts += seen_of(forecast, SCOPE_OPERATION, *operation, METRIC_STARTED);
-        link->learnt = strain_of_pool(size, seen_of(forecast, SCOPE_ELEMENT, element, METRIC_UTILISATION),
-                                      starts, queue);
+            starts += evidence_of(forecast->seen, SCOPE_OPERATION, *operation, METRIC_STARTED);
+        link->learnt = strain_of_pool(
+            size, evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_UTILISATION), starts, queue);
     }
     /* A bottleneck starves what lies behind it, which then looks idle until the bottleneck is relieved. */
     const double visible = strain_queue(link->learnt);
-    if (forecast->candidate && forecast->candidate->count == 1 && link->offered > link->learnt.load &&
-        isfinite(link->offered))
+    if (forecast->seen.candidate && forecast->seen.candidate->count == 1 &&
+        link->offered > link->learnt.load && isfinite(link->offered))
         link->learnt.load = link->offered;
-    link->learnt.jobs *= origin_of(forecast)->horizon / horizon_of(forecast);
+    link->learnt.jobs *= origin_of(forecast)->horizon / evidence_horizon(forecast->seen);
     link->strain = link->learnt;
+    link->cramp = 0;
     link->queue = strain_queue(link->strain);
     const double hidden = share_of(link->queue - visible, link->queue);
     for (int i = 0; i < forecast->goal->count; i++) {
-        const Stake stake = stake_in(forecast, element, forecast->goal->aims[i].figure);
+        const Stake stake =
+            evidence_stake(forecast->seen, element, reliefs_bearing(forecast->reliefs, element),
+                           forecast->goal->aims[i].figure);
         forecast->explained[i] += relievable * stake.amount;
         const double shown = (relievable * stake.amount + FAINT_QUEUE * stake.rate) / (visible + FAINT_QUEUE);
         link->weights[i] = (1 - hidden) * shown + hidden * HIDDEN_QUEUE * stake.rate;
     }
 }
 
+static Link *link_for(const Forecast *forecast, const Effect *effect)
+{
+    return effect->element < 0 ? NULL : forecast->link_of[effect->element];
+}
+
 static void learn_starts(Forecast *forecast)
 {
     for (int i = 0; i < origin_of(forecast)->station.operations.count; i++)
         if (forecast->counted[i])
-            forecast->starts[i] = seen_of(forecast, SCOPE_OPERATION, i, METRIC_STARTED);
+            forecast->starts[i] = evidence_of(forecast->seen, SCOPE_OPERATION, i, METRIC_STARTED);
 }
 
 static void learn(Forecast *forecast)
 {
     for (int i = 0; i < forecast->goal->count; i++) {
-        forecast->certain[i] = seen(forecast, forecast->goal->aims[i].figure);
+        forecast->certain[i] = evidence_figure(forecast->seen, forecast->goal->aims[i].figure);
         forecast->delays[i] = 0;
         const Metric metric = figure_parts(forecast->goal->aims[i].figure).metric;
+        forecast->risks[i] =
+            metric == METRIC_PRICE ? 0 : 0.5 * forecast->goal->aims[i].sign * fabs(forecast->certain[i]);
         const bool priced = metric == METRIC_OBJECTIVE || metric == METRIC_PRICE;
-        forecast->explained[i] = priced ? seen_of(forecast, SCOPE_MODEL, 0, METRIC_PRICE) : 0;
+        forecast->explained[i] = priced ? evidence_of(forecast->seen, SCOPE_MODEL, 0, METRIC_PRICE) : 0;
     }
     for (int i = 0; i < forecast->link_count; i++)
         learn_link(forecast, &forecast->links[i]);
@@ -197,8 +112,9 @@ static void learn(Forecast *forecast)
 
 void forecast_learn(Forecast *forecast, const Candidate *candidate)
 {
-    const int axes = forecast->archive->lattice->count;
-    forecast->candidate = candidate;
+    const int axes = forecast->seen.archive->lattice->count;
+    forecast->seen.candidate = candidate;
+    forecast->imbalance = 0;
     memcpy(forecast->levels, candidate->levels, (size_t)axes * sizeof(int));
     learn_starts(forecast);
     for (Link *link = forecast->links; link < forecast->links + forecast->link_count; link++) {
@@ -208,11 +124,12 @@ void forecast_learn(Forecast *forecast, const Candidate *candidate)
     for (int axis = 0; axis < axes; axis++) {
         const Relief *relief = reliefs_at(forecast->reliefs, axis, candidate->levels[axis]);
         for (const Effect *effect = relief->effects; effect < relief->effects + relief->count; effect++) {
-            Link *link = effect->element < 0 ? NULL : forecast->link_of[effect->element];
+            Link *link = link_for(forecast, effect);
             if (link && effect->kind == EFFECT_SIZE)
                 link->learnt.size += effect->change;
             else if (link)
-                link->offered += effect->change * forecast->starts[effect->operation] / horizon_of(forecast);
+                link->offered +=
+                    effect->change * forecast->starts[effect->operation] / evidence_horizon(forecast->seen);
         }
     }
     learn(forecast);
@@ -233,8 +150,9 @@ static void link_axis(Forecast *forecast, int axis, int level)
         Link *link = forecast->link_of[effect->element] = &forecast->links[forecast->link_count++];
         link->element = effect->element;
         link->weights = ARENA_NEW(forecast->arena, double, forecast->goal->count);
-        seen_of(forecast, SCOPE_ELEMENT, link->element, METRIC_DELAY_COST);
-        seen_of(forecast, SCOPE_ELEMENT, link->element, METRIC_ROOT_DELAY_COST);
+        /* These two are for forecast_culprit. */
+        evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_DELAY_COST);
+        evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_ROOT_DELAY_COST);
     }
 }
 
@@ -244,7 +162,7 @@ Forecast *forecast_new(Archive *archive, const Goal *goal)
     const Station *station = &lattice->origin->station;
     Arena *arena = arena_new();
     Forecast *forecast = ARENA_NEW(arena, Forecast, 1);
-    *forecast = (Forecast){.archive = archive,
+    *forecast = (Forecast){.seen = {archive},
                            .goal = goal,
                            .arena = arena,
                            .reliefs = reliefs_new(lattice),
@@ -254,6 +172,7 @@ Forecast *forecast_new(Archive *archive, const Goal *goal)
                            .counted = ARENA_NEW(arena, bool, station->operations.count),
                            .starts = ARENA_NEW(arena, double, station->operations.count),
                            .levels = ARENA_NEW(arena, int, lattice->count),
+                           .risks = ARENA_NEW(arena, double, goal->count),
                            .explained = ARENA_NEW(arena, double, goal->count),
                            .certain = ARENA_NEW(arena, double, goal->count),
                            .delays = ARENA_NEW(arena, double, goal->count),
@@ -287,7 +206,7 @@ double forecast_blindness(const Forecast *forecast)
 {
     double blindness = 0;
     for (int i = 0; i <= goal_limit_count(forecast->goal); i++) {
-        const double whole = seen(forecast, forecast->goal->aims[i].figure);
+        const double whole = evidence_figure(forecast->seen, forecast->goal->aims[i].figure);
         blindness = fmax(blindness, share_of(fabs(whole - forecast->explained[i]), fabs(whole)));
     }
     return blindness;
@@ -316,8 +235,9 @@ static void apply(Forecast *forecast, const Relief *relief, double sign)
     const Design *origin = origin_of(forecast);
     for (int i = 0; i < relief->count; i++) {
         const Effect *effect = &relief->effects[i];
-        const double rate =
-            effect->operation < 0 ? 0 : forecast->starts[effect->operation] / horizon_of(forecast);
+        const double rate = effect->operation < 0
+                                ? 0
+                                : forecast->starts[effect->operation] / evidence_horizon(forecast->seen);
         if (effect->kind == EFFECT_COST) {
             const double day = 86400 / origin->station.clock.unit_seconds;
             add_money(forecast, METRIC_WORK_COST, sign * effect->change * rate * day);
@@ -333,18 +253,24 @@ static void apply(Forecast *forecast, const Relief *relief, double sign)
             link->strain.load += sign * effect->change * rate;
         add_certain(forecast, figure_of(SCOPE_ELEMENT, link->element, 0, METRIC_UTILISATION),
                     utilisation_of(link->strain) - before);
+        const double learnt = utilisation_of(link->learnt);
+        if (!link->strain.bunker)
+            forecast->imbalance += fabs(utilisation_of(link->strain) - learnt) - fabs(before - learnt);
     }
 }
 
 static void settle(Forecast *forecast, const Relief *relief)
 {
     for (int i = 0; i < relief->count; i++) {
-        Link *link = relief->effects[i].element < 0 ? NULL : forecast->link_of[relief->effects[i].element];
+        Link *link = link_for(forecast, &relief->effects[i]);
         if (!link)
             continue;
         const double queue = strain_queue(link->strain);
+        const double cramp = fmax(0, strain_shortfall(link->strain) - strain_shortfall(link->learnt));
         for (int aim = 0; aim < forecast->goal->count; aim++)
-            forecast->delays[aim] += link->weights[aim] * (queue - link->queue);
+            forecast->delays[aim] +=
+                link->weights[aim] * (queue - link->queue) + forecast->risks[aim] * (cramp - link->cramp);
+        link->cramp = cramp;
         link->queue = queue;
     }
 }
@@ -353,16 +279,21 @@ bool forecast_move(Forecast *forecast, int axis, int level)
 {
     const Relief *from = reliefs_at(forecast->reliefs, axis, forecast->levels[axis]);
     const Relief *to = reliefs_at(forecast->reliefs, axis, level);
-    if (to->impossible && level != forecast->candidate->levels[axis])
+    if (to->impossible && level != forecast->seen.candidate->levels[axis])
         return false;
     apply(forecast, from, -1);
     apply(forecast, to, 1);
     settle(forecast, from);
     settle(forecast, to);
     add_money(forecast, METRIC_PRICE,
-              forecast->archive->lattice->axes[axis].price * (level - forecast->levels[axis]));
+              forecast->seen.archive->lattice->axes[axis].price * (level - forecast->levels[axis]));
     forecast->levels[axis] = level;
     return true;
+}
+
+double forecast_imbalance(const Forecast *forecast)
+{
+    return forecast->imbalance;
 }
 
 const int *forecast_levels(const Forecast *forecast)
@@ -380,13 +311,13 @@ const double *forecast_means(Forecast *forecast, double trust)
 static void accuse(const Forecast *forecast, const Relief *relief, Metric metric, Culprit *culprit)
 {
     const double total =
-        seen_of(forecast, SCOPE_MODEL, 0, culprit->of_cost ? METRIC_DELAY_COST : METRIC_DELAY);
+        evidence_of(forecast->seen, SCOPE_MODEL, 0, culprit->of_cost ? METRIC_DELAY_COST : METRIC_DELAY);
     for (int i = 0; i < relief->count; i++) {
-        const Link *link =
-            relief->effects[i].element < 0 ? NULL : forecast->link_of[relief->effects[i].element];
+        const Link *link = link_for(forecast, &relief->effects[i]);
         if (!link || link->queue >= strain_queue(link->learnt) * (1 - 1e-6))
             continue;
-        const double share = share_of(seen_of(forecast, SCOPE_ELEMENT, link->element, metric), total);
+        const double share =
+            share_of(evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, metric), total);
         if (share > culprit->share) {
             culprit->share = share;
             culprit->element = origin_of(forecast)->station.elements.items[link->element].name;

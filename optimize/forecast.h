@@ -24,6 +24,9 @@ double forecast_blindness(const Forecast *forecast);
 /* False, and it stays where it is, if that level cannot be bound. */
 bool forecast_move(Forecast *forecast, int axis, int level);
 
+/* By how much the utilisations of the pools differ from the candidate's, in all. */
+double forecast_imbalance(const Forecast *forecast);
+
 const int *forecast_levels(const Forecast *forecast);
 
 /* With the change in delay since forecast_learn taken `trust` times, and that in prices as it is. The array

@@ -55,6 +55,11 @@ bool axis_is_wide(const Axis *axis)
     return axis->top > NARROW_LEVELS;
 }
 
+int axis_pace(const Axis *axis, int level)
+{
+    return (int)fmax(1, fmin(fabs(axis->min / axis->step + level) / 24, axis->top / 16.0));
+}
+
 double *lattice_parameters(const Lattice *lattice, const int *levels)
 {
     double *values = study_values(lattice->origin);

@@ -31,6 +31,9 @@ int axis_clamp(const Axis *axis, double level);
 /* Whether it has too many levels to walk one by one. */
 bool axis_is_wide(const Axis *axis);
 
+/* The levels by which a forecast walks it: on a wide axis a share of the value, so that few are bound. */
+int axis_pace(const Axis *axis, int level);
+
 /* All of the model's parameters at a point. Free with g_free. */
 double *lattice_parameters(const Lattice *lattice, const int *levels);
 

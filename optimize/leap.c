@@ -33,12 +33,6 @@ static double worth_of(const Planner *planner, PlanAim aim, Standing from, Stand
     return aim == AIM_OBJECTIVE || to.excess <= from.excess + 1e-12 ? saving : 0;
 }
 
-/* Wide axes go by a share of their value, so that few levels have to be bound. */
-static int pace_of(const Axis *axis, int level)
-{
-    return (int)fmax(1, fmin(fabs(axis->min / axis->step + level) / 24, axis->top / 16.0));
-}
-
 static Shift best_shift(const Planner *planner, PlanAim aim, int index)
 {
     const Search *search = planner->search;
@@ -47,7 +41,7 @@ static Shift best_shift(const Planner *planner, PlanAim aim, int index)
     const Standing from = forecast_standing(search);
     Shift best = {index, here, 1e-7};
     for (int direction = -1; direction <= 1; direction += 2) {
-        const int level = axis_clamp(axis, (double)here + direction * pace_of(axis, here));
+        const int level = axis_clamp(axis, (double)here + direction * axis_pace(axis, here));
         if (level == here || (level != home && planner->barred[index][level > home]) ||
             !forecast_move(search->forecast, index, level))
             continue;

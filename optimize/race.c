@@ -1,12 +1,5 @@
 #include "optimize/race.h"
 
-static double variance_at_centre(const Search *search, int aim)
-{
-    const Moments moments =
-        archive_moments(search->archive, search->centre, search->columns[aim], search->centre->count);
-    return moments.count > 1 ? moments.squares / (moments.count - 1) : 0;
-}
-
 /* A few differences may agree by chance, so when `wary` the centre's own spread counts too, the less the more
  * there are. */
 static double paired_error(const Search *search, const Candidate *candidate, int aim, bool wary)
@@ -16,7 +9,7 @@ static double paired_error(const Search *search, const Candidate *candidate, int
     const double n = MAX(moments.count, 1);
     if (n >= 4 && moments.squares == 0 && moments.mean == 0)
         return 0;
-    const double prior = wary || n == 1 ? 0.5 * variance_at_centre(search, aim) / (n * n) : 0;
+    const double prior = wary || n == 1 ? 0.5 * search_variance(search, aim) / (n * n) : 0;
     return sqrt((moments.squares + prior) / fmax(n - 1, 1) / n);
 }
 
@@ -28,7 +21,7 @@ static double hope_errors(const Search *search, const Candidate *candidate)
 
 static double level_error(const Search *search, int aim)
 {
-    return sqrt(variance_at_centre(search, aim) / search->effort);
+    return sqrt(search_variance(search, aim) / search->effort);
 }
 
 /* The standard error of the candidate's excess: of its change from the centre's, or else of its level. */
@@ -93,6 +86,8 @@ static bool is_worth_a_step(const Search *search, Edge edge, RaceRules rules)
     /* What a few replications show may be outweighed by rare events that they have not met. */
     const double noise = search_noise(search);
     const double worth = rules.worth > 0 ? fmax(rules.worth, 0.1 * noise / search->effort) : 0;
+    if (search->effort == 1 && !search->steady && rules.worth > 0)
+        return edge.gain >= fmax(worth, 0.02); /* two replications may have hidden the noise */
     return edge.gain >= worth || edge.gain == 0 || noise < FORMULA_EPSILON;
 }
 
@@ -120,6 +115,22 @@ static bool wins(const Search *search, const Candidate *candidate, RaceRules rul
                         edge.gain >= (rules.proof - FORMULA_EPSILON) * edge.error);
 }
 
+/* One that is so far ahead that the others need not be run to the end; or NULL. */
+static Candidate *runaway(const Search *search, const GPtrArray *field)
+{
+    Candidate *leader = NULL;
+    double lead = 0.01;
+    for (guint i = 0; i < field->len; i++) {
+        Candidate *candidate = field->pdata[i];
+        const Edge edge = candidate->count > 1 ? race_edge(search, candidate) : (Edge){0};
+        if (edge.gain > lead && edge.gain > 2 * edge.error) {
+            leader = candidate;
+            lead = edge.gain;
+        }
+    }
+    return leader;
+}
+
 RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules rules)
 {
     g_autoptr(GPtrArray) field = g_ptr_array_new();
@@ -129,6 +140,11 @@ RaceResult race_run(const Search *search, const GPtrArray *entrants, RaceRules r
         for (guint i = 0; i < entrants->len; i++)
             if (stays_in(search, entrants->pdata[i], rules))
                 g_ptr_array_add(field, entrants->pdata[i]);
+        Candidate *leader = runaway(search, field);
+        if (leader)
+            archive_replicate(search->archive, &leader, 1, search->effort);
+        if (leader && wins(search, leader, rules))
+            break;
         archive_replicate(search->archive, (Candidate **)field->pdata, (int)field->len, replications);
         if (replications == search->effort)
             break;

@@ -55,9 +55,13 @@ static void find_bearings(Reliefs *reliefs, const Station *station, Scope scope)
      */
     for (int i = 0; i < station->arrival_count; i++) {
         const FormulaBody *when = station->arrivals[i].when.body;
-        for (int s = 0; when && s < when->signal_count; s++)
-            if (when->signals[s] < elements->count)
-                reliefs->bearings[when->signals[s]].size = NAN;
+        for (int s = 0; when && s < when->signal_count; s++) {
+            if (when->signals[s] >= elements->count)
+                continue;
+            Bearing *bearing = &reliefs->bearings[when->signals[s]];
+            bearing->admits = true;
+            bearing->size = elements->items[when->signals[s]].kind == ELEMENT_BUNKER ? bearing->size : NAN;
+        }
     }
 }
 

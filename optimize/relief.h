@@ -30,6 +30,7 @@ typedef struct {
     double load;       /* the members that would be busy if nothing held the traffic back; NaN if unknown */
     double delay_cost; /* money per hour: the mean of the operations that wait for it */
     Indices acquirers; /* those operations */
+    bool admits;       /* the `when` of a row of arrivals reads it */
 } Bearing;
 
 typedef struct Reliefs Reliefs;

@@ -27,6 +27,7 @@ void search_begin(Search *search, Workers *workers)
     for (int i = 0; i < search->lattice.count; i++)
         search->courses[i].stride = first_stride(search, i);
     search->centre = archive_candidate(search->archive, search->lattice.start);
+    search->spreads = ARENA_NEW(search->arena, double, search->goal.count);
     search->effort = 1;
     search->caution = 1;
 }
@@ -98,11 +99,17 @@ double search_scale(const Search *search)
     return size > 0 ? size : 1;
 }
 
-double search_noise(const Search *search)
+double search_variance(const Search *search, int aim)
 {
     const Moments moments =
-        archive_moments(search->archive, search->centre, search->columns[0], search->centre->count);
-    return moments.count > 1 ? sqrt(moments.squares / (moments.count - 1)) / search_scale(search) : 0;
+        archive_moments(search->archive, search->centre, search->columns[aim], search->centre->count);
+    return moments.count > 1 ? moments.squares / (moments.count - 1)
+                             : pow(search->spreads[aim] * moments.mean, 2);
+}
+
+double search_noise(const Search *search)
+{
+    return sqrt(search_variance(search, 0)) / search_scale(search);
 }
 
 const Probe *search_recall(const Search *search, int axis, int direction)

@@ -36,6 +36,7 @@ typedef struct {
     Candidate *centre; /* the best so far */
     int effort;        /* the replications on which a candidate must beat it; it never falls */
     bool steady;       /* nothing is random, so one replication tells all */
+    double *spreads;   /* for each aim: one replication's deviation as a share of the mean, when last seen */
     double caution;    /* the standard errors by which a limit must be kept */
 } Search;
 
@@ -53,6 +54,9 @@ int *search_levels(const Search *search);
 void search_means(const Search *search, const Candidate *candidate, double *means);
 Standing search_standing_of(const Search *search, const double *means, const Candidate *like);
 Standing search_standing(const Search *search, const Candidate *candidate);
+
+/* Of one replication of the centre. With only one made it goes by `spreads`; 0 before those are known. */
+double search_variance(const Search *search, int aim);
 
 /* The size of the centre's objective, and the spread of one replication as a share of it. */
 double search_scale(const Search *search);

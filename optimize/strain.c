@@ -28,6 +28,14 @@ static double erlang_queue(double members, double load)
     return loss / (1 - rho + rho * loss) * rho / (1 - rho);
 }
 
+double strain_shortfall(Strain strain)
+{
+    if (strain.load <= 0)
+        return 0;
+    const double short_by = 1 - (strain.bunker ? 1 : SATURATED) * strain.size / strain.load;
+    return fmax(0, fmin(1, strain.bunker ? short_by : 10 * short_by));
+}
+
 double strain_queue(Strain strain)
 {
     if (strain.load <= 0)

@@ -20,4 +20,7 @@ Strain strain_of_pool(double members, double utilisation, double starts, double 
  * that piles up. */
 double strain_queue(Strain strain);
 
+/* From 0 to 1: how far it is from coping at all. That does harm even where waiting for it costs nothing. */
+double strain_shortfall(Strain strain);
+
 #endif

@@ -105,12 +105,15 @@ static bool bind_points(Sweep *sweep, Diagnostics *diagnostics)
     double count = 1;
     for (int i = 0; i < sweep->variation_count; i++)
         count *= sweep->variations[i].count;
-    if (count > SWEEP_MOST_POINTS) {
-        diagnose_error(
-            diagnostics, NOWHERE,
-            "--vary: these make %.0f points, and a sweep has at most %d; take larger steps, or let "
-            "`istra optimize` search",
-            count, SWEEP_MOST_POINTS);
+    const Station *station = &sweep->subject.design->station;
+    const int most =
+        MIN(SWEEP_MOST_POINTS, SWEEP_MOST_ROWS / (station->elements.count + station->operations.count));
+    if (count > most) {
+        diagnose_error(diagnostics, NOWHERE,
+                       "--vary: these make %.0f points, and a sweep of this model has at most %d; take "
+                       "larger steps, or let "
+                       "`istra optimize` search",
+                       count, most);
         return false;
     }
     sweep->points = ARENA_NEW(sweep->arena, Design *, count);

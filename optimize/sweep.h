@@ -4,7 +4,8 @@
 
 #include "optimize/study.h"
 
-enum { SWEEP_MOST_POINTS = 10000 };
+/* Every figure of every point is kept, so the points times the elements and operations are limited too. */
+enum { SWEEP_MOST_POINTS = 10000, SWEEP_MOST_ROWS = 2000000 };
 
 /* `vary` is a NULL-terminated list of `NAME=FROM:TO:STEP`, `NAME=FROM:TO` or `NAME=A;B;C`. NULL, with errors,
  * if one cannot be read or gives a design that cannot be bound. */

@@ -152,77 +152,6 @@ static void lists_no_design_that_another_beats(void **state)
     }
 }
 
-static void fits_a_timetable_offset_into_the_only_gap(void **state)
-{
-    /* The line is taken from 0 to 20 and from 31 to 60 in each hour, and the freight train needs 11 min. */
-    answer_model(*state, "line",
-                 "[parameters]\nparameter,value,min,max,step\noffset,45,0,59.5,0.5\n"
-                 "[elements]\nelement\nline\n"
-                 "[operations]\noperation,use,duration\npass,line,minutes\n"
-                 "[arrivals]\nflow,operation,at,every,minutes\n"
-                 "local,pass,0,1h,20\nexpress,pass,31,1h,29\nfreight,pass,offset + 0.001,1h,10.99\n");
-    g_autoptr(json_t) answer = answer_of(*state, 0, "optimize line");
-    assert_near(answer_number(answer, "parameters/offset"), 20, 0);
-    assert_near(answer_number(answer, "objective"), 0, 0);
-}
-
-static void serves_the_costly_trains_first(void **state)
-{
-    /* Equal work, so the rule of Cox and Smith puts the dearer class first. The start is on a flat. */
-    answer_model(*state, "rank",
-                 "[settings]\nsetting,value\nhorizon,5d\n"
-                 "[parameters]\nparameter,value,min,max\nrank,1,0,9\n"
-                 "[elements]\nelement\nhump\n"
-                 "[operations]\noperation,use,duration,priority,delay_cost\n"
-                 "dear,hump,exponential(8),rank,500\ncheap,hump,exponential(8),6.5,50\n"
-                 "[arrivals]\nflow,operation,every\na,dear,exponential(20)\nb,cheap,exponential(20)\n");
-    g_autoptr(json_t) answer = answer_of(*state, 0, "optimize rank --budget 200");
-    assert_true(answer_number(answer, "parameters/rank") >= 7);
-}
-
-static void widens_two_bottlenecks_that_help_only_together(void **state)
-{
-    /* Each job needs a crane and a gang at once, and two jobs come together. */
-    answer_model(*state, "both",
-                 "[parameters]\nparameter,value,min,max,price\ncranes,1,1,4,10\ngangs,1,1,4,10\n"
-                 "[elements]\nelement,count\ncrane,cranes\ngang,gangs\n"
-                 "[operations]\noperation,use,duration,delay_cost\nlift,crane; gang,30,100\n"
-                 "[arrivals]\nflow,operation,count,repeat\nships,lift,2,2h\n");
-    g_autoptr(json_t) answer = answer_of(*state, 0, "optimize both");
-    assert_near(answer_number(answer, "objective"), 40, 1e-9);
-    assert_true(answer_number(answer, "replications") < 80);
-    /* With one crane, one ship in each of 12 pairs waits half an hour at 100. */
-    assert_contains(folder_run(*state, "optimize both --format csv").out,
-                    "\ncranes,1,2,590,0,worse,10,0,worse\n");
-}
-
-static void leaves_a_start_that_deadlocks_or_fails(void **state)
-{
-    answer_model(*state, "knot",
-                 "[parameters]\nparameter,value,min,max,price\nloops,1,1,3,1000\n"
-                 "[elements]\nelement,count\nwest,loops\neast,1\n"
-                 "[operations]\noperation,hold,duration,next,delay_cost\n"
-                 "up in,west,10,up on,1\nup on,east,10,,1\ndown in,east,10,down on,1\ndown on,west,10,,1\n"
-                 "[arrivals]\nflow,operation,at\nup,up in,23:00\ndown,down in,23:01\n");
-    g_autoptr(json_t) untied = answer_of(*state, 0, "optimize knot");
-    assert_near(answer_number(untied, "parameters/loops"), 2, 0);
-    answer_model(*state, "knot",
-                 "[parameters]\nparameter,value,min,max,price\nloops,1,0,1,1000\n"
-                 "[elements]\nelement,count\nwest,1\neast,1\n");
-    g_autoptr(json_t) tied = answer_of(*state, 4, "optimize knot");
-    assert_contains(answer_text(tied, "notes/0"), "deadlocks");
-
-    /* A train of 5 wagons cannot put down more than 5. */
-    answer_model(*state, "spill",
-                 "[parameters]\nparameter,value,min,max,price\ncut,9,1,9,-10\n"
-                 "[elements]\nelement,kind\nyard,bunker\n"
-                 "[operations]\noperation,put,delay_cost\nshunt,yard(cut),5\n"
-                 "[arrivals]\nflow,operation,wagons\ntrain,shunt,5\n");
-    g_autoptr(json_t) mended = answer_of(*state, 0, "optimize spill");
-    assert_near(answer_number(mended, "parameters/cut"), 5, 0);
-    assert_string_equal(answer_text(mended, "sensitivity/0/up/verdict"), "fails");
-}
-
 static void assert_refused(Folder *folder, int status, const char *options, const char *reason)
 {
     const Finished finished = folder_run(folder, "optimize crews --budget 10 %s", options);
@@ -288,10 +217,6 @@ int main(void)
         folder_test(takes_any_figure_as_objective_or_limit),
         folder_test(gives_the_nearest_design_when_none_keeps_the_limits),
         folder_test(lists_no_design_that_another_beats),
-        folder_test(fits_a_timetable_offset_into_the_only_gap),
-        folder_test(serves_the_costly_trains_first),
-        folder_test(widens_two_bottlenecks_that_help_only_together),
-        folder_test(leaves_a_start_that_deadlocks_or_fails),
         folder_test(refuses_what_it_cannot_answer),
         folder_test(keeps_the_best_so_far_when_stopped),
     };

@@ -191,5 +191,9 @@ def problems(work: Path) -> list[Problem]:
         print(f"Skipped Kleine Binckhorst: there is no {night}.")
     own = Path(__file__).parent / "optimize_models"
     plant = {name: name + "s" for name in ("tippler", "crusher", "kiln", "packer")}
+    shop = {name: name + "s" for name in ("bay", "fitter", "welder", "lathe", "inspector", "shunter")}
+    ferry = {name: name + "s" for name in ("gate", "customs_lane", "siding", "ramp", "tractor")}
     return [*found, Problem("cement works", own / "cement_works", plant),
-            Problem("clock-face node", own / "clock_face", {"platform": "platforms", "cleaner": "cleaners"})]
+            Problem("clock-face node", own / "clock_face", {"platform": "platforms", "cleaner": "cleaners"}),
+            Problem("wagon shop", own / "wagon_shop", shop),
+            Problem("ferry port", own / "ferry_port", ferry)]
