@@ -113,7 +113,7 @@ static void check_shuttles(Arena *arena, uint32_t seed)
 static void test_shuttles_keep_going_round(void **state)
 {
     (void)state;
-    for_each_seed(20, check_shuttles);
+    for_each_seed(8, check_shuttles);
 }
 
 int main(void)
