@@ -1,52 +1,8 @@
 /* Depth first. Positions that lead to one another are merged as they are found (Couvreur's method). Trains on
  * loops can go on for ever within such a set if no track is occupied in all of its positions. */
-#include "operations/lookahead.h"
-
-#include "operations/move.h"
+#include "operations/lookahead_state.h"
 
 enum { POSITION_LIMIT = 2000, FEW_DEAD_ENDS = 20, CRUISE = 60 };
-
-typedef struct {
-    int number; /* in order of discovery; -1 once it is known to lead nowhere */
-} Position;
-
-/* The first of some positions that lead to one another. */
-typedef struct {
-    int number;
-    uint64_t always; /* the tracks that are occupied in all of them */
-} Root;
-
-/* A position on the path, and how far its moves have been tried. */
-typedef struct {
-    int number;
-    uint64_t turn;
-    int target;
-    int changes; /* that had been made before the move that led here */
-} Frame;
-
-typedef struct {
-    int train, piece, leg;
-} Change;
-
-struct Explorer {
-    World *world;
-    const uint64_t *kinds;
-    Doomed *doomed;
-    void *context;
-    const Leg *legs;
-    Traveller *trains;
-    int count;
-    int *standing;  /* by piece: how many trains */
-    int *twins;     /* by piece: the next of its kind, in a ring */
-    uint64_t *bits; /* by piece. Beyond 64 tracks they repeat, which errs on the side of caution. */
-    Map positions;
-    Map tried; /* by one train alone */
-    uint64_t attempt;
-    STACK(Position *) open;
-    STACK(Root) roots;
-    STACK(Frame) path;
-    STACK(Change) changes;
-};
 
 Explorer *explorer_new(World *world, const uint64_t *kinds, Doomed *doomed, void *context)
 {
@@ -69,120 +25,6 @@ Explorer *explorer_new(World *world, const uint64_t *kinds, Doomed *doomed, void
         explorer->twins[first->number - 1] = piece;
     }
     return explorer;
-}
-
-static void put_at(Explorer *explorer, Traveller *train, int piece, int leg)
-{
-    if (train->piece >= 0)
-        explorer->standing[train->piece]--;
-    if (piece >= 0)
-        explorer->standing[piece]++;
-    train->piece = piece;
-    train->leg = leg;
-}
-
-static void change(Explorer *explorer, int index, int piece, int leg)
-{
-    Traveller *train = &explorer->trains[index];
-    STACK_PUSH(explorer->world->guard, explorer->changes) = (Change){index, train->piece, train->leg};
-    put_at(explorer, train, piece, leg);
-}
-
-static void take_back(Explorer *explorer, int changes)
-{
-    while (explorer->changes.count > changes) {
-        const Change was = explorer->changes.items[--explorer->changes.count];
-        put_at(explorer, &explorer->trains[was.train], was.piece, was.leg);
-    }
-}
-
-static bool is_boxed_in(const Explorer *explorer, const Traveller *train, Side side)
-{
-    const Traveller *trains = explorer->trains;
-    for (int i = 0; explorer->standing[train->piece] > 1 && i < explorer->count; i++)
-        if (trains[i].piece == train->piece &&
-            (side == SIDE_LEFT ? trains[i].place < train->place : trains[i].place > train->place))
-            return true;
-    return false;
-}
-
-static bool can_move(const Explorer *explorer, const Traveller *train, int target)
-{
-    World *world = explorer->world;
-    const Piece *piece = &world->station->layout.pieces[target];
-    const Leg *leg = &explorer->legs[train->leg];
-    if (indices_contain(leg->targets, train->piece))
-        return target == train->piece;
-    if (!piece_fits(piece, train->length) || (piece->kind != PIECE_BOUNDARY && explorer->standing[target]))
-        return false;
-    const bool left = !is_boxed_in(explorer, train, SIDE_LEFT),
-               right = !is_boxed_in(explorer, train, SIDE_RIGHT);
-    if (!left && !right)
-        return false;
-    const Side leaves = left == right ? SIDE_ANY : left ? SIDE_LEFT : SIDE_RIGHT;
-    const Routes routes = move_routes(world, train->job, leg->move, train->piece, target, leaves);
-    for (int r = 0; r < routes.count; r++) {
-        int i = 0;
-        while (i + 1 < routes.routes[r].count && !explorer->standing[routes.routes[r].pieces[i]])
-            i++;
-        if (i + 1 == routes.routes[r].count)
-            return true;
-    }
-    return false;
-}
-
-/* Whether a train that is on no loop could make all its moves while the others stay. */
-static bool runs_through(Explorer *explorer, Traveller *train)
-{
-    if (train->leg == LEG_NONE)
-        return true;
-    const Traveller was = *train;
-    bool through = false;
-    EACH_INDEX (target, explorer->legs[was.leg].targets) {
-        if (through || !can_move(explorer, train, *target))
-            continue;
-        uint64_t *attempt = map_obtain(&explorer->tried, pair_key(was.leg, *target));
-        if (*attempt == explorer->attempt)
-            continue;
-        *attempt = explorer->attempt;
-        put_at(explorer, train, *target, explorer->legs[was.leg].next);
-        through = runs_through(explorer, train);
-        put_at(explorer, train, was.piece, was.leg);
-    }
-    return through;
-}
-
-static bool can_leave(Explorer *explorer, Traveller *train)
-{
-    explorer->attempt++;
-    return !train->loops && runs_through(explorer, train);
-}
-
-static bool can_go_on(Explorer *explorer, Traveller *train)
-{
-    EACH_INDEX (target, explorer->legs[train->leg].targets)
-        if (can_move(explorer, train, *target))
-            return true;
-    return false;
-}
-
-/* Takes away, again and again, each train that passes the test. Says whether any is left. */
-static bool thin_out(Explorer *explorer, bool (*test)(Explorer *, Traveller *))
-{
-    bool left = true;
-    for (bool more = true; more && left;) {
-        more = left = false;
-        for (int i = 0; i < explorer->count; i++) {
-            if (explorer->trains[i].piece < 0)
-                continue;
-            const bool passes = test(explorer, &explorer->trains[i]);
-            if (passes)
-                change(explorer, i, -1, LEG_NONE);
-            more |= passes;
-            left |= !passes;
-        }
-    }
-    return left;
 }
 
 /* On its loop, and beside a free track that serves all others as well as its own would. */
@@ -213,8 +55,8 @@ static bool is_jammed(Explorer *explorer, int mover)
         explorer->doomed(explorer->context, explorer->trains, explorer->count, mover))
         return true;
     const int changes = explorer->changes.count;
-    const bool jammed = thin_out(explorer, can_go_on);
-    take_back(explorer, changes);
+    const bool jammed = explorer_thin_out(explorer, explorer_can_go_on);
+    explorer_take_back(explorer, changes);
     return jammed;
 }
 
@@ -247,7 +89,7 @@ static bool close_cycle(Explorer *explorer, int number, uint64_t occupied)
 static bool arrive(Explorer *explorer, int mover, int changes)
 {
     Guard *guard = explorer->world->guard;
-    if (!thin_out(explorer, can_leave) || are_tucked_away(explorer))
+    if (!explorer_thin_out(explorer, explorer_can_leave) || are_tucked_away(explorer))
         return true;
     uint64_t occupied = 0;
     const uint64_t key = position_key(explorer, &occupied);
@@ -262,14 +104,14 @@ static bool arrive(Explorer *explorer, int mover, int changes)
             return false;
         }
     }
-    take_back(explorer, changes);
+    explorer_take_back(explorer, changes);
     return position->number >= 0 && close_cycle(explorer, position->number, occupied);
 }
 
 static void retreat(Explorer *explorer)
 {
     const Frame frame = explorer->path.items[--explorer->path.count];
-    take_back(explorer, frame.changes);
+    explorer_take_back(explorer, frame.changes);
     if (explorer->roots.items[explorer->roots.count - 1].number != frame.number)
         return;
     explorer->roots.count--;
@@ -311,9 +153,9 @@ static bool advance(Explorer *explorer)
         const int changes = explorer->changes.count;
         while (frame->target < leg->targets.count) {
             const int target = leg->targets.items[frame->target++];
-            if (!can_move(explorer, train, target))
+            if (!explorer_can_move(explorer, train, target))
                 continue;
-            change(explorer, index, target, leg->next);
+            explorer_change(explorer, index, target, leg->next);
             return arrive(explorer, index, changes);
         }
     }
@@ -352,7 +194,7 @@ Prospect explorer_search(Explorer *explorer, const Leg *legs, Traveller *trains,
     bool clear = arrive(explorer, 0, 0);
     while (!clear && explorer->path.count && explorer->positions.count < POSITION_LIMIT)
         clear = advance(explorer) || is_cruising(explorer);
-    take_back(explorer, 0);
+    explorer_take_back(explorer, 0);
     if (clear)
         return is_easy(explorer) ? PROSPECT_CLEAR : PROSPECT_NARROW;
     return explorer->path.count ? PROSPECT_UNKNOWN : PROSPECT_HOPELESS;
