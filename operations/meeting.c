@@ -124,7 +124,8 @@ static bool judge_join(World *world, Job *job, const Variant *variant, Hindrance
     int first_blockers = -1;
     uint64_t first_other = 0;
     for (Job *other = world->stands[meeting->operation].first; other; other = other->sibling) {
-        if (other->branches || meeting_key(meeting, other, false) != key || !are_in_touch(world, job, other))
+        if ((other->branches && !(hindrance && hindrance->favourable)) ||
+            meeting_key(meeting, other, false) != key || !are_in_touch(world, job, other))
             continue;
         *any = true;
         world->choice.partner = other;

@@ -204,6 +204,23 @@ static void test_a_later_train_of_the_same_label_is_not_awaited(void **state)
     assert_figure(s, "couple.waiting_at_end", 1);
 }
 
+/* The outer unit is still being cleaned at the end; after that it would leave, and let the inner one out. */
+static void test_a_unit_behind_one_that_is_being_cleaned_is_not_stuck(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(.layout = PLATFORM,
+                                       .arrivals = "flow,operation,at,from,length,dirt\n"
+                                                   "f,in,0,West,100,0\n"
+                                                   "f,in,1,West,100,2d\n"
+                                                   "g,form,9\n",
+                                       .operations = "operation,move,duration,join,alongside,next\n"
+                                                     "in,t,,,,stabled\n"
+                                                     "stabled,,,,clean\n"
+                                                     "clean,,dirt\n"
+                                                     "form,West,,stabled\n");
+    assert_figure(s, "form.waiting_at_end", 1);
+}
+
 static void test_a_long_queue_and_an_empty_bunker_are_no_deadlock(void **state)
 {
     (void)state;
@@ -292,6 +309,7 @@ int main(void)
         cmocka_unit_test(test_a_connection_may_wait_for_a_train_that_it_keeps_out),
         cmocka_unit_test(test_a_unit_may_keep_out_the_only_train_that_would_join_it),
         cmocka_unit_test(test_a_later_train_of_the_same_label_is_not_awaited),
+        cmocka_unit_test(test_a_unit_behind_one_that_is_being_cleaned_is_not_stuck),
         cmocka_unit_test(test_a_long_queue_and_an_empty_bunker_are_no_deadlock),
         cmocka_unit_test(test_a_need_that_can_never_be_met_is_named),
         cmocka_unit_test(test_a_unit_that_is_too_long_for_its_departure_is_named),
