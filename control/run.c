@@ -1,6 +1,7 @@
 #include "control/run_state.h"
 
 #include "data/text.h"
+#include "operations/head_on.h"
 #include "operations/tell.h"
 
 #include <stdlib.h>
@@ -85,6 +86,7 @@ static void reset(Run *run, Trial trial)
     agenda_add(&world->agenda, 0, EVENT_DAWN, NULL);
     if (world->observed)
         tell_outset(world);
+    head_on_reset(world);
     dispatcher_reset(&run->dispatcher);
     information_reset(&run->information, world);
     classifier_reset(&run->classifier, world);

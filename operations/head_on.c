@@ -26,7 +26,7 @@ typedef struct Lookahead {
     STACK(Traveller) trains; /* the first is the one that wants to move */
     Passing *passings;       /* by operation */
     uint64_t journey;
-    Map prospects; /* by all that a search depends on, so it serves later replications too */
+    Map prospects; /* by the trains and their ways, with tracks of one kind taken as one */
 } Lookahead;
 
 static const Variant *likely_variant(World *world, Job *job, const Operation *operation)
@@ -250,6 +250,12 @@ static Lookahead *lookahead_new(World *world)
     ahead->passings = GUARD_NEW(world->guard, Passing, world->station->operations.count);
     map_init(&ahead->prospects, world->guard, sizeof(Prospect));
     return ahead;
+}
+
+void head_on_reset(World *world)
+{
+    if (world->lookahead)
+        map_reset(&world->lookahead->prospects);
 }
 
 bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route)

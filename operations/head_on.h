@@ -9,4 +9,8 @@
  * `job`'s operation. */
 bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route);
 
+/* Forgets what earlier searches found. Where a search gives up depends on which of two like tracks it met
+ * first, so one replication's must not serve the next. */
+void head_on_reset(World *world);
+
 #endif

@@ -61,7 +61,8 @@ def shared_pool(operations: int) -> Tables:
     return {
         "settings": settings(300 * operations),
         "elements": "element,count\ncrew,10\n",
-        "operations": table("operation,use,duration", (f"o{i},crew,exponential(10.1)" for i in range(operations))),
+        "operations": table("operation,use,duration", (
+            f"o{i},crew,exponential(10.1)" for i in range(operations))),
         "arrivals": table("flow,operation,every", (
             f"jobs,o{i},exponential({operations})" for i in range(operations))),
     }
@@ -108,7 +109,8 @@ def layout(pieces: int) -> Tables:
         "settings": settings(20000, 1, "speed,60"),
         "layout": table("piece,kind,length,right,groups", rows),
         "operations": table("operation,move,duration,next", [
-            *(f"run{i},s{i},running + exponential(1),run{i + 1}" for i in range(count)), f"run{count},east,,"]),
+            *(f"run{i},s{i},running + exponential(1),run{i + 1}" for i in range(count)),
+            f"run{count},east,,"]),
         "arrivals": "flow,operation,every,from,length\ntrains,run0,exponential(6),west,integer(200; 750)\n",
     }
 

@@ -21,6 +21,10 @@ HERE = Path(__file__).parent
 EXAMPLES = HERE.parent.parent / "data" / "models"
 SHARED = HERE.parent.parent.parent / "shared" / "data"
 SIMPY = ["/usr/bin/python3", "-B", str(HERE / "peer_simpy.py")]  # Debian's, which has the package
+# Stations, servers and load; then the customers for the hand loop, SystemC and SimPy.
+LINES = [("M/M/1, load 0.9", 1, 1, 0.9, (20_000_000, 3_000_000, 300_000)),
+         ("five M/M/3, load 0.8", 5, 3, 0.8, (3_000_000, 500_000, 60_000)),
+         ("1,000 M/M/3", 1000, 3, 0.8, (10_000, 1000, 300))]
 
 
 @dataclass
@@ -78,7 +82,7 @@ class Bench:
         return least([self.istra, "run", str(model), "--format", "csv", "--threads", "1", *options], times)
 
     def peer(self, name: str, command: list[str], tables: models.Tables, rate: float) -> str:
-        """The peer's cell, once its answer is within what Istra's replications of the same model spread over."""
+        """The peer's cell, once its answer is within the spread of Istra's replications."""
         peer = least(command, 1 if name == "SimPy" else 3)
         own = self.run(self.write(tables), "--replications", "10", "--threads", "2", times=1)
         answer = next(it for it in own.figures() if (it["name"], it["metric"]) == ("jobs", "time_mean"))
@@ -91,10 +95,9 @@ class Bench:
                 "model", "Istra, ns an operation", "hand loop", "SystemC", "SimPy")
         programs = {"hand loop": [str(self.build / "bench" / "hand_loop")],
                     "SystemC": [str(self.build / "bench" / "peer_systemc")], "SimPy": [*SIMPY, "line"]}
-        for name, length, servers, rho, sizes in [("M/M/1, load 0.9", 1, 1, 0.9, (20_000_000, 3_000_000, 300_000)),
-                                                  ("five M/M/3, load 0.8", 5, 3, 0.8, (3_000_000, 500_000, 60_000)),
-                                                  ("1,000 M/M/3", 1000, 3, 0.8, (10_000, 1000, 300))]:
-            lines = [models.line(length, servers, rho, size + length * sojourn(servers, rho)) for size in sizes]
+        for name, length, servers, rho, sizes in LINES:
+            passage = length * sojourn(servers, rho)
+            lines = [models.line(length, servers, rho, size + passage) for size in sizes]
             own = self.run(self.write(lines[0]))
             rate = own.operations() / own.seconds
             row(name, f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", *(
@@ -120,23 +123,27 @@ class Bench:
     def commands(self) -> None:
         heading("Commands on all cores, ms", "command", "starter", "hump_yard", "bulk_port")
         names = {"starter": "crews", "hump_yard": "hump_locos", "bulk_port": "loaders"}
-        for template in ["check M", "run M", "run M --trace trace.csv", "run M --report", "compare M --with P=2",
-                         "sweep M --vary P=1:3:1", "capacity M --scale P --subject-to price<=1e9", "optimize M"]:
+        for template in ["check M", "run M", "run M --trace trace.csv", "run M --report",
+                         "compare M --with P=2", "sweep M --vary P=1:3:1",
+                         "capacity M --scale P --subject-to price<=1e9", "optimize M"]:
             commands = [template.replace("P", parameter).replace("M", str(EXAMPLES / name)).split()
                         for name, parameter in names.items()]
             row(f"`{template}`", *(f"{least([self.istra, *it]).seconds * 1000:.0f}" for it in commands))
         heading("Other commands", "command", "")
-        for name, source, options in [
-                ("gtfs", "kobe_subway_gtfs/kobe_subway_gtfs.zip", ["--stop", "三宮", "--date", "2017-09-05"]),
-                ("osm", "sankt_poelten_osm/sankt_poelten.json", []), ("osm", "darmstadt_hbf_osm/da_hbf.osm", [])]:
-            command = [self.istra, "import", name, str(SHARED / source), "model", *options]
-            row(f"`import {name} {Path(source).name}`",
+        imports: list[tuple[str, str, list[str]]] = [
+            ("gtfs", "kobe_subway_gtfs/kobe_subway_gtfs.zip", ["--stop=三宮", "--date=2017-09-05"]),
+            ("osm", "sankt_poelten_osm/sankt_poelten.json", []),
+            ("osm", "darmstadt_hbf_osm/da_hbf.osm", [])]
+        for kind, source, options in imports:
+            command = [self.istra, "import", kind, str(SHARED / source), "model", *options]
+            row(f"`import {kind} {Path(source).name}`",
                 f"{least(command).seconds * 1000:.0f} ms" if SHARED.exists() else "skipped")
         one, two = (self.run(EXAMPLES / "hump_yard", "--replications", "1000", "--threads", n) for n in "12")
-        row("`run hump_yard --replications 1000`, two threads against one", f"{one.seconds / two.seconds:.2f} ×")
+        row("`run hump_yard --replications 1000`, two threads against one",
+            f"{one.seconds / two.seconds:.2f} ×")
 
     def growth(self) -> None:
-        heading("Growth on one thread", "size", "of", "s", "against a tenth of the size", "MB", "MB at a tenth")
+        heading("Growth on one thread", "size", "of", "s", "against a tenth", "MB", "MB at a tenth")
         for name, make, size in models.GROWING:
             small, large = (self.run(self.write(make(n))) for n in (size // 10, size))
             row(f"{size:,}", name, f"{large.seconds:.2f}", f"{large.seconds / small.seconds:.1f} ×",
