@@ -64,6 +64,9 @@ static const char *obstacle_words(const Inspection *inspection, const Obstacle *
                             "holds does not count towards a need",
                             obstacle->amount, element->name, element->member_count - obstacle->limit,
                             element->member_count);
+    case OBSTACLE_HOURS:
+        return arena_printf(arena, "the `hours` of \"%s\" and of the others that it needs never overlap",
+                            element->name);
     case OBSTACLE_UNBUILT:
         return arena_printf(arena, "no track of \"%s\" exists in this design", element->name);
     case OBSTACLE_LENGTH:

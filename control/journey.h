@@ -34,6 +34,7 @@ typedef enum {
     OBSTACLE_CONDITION, /* the `when` cannot hold */
     OBSTACLE_POOL,      /* `element` has only `limit` members */
     OBSTACLE_OWN_HOLD,  /* the job holds all but `limit` of them itself */
+    OBSTACLE_HOURS,     /* `element` is never in service together with the other needs */
     OBSTACLE_STOCK,     /* the bunker never holds more than `limit` */
     OBSTACLE_ROOM,      /* the bunker's capacity is `limit` */
     OBSTACLE_UNBUILT,   /* no target of the move exists */

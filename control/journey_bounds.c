@@ -39,7 +39,13 @@ const Range *state_bounds(Arena *arena, const Design *design)
             spare->high = element->capacity;
         } else if (element->kind == ELEMENT_IMAGE) {
             *value = RANGE_ANY;
+        } else if (element->kind == ELEMENT_MULTI) {
+            *value = range_at(element->initial);
         }
+    }
+    for (int i = 0; i < design->controls.count; i++) {
+        if (design->controls.items[i].situations.count)
+            state[2 * design->controls.items[i].element] = RANGE_NOT_NEGATIVE;
     }
     for (const Image *image = station->images; image < station->images + station->image_count; image++) {
         if (!image->reports_change && !formula_given(&image->distortion))

@@ -46,6 +46,38 @@ static Obstacle members_lacking(const Elements *elements, const Variant *variant
     return (Obstacle){0};
 }
 
+static const Hours *hours_of(const Station *station, const Need *need, const RangeScope *scope)
+{
+    const Hours *hours = &station->elements.items[need->element].hours;
+    return hours->count && least_amount(&need->amount, scope) > 0 ? hours : NULL;
+}
+
+static bool all_in_service(const Station *station, const Variant *variant, const RangeScope *scope, Tick time)
+{
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+        const Hours *hours = hours_of(station, need, scope);
+        Tick change;
+        if (hours && !hours_open_at(hours, &station->clock, time, &change))
+            return false;
+    }
+    return true;
+}
+
+/* Hours that they all share would begin as one of them opens. */
+static Obstacle hours_apart(const Station *station, const Variant *variant, const RangeScope *scope)
+{
+    Obstacle obstacle = {0};
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+        const Hours *hours = hours_of(station, need, scope);
+        for (int i = 0; hours && i < hours->count; i++) {
+            if (all_in_service(station, variant, scope, hours->windows[i].opens))
+                return (Obstacle){0};
+            obstacle = (Obstacle){OBSTACLE_HOURS, need->element, .formula = &need->amount};
+        }
+    }
+    return obstacle;
+}
+
 static Obstacle bunker_too_small(const WayFinder *finder, const Variant *variant, const RangeScope *scope)
 {
     bool as_it_came = true; /* nothing has changed what the job carries yet */
@@ -153,6 +185,8 @@ static Obstacle add_ways(WayFinder *finder, const Variant *variant, const Cohort
 {
     const Station *station = finder->station;
     Obstacle obstacle = members_lacking(&station->elements, variant, cohort, scope);
+    if (!obstacle.kind)
+        obstacle = hours_apart(station, variant, scope);
     if (!obstacle.kind)
         obstacle = bunker_too_small(finder, variant, scope);
     if (obstacle.kind)

@@ -34,8 +34,8 @@ static const char *cause_words(const Evidence *evidence, const QueueVerdict *ver
     if (verdict->cause == elements->condition)
         return "for a `when` to hold";
     if (verdict->load > 0)
-        return arena_printf(evidence->arena, "for \"%s\", which is offered %.0f%% of the work it can do",
-                            name, 100 * verdict->load);
+        return arena_printf(evidence->arena, "for \"%s\", which is offered %.*f%% of the work it can do",
+                            name, verdict->load > 1.0005 && verdict->load < 1.01, 100 * verdict->load);
     return arena_printf(evidence->arena, "mostly for \"%s\"", name);
 }
 
@@ -45,12 +45,26 @@ static void report_queue(const Evidence *evidence, WarningList *list, int index,
     const Operation *operation = &station->operations.items[index];
     const Place place = {operation->place.file, operation->place.line, NULL};
     if (verdict->health == QUEUE_GROWS) {
-        warning_list_add(list, place,
-                         "the queue at \"%s\" keeps growing, to %.0f jobs at the end; they wait %s. Its mean "
-                         "wait and delay depend on the horizon",
-                         operation->name,
-                         evidence_mean(evidence, SCOPE_OPERATION, index, METRIC_WAITING_AT_END),
+        const double left = round(evidence_mean(evidence, SCOPE_OPERATION, index, METRIC_WAITING_AT_END));
+        warning_list_add(
+            list, place,
+            "the queue at \"%s\" keeps growing, to %.0f job%s at the end; they wait %s. Its mean "
+            "wait and delay depend on the horizon",
+            operation->name, left, left == 1 ? "" : "s", cause_words(evidence, verdict));
+        return;
+    }
+    if (verdict->health == QUEUE_TURNS_AWAY) {
+        warning_list_add(list, place, "no job ever starts \"%s\": all time out, waiting %s", operation->name,
                          cause_words(evidence, verdict));
+        return;
+    }
+    const char *longest = time_words(evidence->arena, &station->clock, verdict->wait);
+    if (verdict->health == QUEUE_GRIDLOCKED) {
+        warning_list_add(
+            list, place,
+            "jobs starve at \"%s\", in what looks like a deadlock: at the end one has waited %s, %s, "
+            "and those who could change that are stuck too. Their delay depends on the horizon",
+            operation->name, longest, cause_words(evidence, verdict));
         return;
     }
     const ElementKind kind = station->elements.items[verdict->cause].kind;
@@ -59,10 +73,7 @@ static void report_queue(const Evidence *evidence, WarningList *list, int index,
     warning_list_add(list, place,
                      "jobs starve at \"%s\": at the end one has waited %s, %s. Such waits are in no mean "
                      "wait, and their delay depends on the horizon%s",
-                     operation->name,
-                     time_words(evidence->arena, &station->clock,
-                                evidence_mean(evidence, SCOPE_OPERATION, index, METRIC_WAITING_LONGEST)),
-                     cause_words(evidence, verdict),
+                     operation->name, longest, cause_words(evidence, verdict),
                      overtaken ? "; if others overtake them, see priority and claim_after" : "");
 }
 
@@ -80,6 +91,9 @@ static void inquire_queues(Inquiry *inquiry)
             report_queue(evidence, &list, i, &verdicts[i]);
     }
     warning_list_close(&list);
+    /* A lone flow has no figures by operation. */
+    if (evidence->design->station.flow_count == 1)
+        warnings->flows[0] = warnings->any_queue;
     for (size_t i = 0; warnings->any_queue && i < tally_count(evidence->tally); i++) {
         const FigureParts parts = figure_parts(tally_figure(evidence->tally, i));
         if (parts.scope == SCOPE_CAUSE && warnings->operations[parts.name])

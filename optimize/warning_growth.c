@@ -2,6 +2,8 @@
 
 #include "control/load.h"
 
+#include <gsl/gsl_cdf.h>
+
 /* A queue must gain this many jobs, from the first quarter to the last, to count as growing. */
 #define LEAST_GAIN 2
 
@@ -42,6 +44,13 @@ static bool keeps_pace(const Trend *trend)
            (step(trend, 2) + step(trend, 3)) / 2 >= 0.7 * step(trend, 1);
 }
 
+/* However slowly: at a load of just 100%, a queue grows with the root of time. */
+static bool creeps_up(const Trend *trend)
+{
+    return trend->gain > 0.25 * trend->quarters[3].mean && step(trend, 1) > 0 &&
+           step(trend, 2) + step(trend, 3) > 0.1 * trend->gain;
+}
+
 static bool is_straight(const Trend *trend)
 {
     for (int quarter = 1; quarter < TREND_QUARTERS; quarter++) {
@@ -80,8 +89,10 @@ bool level_grows(const Evidence *evidence, int bunker)
 typedef struct {
     const Evidence *evidence;
     QueueVerdict *verdicts;
-    double *longest_use; /* by element: the longest mean duration of an operation that needs it */
-    Loads loads;         /* worked out only once a queue rises */
+    double *longest_use;  /* by element: the longest mean duration of an operation that needs it */
+    double *longest_wait; /* by element: the longest wait that ended, at an operation that needs it */
+    bool *held;           /* by element: it may be occupied for longer than one operation */
+    Loads loads;          /* worked out only once a queue rises */
     bool steady;
 } Judge;
 
@@ -101,15 +112,29 @@ static void find_causes(Judge *judge)
     }
 }
 
+static void note_need(Judge *judge, const Need *need, double duration, double wait)
+{
+    judge->longest_use[need->element] = fmax(judge->longest_use[need->element], duration);
+    judge->longest_wait[need->element] = fmax(judge->longest_wait[need->element], wait);
+    const Element *elements = judge->evidence->design->station.elements.items;
+    EACH_INDEX (part, elements[need->element].parts) {
+        const bool held = need->hold || formula_given(&need->span);
+        judge->held[*part] |= held || *part != need->element;
+        EACH_INDEX (parallel, elements[*part].with)
+            judge->held[*parallel] = true;
+    }
+}
+
 static void find_longest_uses(Judge *judge)
 {
     const Operations *operations = &judge->evidence->design->station.operations;
     for (const Operation *o = operations->items; o < operations->items + operations->count; o++) {
         const double duration =
             evidence_mean(judge->evidence, SCOPE_OPERATION, o->index, METRIC_DURATION_MEAN);
+        const double wait = evidence_mean(judge->evidence, SCOPE_OPERATION, o->index, METRIC_WAIT_MAX);
         for (const Variant *v = o->variants; v < o->variants + o->variant_count; v++) {
             for (const Need *need = v->needs; need < v->needs + v->need_count; need++)
-                judge->longest_use[need->element] = fmax(judge->longest_use[need->element], duration);
+                note_need(judge, need, duration, wait);
         }
     }
 }
@@ -128,7 +153,9 @@ static bool queue_grows(Judge *judge, const Operation *operation)
     QueueVerdict *verdict = &judge->verdicts[operation->index];
     const double end = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_AT_END);
     const Trend trend = trend_of(evidence, SCOPE_QUEUE_TREND, operation->index, METRIC_QUEUE_MEAN, end);
-    if (end < trend.quarters[0].mean + LEAST_GAIN || verdict->cause < 0)
+    const bool gains = end >= trend.quarters[0].mean + LEAST_GAIN,
+               creeps = judge->steady && creeps_up(&trend);
+    if ((!gains && !creeps) || verdict->cause < 0)
         return false;
     if (!judge->loads.elements)
         judge->loads = loads_expect(evidence->arena, evidence->design);
@@ -136,7 +163,7 @@ static bool queue_grows(Judge *judge, const Operation *operation)
     const bool saturated = evidence_mean(evidence, SCOPE_ELEMENT, verdict->cause, METRIC_UTILISATION) >= 0.8;
     if (cause->load >= 1 - FORMULA_EPSILON && isfinite(cause->load) && saturated) {
         verdict->load = cause->load;
-        if (!formula_given(&operation->timeout) && (cause->load > 1.001 || keeps_pace(&trend)))
+        if (!formula_given(&operation->timeout) && (creeps || cause->load > 1.001 || keeps_pace(&trend)))
             return true;
     }
     const double jobs = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) + end;
@@ -145,9 +172,19 @@ static bool queue_grows(Judge *judge, const Operation *operation)
     return keeps_pace(&trend) && (outruns_chance(&trend, jobs) || (!has_time && replications_agree(&trend)));
 }
 
-/* Some job has waited for much of the run, far longer than any that started and than one turn of what it
- * needs. */
-static bool queue_starves(const Judge *judge, const Operation *operation)
+/* The mean of the squares over the mean: if jobs are stuck in only some replications, their wait in those. */
+static double typical_open_wait(const Evidence *evidence, int operation)
+{
+    const Estimate wait = evidence_of(evidence, SCOPE_OPERATION, operation, 0, METRIC_WAITING_LONGEST);
+    if (!(wait.half_width > 0 && wait.mean > 0))
+        return wait.mean;
+    const double error = wait.half_width / gsl_cdf_tdist_Pinv(0.975, wait.count - 1);
+    return wait.mean + error * error * (wait.count - 1) / wait.mean;
+}
+
+/* Some job has waited for at least this share of the run, far longer than any that started and than one turn
+ * of what it needs. */
+static bool waits_too_long(const Judge *judge, const Operation *operation, double share)
 {
     const Evidence *evidence = judge->evidence;
     const int cause = judge->verdicts[operation->index].cause;
@@ -156,7 +193,8 @@ static bool queue_starves(const Judge *judge, const Operation *operation)
                  two_days = 2 * 86400 / evidence->design->station.clock.unit_seconds;
     const bool for_nothing =
         evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_DELAY_COST) == 0;
-    if (cause < 0 || operation->is_stand || longest < fmin(horizon / 2, fmax(horizon / 10, two_days)))
+    if (cause < 0 || operation->is_stand ||
+        judge->verdicts[operation->index].wait < fmin(horizon * share, fmax(horizon / 10, two_days)))
         return false;
     if (for_nothing && evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) > 0 &&
         !judge->steady)
@@ -169,21 +207,103 @@ static bool queue_starves(const Judge *judge, const Operation *operation)
            longest > 10 * judge->longest_use[cause];
 }
 
+/* What is only ever used comes free again and again, so a shorter wait proves that others go first. */
+static bool queue_starves(const Judge *judge, const Operation *operation)
+{
+    const int cause = judge->verdicts[operation->index].cause;
+    if (!waits_too_long(judge, operation, 0.25))
+        return false;
+    const Element *element = &judge->evidence->design->station.elements.items[cause];
+    const bool turns_over = element->kind == ELEMENT_BOOLEAN && element->piece < 0 && !judge->held[cause];
+    const double longest =
+        evidence_mean(judge->evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_LONGEST);
+    return (turns_over && judge->longest_use[cause] > 0 && longest > 4 * judge->longest_wait[cause]) ||
+           waits_too_long(judge, operation, 0.5);
+}
+
+/* Timeouts that lead back to the same need hide a deadlock from the search for one. */
+static bool queue_turns_away(const Judge *judge, const Operation *operation)
+{
+    enum { LEAST_TIMEOUTS = 10 };
+    const Evidence *evidence = judge->evidence;
+    const int cause = judge->verdicts[operation->index].cause;
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        if (formula_given(&v->when) || v->meeting)
+            return false;
+    }
+    return cause >= 0 && evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_STARTED) == 0 &&
+           evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_TIMED_OUT) >= LEAST_TIMEOUTS;
+}
+
+/* `stalled` gives each element the longest wait for it that is too long, or 0. Keeps those that pass much of
+ * that delay on to another of them. */
+static void keep_rings(const Evidence *evidence, double *stalled)
+{
+    FigureParts *links = NULL;
+    int link_count = 0;
+    for (size_t i = 0; i < tally_count(evidence->tally); i++) {
+        const FigureParts link = figure_parts(tally_figure(evidence->tally, i));
+        if (link.scope == SCOPE_PASSED && link.metric == METRIC_DELAY && link.name != link.detail &&
+            stalled[link.name] > 0 && tally_at(evidence->tally, i).mean >= stalled[link.name] / 4)
+            *ARENA_PUSH(evidence->arena, FigureParts, links, link_count) = link;
+    }
+    const int count = evidence->design->station.elements.count;
+    bool *onward = ARENA_NEW(evidence->arena, bool, count);
+    for (bool thinned = true; thinned;) {
+        for (int i = 0; i < link_count; i++)
+            onward[links[i].name] = onward[links[i].name] || stalled[links[i].detail] > 0;
+        thinned = false;
+        for (int i = 0; i < count; i++) {
+            thinned = thinned || (stalled[i] > 0 && !onward[i]);
+            stalled[i] = onward[i] ? stalled[i] : 0;
+            onward[i] = false;
+        }
+    }
+}
+
+/* The search for a deadlock supposes bunkers and conditions to be favourable, so it misses a ring of waits
+ * that passes through one. */
+static void find_gridlock(const Judge *judge)
+{
+    const Evidence *evidence = judge->evidence;
+    const Station *station = &evidence->design->station;
+    double *stalled = ARENA_NEW(evidence->arena, double, station->elements.count);
+    Indices suspects = {0};
+    for (int i = 0; i < station->operations.count; i++) {
+        if (!waits_too_long(judge, &station->operations.items[i], 0.05))
+            continue;
+        double *wait = &stalled[judge->verdicts[i].cause];
+        *wait = fmax(*wait, evidence_mean(evidence, SCOPE_OPERATION, i, METRIC_WAITING_LONGEST));
+        indices_add(evidence->arena, &suspects, i);
+    }
+    if (suspects.count)
+        keep_rings(evidence, stalled);
+    EACH_INDEX (operation, suspects) {
+        if (stalled[judge->verdicts[*operation].cause] > 0)
+            judge->verdicts[*operation].health = QUEUE_GRIDLOCKED;
+    }
+}
+
 QueueVerdict *queues_judge(const Evidence *evidence)
 {
     const Station *station = &evidence->design->station;
-    Judge judge = {evidence, ARENA_NEW(evidence->arena, QueueVerdict, station->operations.count),
+    Judge judge = {evidence,
+                   ARENA_NEW(evidence->arena, QueueVerdict, station->operations.count),
                    ARENA_NEW(evidence->arena, double, station->elements.count),
+                   ARENA_NEW(evidence->arena, double, station->elements.count),
+                   ARENA_NEW(evidence->arena, bool, station->elements.count),
                    .steady = evidence_is_steady(evidence)};
     for (int i = 0; i < station->operations.count; i++)
-        judge.verdicts[i].cause = -1;
+        judge.verdicts[i] = (QueueVerdict){.cause = -1, .wait = typical_open_wait(evidence, i)};
     find_causes(&judge);
     find_longest_uses(&judge);
     for (int i = 0; i < station->operations.count; i++) {
         const Operation *operation = &station->operations.items[i];
-        judge.verdicts[i].health = queue_grows(&judge, operation)     ? QUEUE_GROWS
-                                   : queue_starves(&judge, operation) ? QUEUE_STARVES
-                                                                      : QUEUE_SOUND;
+        judge.verdicts[i].health = queue_grows(&judge, operation)        ? QUEUE_GROWS
+                                   : queue_starves(&judge, operation)    ? QUEUE_STARVES
+                                   : queue_turns_away(&judge, operation) ? QUEUE_TURNS_AWAY
+                                                                         : QUEUE_SOUND;
     }
+    find_gridlock(&judge);
     return judge.verdicts;
 }

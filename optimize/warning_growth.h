@@ -4,12 +4,19 @@
 
 #include "optimize/warning_evidence.h"
 
-typedef enum { QUEUE_SOUND, QUEUE_GROWS, QUEUE_STARVES } QueueHealth;
+typedef enum {
+    QUEUE_SOUND,
+    QUEUE_GROWS,
+    QUEUE_STARVES,
+    QUEUE_GRIDLOCKED, /* its jobs and others wait for one another, through a bunker or a `when` */
+    QUEUE_TURNS_AWAY, /* every job times out */
+} QueueHealth;
 
 typedef struct {
     QueueHealth health;
     int cause;   /* the element that is blamed most, or -1 */
     double load; /* the cause's expected load, if that is known to be 1 or more; otherwise 0 */
+    double wait; /* the longest that is still open at the end, in the replications that have a long one */
 } QueueVerdict;
 
 /* One for each operation, in the evidence's arena. */

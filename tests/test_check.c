@@ -44,6 +44,23 @@ static void a_pool_may_be_too_small(void **state)
                     .elements = two});
 }
 
+static void shifts_may_never_meet(void **state)
+{
+    (void)state;
+    const char *both = "operation,use\nwork,crew; crane\n";
+    expect("never overlap",
+           (Sheets){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,14:00-6:00\n"});
+    expect("", (Sheets){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,22:00-6:01\n"});
+}
+
+static void a_control_without_situations_keeps_its_value(void **state)
+{
+    (void)state;
+    const char *mode = "element,kind,values,initial\nmode,multi,calm; rush,calm\n";
+    expect("can never start", (Sheets){ONE_JOB, "operation,when\nwork,mode = rush\n", .elements = mode});
+    expect("", (Sheets){ONE_JOB, "operation,when\nwork,mode = calm\n", .elements = mode});
+}
+
 static void a_bunker_may_be_too_small_or_never_filled(void **state)
 {
     (void)state;
@@ -157,6 +174,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pool_may_be_too_small),
+        cmocka_unit_test(shifts_may_never_meet),
+        cmocka_unit_test(a_control_without_situations_keeps_its_value),
         cmocka_unit_test(a_bunker_may_be_too_small_or_never_filled),
         cmocka_unit_test(a_train_may_have_nowhere_to_go),
         cmocka_unit_test(a_condition_may_leave_jobs_out),

@@ -32,6 +32,8 @@ static bool expect(const char *expected, Sheets sheets)
     warnings_join(warnings, NULL, false, diagnostics);
     diagnosis_expect(diagnostics, expected);
     const bool marked = warnings_mark(warnings, figure_of(SCOPE_OPERATION, 0, 0, METRIC_WAIT_MEAN));
+    assert_true(!marked || design->station.flow_count > 1 ||
+                warnings_mark(warnings, figure_of(SCOPE_FLOW, 0, 0, METRIC_TIME_MEAN)));
     assert_false(warnings_mark(warnings, figure_of(SCOPE_OPERATION, 0, 0, METRIC_DURATION_MEAN)));
     diagnostics_free(diagnostics);
     warnings_free(warnings);
@@ -86,11 +88,59 @@ static void a_starved_job_is_named(void **state)
     assert_true(expect(
         "jobs starve at \"big\"",
         (Sheets){arrivals, "operation,duration,use\nbig,10,crew(2)\nsmall,10,crew\n", .elements = two}));
+    expect("one has waited 24h",
+           (Sheets){"flow,operation,at,every\ns,small,0,10\ns,small,0,10\nb,toss,1,\n",
+                    "operation,duration,use,priority,next\nbig,10,crew,\nsmall,10,crew,1\ntoss,,,,big(20%)\n",
+                    .elements = two});
     assert_false(expect("", (Sheets){arrivals,
                                      "operation,duration,use,claim_after\nbig,10,crew(2),0\nsmall,10,crew,\n",
                                      .elements = two}));
     assert_false(expect("", (Sheets){"flow,operation,at\na,work,9:00\n", WORK("10"),
                                      .elements = "element,hours\ncrew,0:00-6:00\n"}));
+}
+
+static void a_load_of_just_100_percent_settles_only_without_chance(void **state)
+{
+    (void)state;
+    const char *regular = "flow,operation,every\na,work,10\n", *week = "setting,value\nhorizon,7d\n";
+    expect("offered 100%", (Sheets){POISSON, WORK("exponential(10)"), CREW, .settings = week});
+    expect("offered 100.2%", (Sheets){regular, WORK("10.02"), CREW, .settings = week});
+    expect("", (Sheets){regular, WORK("10"), CREW, .settings = week});
+}
+
+static void a_job_may_starve_late_in_the_day(void **state)
+{
+    (void)state;
+    const char *operations = "operation,duration,use,priority,next\nwork,5,crew,busy,work(busy)\n";
+    expect("one has waited 9h", (Sheets){"flow,operation,at,count,busy\na,work,0,2,1\nb,work,15:00,1,0\n",
+                                         operations, .elements = CREW});
+    /* Here it only stands behind a long queue. */
+    expect("", (Sheets){"flow,operation,at,count\na,work,14:00,200\nb,other,15:00,1\n",
+                        "operation,duration,use\nwork,5,crew\nother,5,crew\n", .elements = CREW});
+}
+
+/* The train keeps the track until the pile has room, and the pile is emptied only from that track. */
+static void a_ring_of_waits_may_pass_through_a_bunker(void **state)
+{
+    (void)state;
+    const char *arrivals = "flow,operation,at,wagons\nin,enter,20:00,20\nout,fetch,20:30,\n",
+               *elements = "element,kind,capacity,initial\npile,bunker,50,40\ntrack\nsiding\n";
+    expect("\"tip\", in what looks like a deadlock|\"fetch\", in what looks like a deadlock",
+           (Sheets){arrivals,
+                    "operation,hold,take,put,next\nenter,track,,,tip\ntip,,,pile,\nfetch,track,pile,,\n",
+                    .elements = elements});
+    expect("", (Sheets){arrivals,
+                        "operation,hold,take,put,next\nenter,track,,,tip\ntip,,,pile,\nfetch,siding,pile,,\n",
+                        .elements = elements});
+}
+
+static void timeouts_may_hide_a_deadlock(void **state)
+{
+    (void)state;
+    expect("no job ever starts \"more\"",
+           (Sheets){"flow,operation\na,work\n",
+                    "operation,hold,next,timeout,on_timeout\nwork,crew,more,,\nmore,other,,10,more\n",
+                    "element\ncrew\nother\n", .outages = "element,at,duration\nother,0,2d\n"});
 }
 
 static void a_bunker_may_fill_for_ever(void **state)
@@ -137,6 +187,10 @@ int main(void)
         cmocka_unit_test(overload_is_told_from_heavy_traffic),
         cmocka_unit_test(overload_is_found_without_a_known_load),
         cmocka_unit_test(a_starved_job_is_named),
+        cmocka_unit_test(a_load_of_just_100_percent_settles_only_without_chance),
+        cmocka_unit_test(a_job_may_starve_late_in_the_day),
+        cmocka_unit_test(a_ring_of_waits_may_pass_through_a_bunker),
+        cmocka_unit_test(timeouts_may_hide_a_deadlock),
         cmocka_unit_test(a_bunker_may_fill_for_ever),
         cmocka_unit_test(what_never_happened_is_named),
         cmocka_unit_test(start_up_bias_is_for_steady_models_only),
