@@ -148,20 +148,31 @@ function standingTracks() {
 
 const tracks = new Set(standingTracks());
 
+/** @param {string} name */
+const familyOf = name => name.replace(/\d.*/, "");
+
+/**
+ * Numbered tracks go by number. Others, such as the stations of a line, stay in the order of the table.
+ * @param {number[]} group
+ */
+function inTrackOrder(group) {
+    return [...groupBy(group, element => familyOf(elements[element].name)).values()].flatMap(family =>
+        family.sort((a, b) => byName(elements[a].name, elements[b].name))
+    );
+}
+
 function trackRows() {
     const groups = groupBy([...tracks], element => elements[element].area || elements[element].groups[0]);
     return [...groups.values()].flatMap(group =>
-        group
-            .sort((a, b) => byName(elements[a].name, elements[b].name))
-            .map(element =>
-                withLanes({
-                    group: "Tracks",
-                    name: elements[element].name,
-                    named: isUsed(element),
-                    bars: (occupationsOf.get(element) || []).map(trackBarOf),
-                    outages: outagesOf.get(element) || [],
-                })
-            )
+        inTrackOrder(group).map(element =>
+            withLanes({
+                group: "Tracks",
+                name: elements[element].name,
+                named: isUsed(element),
+                bars: (occupationsOf.get(element) || []).map(trackBarOf),
+                outages: outagesOf.get(element) || [],
+            })
+        )
     );
 }
 
@@ -181,9 +192,7 @@ function throats() {
     );
     return [...groups].map(([area, members]) => {
         const switches = members.filter(piece => pieces[piece].kind !== "link");
-        const families = groupBy((switches.length ? switches : members).map(pieceName), name =>
-            name.replace(/\d.*/, "")
-        );
+        const families = groupBy((switches.length ? switches : members).map(pieceName), familyOf);
         const names = [...families.values()].reduce((a, b) => (b.length > a.length ? b : a)).sort(byName);
         const range = names.length > 1 ? `${names[0]} – ${names[names.length - 1]}` : names[0];
         return {name: typeof area === "string" ? area : range, members: members.map(piece => pieces[piece].element)};
