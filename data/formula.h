@@ -36,6 +36,7 @@ enum {
     /* What formula_time_column adds to FORMULA_TIME_OF_DAY: */
     FORMULA_PLAIN_TIMES = 1 << 11,  /* the column holds plain numbers, so `6.20` is one too */
     FORMULA_DOTTED_TIMES = 1 << 12, /* it holds hours and minutes, so `6.35` and `6.2` are errors too */
+    FORMULA_TEXT = 1 << 13,         /* its value may be a text in quotes */
 };
 
 typedef enum {

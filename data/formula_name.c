@@ -154,9 +154,8 @@ static Node read_name(Parser *parser)
         parser_permit(parser, locals[local].reads, locals[local].word);
         return (Node){.kind = NODE_LOCAL, .reads = locals[local].reads, .index = local};
     }
-    const bool yes = strcmp(key, "true") == 0 || strcmp(key, "yes") == 0;
-    return yes || strcmp(key, "false") == 0 || strcmp(key, "no") == 0 ? node_constant(yes)
-                                                                      : refuse_name(parser, name);
+    const int truth = text_truth(key);
+    return truth >= 0 ? node_constant(truth) : refuse_name(parser, name);
 }
 
 Node parse_name(Parser *parser)

@@ -74,33 +74,10 @@ static void expect_closing(Parser *parser)
         refuse_sequel(parser);
 }
 
-/* A text may be chosen, or tested against an attribute, which that makes a text attribute. */
-static void check_text(Parser *parser, const Node *node, int position)
-{
-    if (node->kind == NODE_IF ? position > 0 : node->kind == NODE_DISCRETE && position % 2 == 0)
-        return;
-    if (node->kind == NODE_COMPARISON && node->count == 2) {
-        const Node *other = &node->operands[1 - position];
-        const unsigned relation = node->operands[1].link;
-        const bool equality = relation == RELATION_EQUAL || relation == (RELATION_LESS | RELATION_GREATER);
-        if (equality && other->kind == NODE_ATTRIBUTE) {
-            other->symbol->is_text = true;
-            return;
-        }
-    }
-    if (!parser->failed)
-        parser_give_up(parser,
-                       "a text in quotes can only be compared with a job attribute, by = or <>; a name "
-                       "that is not one word goes in [brackets]");
-}
-
 static Node branch(Parser *parser, NodeKind kind, const Node *operands, int count)
 {
     const Node node = node_branch(kind, ARENA_COPY(parser->loader->arena, Node, operands, count), count);
-    for (int i = 0; i < count; i++) {
-        if (operands[i].kind == NODE_TEXT)
-            check_text(parser, &node, i);
-    }
+    parser_check_operands(parser, &node);
     return node;
 }
 
@@ -213,8 +190,7 @@ static Node parse_atom(Parser *parser)
     if (accept(parser, TOKEN_NUMBER))
         return node_constant(token->value);
     if (accept(parser, TOKEN_TEXT))
-        return (Node){.kind = NODE_TEXT,
-                      .value = names_intern_text(parser->loader, parser_text(parser, token, token))};
+        return parse_text(parser, token);
     if (token->kind == TOKEN_NAME)
         return token[1].kind == TOKEN_OPEN ? nested(parser, parse_call) : parse_name(parser);
     if (accept(parser, TOKEN_OPEN)) {
@@ -286,6 +262,7 @@ static Node parse_cell(Parser *parser)
     const Node tree = parse_or(parser);
     if (parser->token->kind != TOKEN_END)
         refuse_sequel(parser);
+    parser_check_result(parser, &tree);
     return tree;
 }
 

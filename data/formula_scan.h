@@ -61,4 +61,9 @@ bool parse_value_test(Parser *parser, Node *test);                  /* `mode = r
 /* Reports it if this cell may not read `reads`, which `what` does. */
 void parser_permit(Parser *parser, unsigned reads, const char *what);
 
+/* The text in quotes at `token`; and whether a branch, and a whole formula, keep texts and numbers apart. */
+Node parse_text(Parser *parser, const Token *token);
+void parser_check_operands(Parser *parser, const Node *node);
+void parser_check_result(Parser *parser, const Node *tree);
+
 #endif

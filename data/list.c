@@ -165,5 +165,6 @@ int cell_choice(Loader *loader, Cell cell, const char *words)
 
 bool cell_flag(Loader *loader, Cell cell)
 {
-    return cell_choice(loader, cell, "no yes false true 0 1") % 2 == 1;
+    const int truth = text_truth(text_key(loader->arena, cell.text));
+    return truth >= 0 ? truth : cell_choice(loader, cell, "no yes false true 0 1") % 2 == 1;
 }

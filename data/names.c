@@ -110,8 +110,12 @@ Symbol *names_declare(Loader *loader, Cell cell, SymbolKind kind, int index)
     const Symbol *taken = lookup(loader->names, space_of(kind), name);
     if (!taken)
         return add(loader, name, kind, cell.place, index);
-    diagnose_error(loader->diagnostics, cell.place, "\"%s\" is already the name of %s%s", name,
-                   symbol_description(taken), where_declared(loader->arena, taken));
+    if (!cell.place.file && taken->place.file)
+        diagnose_error(loader->diagnostics, taken->place,
+                       "\"%s\" is the name of a job attribute; choose another", name);
+    else
+        diagnose_error(loader->diagnostics, cell.place, "\"%s\" is already the name of %s%s", name,
+                       symbol_description(taken), where_declared(loader->arena, taken));
     return NULL;
 }
 
@@ -164,15 +168,62 @@ Symbol *names_resolve(Loader *loader, Cell cell, unsigned kinds, const char *nou
     return NULL;
 }
 
-int names_intern_text(Loader *loader, const char *text)
+static int intern(Loader *loader, Cell text, bool compared)
 {
-    const char *bare = text_bare(loader->arena, text);
+    const char *bare = text_bare(loader->arena, text.text);
     if (!*text_skip_spaces(bare))
         return 0;
-    const Symbol *symbol = lookup(loader->names, SPACE_TEXT, bare);
+    Symbol *symbol = lookup(loader->names, SPACE_TEXT, bare);
     if (!symbol)
-        symbol = add(loader, bare, SYMBOL_TEXT, NOWHERE, names_count(loader->names, SPACE_TEXT) + 1);
+        symbol = add(loader, bare, SYMBOL_TEXT, text.place, names_count(loader->names, SPACE_TEXT) + 1);
+    symbol->read = symbol->read || compared;
+    symbol->given = symbol->given || !compared;
     return symbol->index;
+}
+
+int names_intern_text(Loader *loader, const char *text)
+{
+    return intern(loader, (Cell){.text = text, .place = NOWHERE}, false);
+}
+
+int names_compare_text(Loader *loader, Cell text)
+{
+    return intern(loader, text, true);
+}
+
+/* A timetable may well lack some kind of train. So there must also be a like text that nothing asks for. */
+static void warn_of_misspelling(Loader *loader, const Symbol *text)
+{
+    Suggestion suggestion = {.wanted = text->name};
+    for (int i = 0; i < names_count(loader->names, SPACE_TEXT); i++) {
+        const Symbol *other = names_at(loader->names, SPACE_TEXT, i);
+        if (other->given && !other->read)
+            suggestion_offer(&suggestion, other->name);
+    }
+    if (suggestion.best)
+        diagnose_warning(loader->diagnostics, text->place, "no job has the text \"%s\"%s", text->name,
+                         suggestion_text(loader->arena, &suggestion));
+}
+
+void names_check_texts(Loader *loader)
+{
+    enum { TEXTS_LOOKED_AT = 20, SHORTEST_WORD = 4 };
+    for (int i = 0; i < names_count(loader->names, SPACE_THING); i++) {
+        const Symbol *symbol = names_at(loader->names, SPACE_THING, i);
+        if (symbol->is_text && symbol->as_number.file)
+            diagnose_error(loader->diagnostics, symbol->as_number,
+                           "\"%s\" is used as a number here, and as a text or a place elsewhere; compare it "
+                           "with a text in quotes, as in '2', or give the number a column of its own",
+                           symbol->name);
+    }
+    for (int i = 0, looked = 0; i < names_count(loader->names, SPACE_TEXT) && looked < TEXTS_LOOKED_AT; i++) {
+        const Symbol *text = names_at(loader->names, SPACE_TEXT, i);
+        /* Codes such as `RE 4` and `IC` are a letter apart by design. */
+        if (text->given || g_utf8_strlen(text->name, -1) < SHORTEST_WORD || strpbrk(text->name, "0123456789"))
+            continue;
+        warn_of_misspelling(loader, text);
+        looked++;
+    }
 }
 
 const Symbol *names_lookup(const Names *names, Space space, const char *name)

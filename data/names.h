@@ -36,8 +36,10 @@ typedef struct {
     const char **values;
     int sample_count; /* of a series, in rising order */
     double *samples;
-    bool read;    /* set by formula_parse; for an operation, by queue() */
-    bool is_text; /* an attribute that is compared with quoted text, or that names a place or a bunker */
+    bool read;       /* set by formula_parse; for an operation, by queue() */
+    bool is_text;    /* an attribute that is compared with quoted text, or that names a place or a bunker */
+    Place as_number; /* of an attribute: where a formula first reckons with it; no file if nowhere */
+    bool given;      /* of a text: some job may have it. If `read`, `place` is where it is compared. */
 } Symbol;
 
 typedef struct Names Names;
@@ -73,6 +75,13 @@ const char *symbol_description(const Symbol *symbol);
 /* The number that stands for a text in formulas and attributes, from 1; letter case and quotes aside.
  * The empty text is 0, like an attribute that was never given. */
 int names_intern_text(Loader *loader, const char *text);
+
+/* The same number, for the text in a cell that only compares an attribute with it. */
+int names_compare_text(Loader *loader, Cell text);
+
+/* Once every table is read: an error for each text attribute that is used as a number, and a warning for each
+ * text that looks like a misspelling of one that jobs have. */
+void names_check_texts(Loader *loader);
 
 /* These leave the table as it is, so threads may share it once loading is over. `name` is a full name. */
 const Symbol *names_lookup(const Names *names, Space space, const char *name);

@@ -150,6 +150,22 @@ static double read_unit(const char **end)
     return 0;
 }
 
+/* Apple's Numbers writes minutes as `m`. Only another unit of time beside it tells that from metres. */
+static double read_short_minutes(const char **end)
+{
+    const char *past = past_word(text_skip_spaces(*end), "m");
+    *end = past ? past : *end;
+    return past ? 60 : 0;
+}
+
+static bool begins_with_seconds(Loader *loader, const char *text, CommaRole comma)
+{
+    if (!g_ascii_isdigit(*text))
+        return false;
+    Numeral number = read_plain(loader, text, comma);
+    return read_unit(&number.end) == 1;
+}
+
 /* `1h 30min`, `1d 6:20`: further parts, in smaller and smaller units. */
 static Numeral read_span(Loader *loader, const char *text, Numeral first, double unit, CommaRole comma)
 {
@@ -159,7 +175,8 @@ static Numeral read_span(Loader *loader, const char *text, Numeral first, double
         Numeral part = clock ? read_clock(loader, next, comma) : read_plain(loader, next, comma);
         if (part.fault)
             return part;
-        const double smaller = clock ? 1 : read_unit(&part.end);
+        double smaller = clock ? 1 : read_unit(&part.end);
+        smaller = smaller > 0 ? smaller : read_short_minutes(&part.end);
         if (smaller == 0 || smaller >= unit)
             return refuse(loader, text, part.end, "is not a time: write 1h 30min, 90min or 1:30");
         span.value += clock ? part.value : part.value * smaller / loader->unit_seconds;
@@ -180,5 +197,13 @@ Numeral numeral_read(Loader *loader, const char *text, CommaRole comma)
     if (*text_skip_spaces(number.end) == '%')
         return (Numeral){number.value / 100, text_skip_spaces(number.end) + 1, NULL};
     const double unit = read_unit(&number.end);
-    return unit > 0 ? read_span(loader, text, number, unit, comma) : number;
+    if (unit > 0)
+        return read_span(loader, text, number, unit, comma);
+    Numeral minutes = number;
+    if (read_short_minutes(&minutes.end) == 0)
+        return number;
+    return begins_with_seconds(loader, text_skip_spaces(minutes.end), comma)
+               ? read_span(loader, text, minutes, 60, comma)
+               : refuse(loader, text, minutes.end,
+                        "is unclear: write minutes as min, and metres with no unit");
 }

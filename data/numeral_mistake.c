@@ -70,15 +70,24 @@ static Dotted read_dotted(const char *text)
 unsigned formula_time_column(const Loader *loader, Table table, const char *column)
 {
     int telling = 0, latest = 0;
+    bool has_clock = false, has_hundredths = false, has_fives = false;
     for (int i = 0; i < table.count; i++) {
-        const Dotted dotted = read_dotted(row_cell(&table.rows[i], column).text);
+        const char *text = row_cell(&table.rows[i], column).text;
+        const Dotted dotted = read_dotted(text);
         if (dotted.found && !dotted.could_be_time)
             return FORMULA_TIME_OF_DAY | FORMULA_PLAIN_TIMES;
-        telling += dotted.found && dotted.minutes % 25 != 0;
+        const bool odd = dotted.found && dotted.minutes % 25 != 0;
+        telling += odd;
         latest = MAX(latest, dotted.hours);
+        has_clock = has_clock || text[digits_at(text)] == ':';
+        has_hundredths = has_hundredths || (odd && dotted.decimals == 2);
+        has_fives = has_fives || (odd && dotted.decimals == 2 && dotted.minutes % 5 == 0);
     }
+    /* Timetables favour whole fives of minutes; hundredths of a minute have no reason to. */
+    const bool has_minutes = has_fives || (has_clock && has_hundredths);
     /* Decimal hours are usual enough to need more proof than a timetable that is over within the hour. */
-    const bool dotted = latest >= 4 && telling >= (loader->unit_seconds > 60 ? 6 : 3);
+    const bool dotted =
+        latest >= 4 && (loader->unit_seconds > 60 ? telling >= 6 : telling >= 3 || has_minutes);
     return FORMULA_TIME_OF_DAY | (dotted ? FORMULA_DOTTED_TIMES : 0);
 }
 
@@ -97,6 +106,42 @@ static const char *misspelt_time(Loader *loader, const char *text, unsigned allo
         return NULL;
     return arena_printf(loader->arena, "\"%s\" looks like a time of day: write %d:%02d%s", text, time.hours,
                         time.minutes, time.mark == '-' ? "" : ", or give the number a unit (s, min, h)");
+}
+
+/* Working timetables write 6:20 as `0620`; no number has that zero. */
+static const char *four_digit_time(Loader *loader, const char *text)
+{
+    if (text[0] != '0' || digits_at(text) != 4 || text[4] || text[2] > '5' || whole_number(text, 4) < 100)
+        return NULL;
+    return arena_printf(loader->arena, "\"%s\" looks like a time of day: write %c:%s", text, text[1],
+                        text + 2);
+}
+
+/* Past a number or a time, and the spaces after it. */
+static const char *past_figure(const char *text)
+{
+    return digits_at(text) ? text_skip_spaces(text + strspn(text, DIGITS ".,:")) : text;
+}
+
+/* `5-10` and `6:20-6:25` give a span, and `6:20/6:25` an arrival and a departure: no one means the sum. */
+static const char *two_values(Loader *loader, const char *text)
+{
+    const char *mark = past_figure(text);
+    const size_t size = *mark == '-' || *mark == '/' ? 1 : g_str_has_prefix(mark, "\u2013") ? 3 : 0;
+    const char *second = text_skip_spaces(mark + size);
+    if (mark == text || !size || !digits_at(second) || *past_figure(second))
+        return NULL;
+    const Numeral from = numeral_read(loader, text, COMMA_DOUBTFUL),
+                  to = numeral_read(loader, second, COMMA_DOUBTFUL);
+    const bool clocks = text[digits_at(text)] == ':' && second[digits_at(second)] == ':';
+    if (from.fault || to.fault || from.value == 0 || from.value >= to.value || (*mark == '/' && !clocks))
+        return NULL;
+    const char *first = text_trimmed(loader->arena, text, mark);
+    return arena_printf(loader->arena,
+                        "\"%s\" looks like two values, and the cell takes one: for any between them, write "
+                        "uniform(%s; %s)",
+                        text_excerpt(loader->arena, text), text_excerpt(loader->arena, first),
+                        text_excerpt(loader->arena, second));
 }
 
 /* A spreadsheet keeps 6:20 as 0.263888889 of a day, and saves that if the cell has lost its format. */
@@ -151,8 +196,11 @@ const char *numeral_mistake(Loader *loader, const char *text, unsigned allowed)
                             "\"%s\" looks like a date, which a spreadsheet may have made of a time "
                             "or a number: format the column as text and type it again, as 6:20, 25:10 or 1.5",
                             text_excerpt(loader->arena, text));
-    if (!time_of_day)
-        return NULL;
-    const char *mistake = misspelt_time(loader, text, allowed);
-    return mistake ? mistake : day_fraction(loader, text);
+    const char *mistake = NULL;
+    if (time_of_day) {
+        mistake = misspelt_time(loader, text, allowed);
+        mistake = mistake ? mistake : four_digit_time(loader, text);
+        mistake = mistake ? mistake : day_fraction(loader, text);
+    }
+    return mistake ? mistake : two_values(loader, text);
 }

@@ -198,3 +198,19 @@ const char *suggestion_text(Arena *arena, const Suggestion *suggestion)
 {
     return suggestion->best ? arena_printf(arena, " (did you mean \"%s\"?)", suggestion->best) : "";
 }
+
+int text_truth(const char *key)
+{
+    static const char *const words[][2] = {
+        {"no", "yes"},      {"false", "true"},      {"falsch", "wahr"},     {"faux", "vrai"},
+        {"ложь", "истина"}, {"falso", "verdadero"}, {"falso", "vero"},      {"falso", "verdadeiro"},
+        {"onwaar", "waar"}, {"fałsz", "prawda"},    {"nepravda", "pravda"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
+        for (int truth = 0; truth < 2; truth++) {
+            if (strcmp(key, words[i][truth]) == 0)
+                return truth;
+        }
+    }
+    return -1;
+}

@@ -48,4 +48,8 @@ void suggestion_offer(Suggestion *suggestion, const char *candidate);
 /* ` (did you mean "shunter"?)`, or the empty string. */
 const char *suggestion_text(Arena *arena, const Suggestion *suggestion);
 
+/* 1 for the key of `yes`, or of TRUE as a spreadsheet in any common language saves it; 0 for `no` and FALSE;
+ * otherwise -1. */
+int text_truth(const char *key);
+
 #endif

@@ -80,8 +80,9 @@ void arrivals_bind(Station *station, Binder *binder)
     for (Arrival *row = station->arrivals; row < station->arrivals + station->arrival_count; row++) {
         const bool endless = formula_given(&row->every) || formula_given(&row->when);
         row->count = amount_constant(&row->given.count, binder, endless ? INFINITY : 1, AMOUNT_LIMIT);
-        row->repeat = clock_span(&station->clock, formula_constant(&row->given.repeat, binder, 0));
-        if (formula_given(&row->given.repeat) && !row->repeat)
+        const double repeat = formula_constant(&row->given.repeat, binder, 0);
+        row->repeat = clock_span(&station->clock, repeat);
+        if (repeat != 0 && !row->repeat)
             diagnose_error(binder->diagnostics, row->given.repeat.body->cell.place,
                            "must be at least one tick");
         formula_bind(&row->at, binder);

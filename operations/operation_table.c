@@ -138,7 +138,7 @@ static void read_sets(Operation *operation, const Station *station, Loader *load
         for (int i = 0; i < operation->set_count; i++)
             purpose += operation->sets[i].attribute == symbol->index;
         *ARENA_PUSH(loader->arena, Assignment, operation->sets, operation->set_count) =
-            (Assignment){symbol->index, formula_parse(loader, value, READS_ANY, purpose)};
+            (Assignment){symbol->index, formula_parse(loader, value, READS_ANY | FORMULA_TEXT, purpose)};
     }
 }
 

@@ -159,7 +159,7 @@ static void mistakes_name_their_cause(void **state)
         {"(1 + 2", "\")\" is missing"},
         {"1 + 2)", "too many"},
         {"1 +", "missing"},
-        {"5m", "not a unit"},
+        {"5km", "not a unit"},
         {"1; 2", "one value"},
         {"6:5", "6:05"},
         {"6:75", "59"},
