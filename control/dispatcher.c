@@ -42,8 +42,8 @@ void dispatcher_reset(Dispatcher *dispatcher)
         dispatcher->world->state.flags[i] = dispatcher->interests->readers[i].count ? SIGNAL_FOLLOWED : 0;
     memset((void *)dispatcher->watches, 0, 2 * (size_t)station->signal_count * sizeof *dispatcher->watches);
     dispatcher->watch_count = 0;
-    dispatcher->sole_job = NULL;
-    dispatcher->sole_line = NULL;
+    dispatcher->front_job = NULL;
+    dispatcher->front_line = NULL;
     memset(dispatcher->is_touched, 0, (size_t)station->signal_count);
     dispatcher->contenders.count = dispatcher->gates.count = dispatcher->touched.count =
         dispatcher->expiring.count = 0;
@@ -291,10 +291,10 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         Job *job = UNLIKELY(dispatcher->claims.claimers) ? choose_surveyed(dispatcher) : NULL;
         if (job)
             return job;
-        Line *line = dispatcher->sole_line;
-        job = dispatcher->sole_job;
-        dispatcher->sole_job = NULL;
-        dispatcher->sole_line = NULL;
+        Line *line = dispatcher->front_line;
+        job = dispatcher->front_job;
+        dispatcher->front_job = NULL;
+        dispatcher->front_line = NULL;
         if (!job && !line) {
             if (LIKELY(!dispatcher->contenders.count))
                 return NULL;

@@ -35,9 +35,10 @@ typedef struct Dispatcher {
     World *world;
     Queue *queues;
     Watch *(*watches)[3]; /* by slot of the state, and TestKind */
-    /* Mostly there is just one contender, which then needs no rank and no heap. */
-    Job *sole_job;
-    Line *sole_line;
+    /* Mostly there is just one contender, which then needs no heap. If set, this one goes before all in it.
+     */
+    Job *front_job;
+    Line *front_line;
     STACK(Contender) contenders;
     STACK(int) gates;   /* slots whose first line may have changed */
     STACK(int) touched; /* signals with watches of blame that have changed in this tick */

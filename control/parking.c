@@ -16,19 +16,27 @@ static void push(Dispatcher *dispatcher, Job *job, Line *line)
 
 void contenders_rank(Dispatcher *dispatcher)
 {
-    if (dispatcher->sole_job || dispatcher->sole_line)
-        push(dispatcher, dispatcher->sole_job, dispatcher->sole_line);
-    dispatcher->sole_job = NULL;
-    dispatcher->sole_line = NULL;
+    if (dispatcher->front_job || dispatcher->front_line)
+        push(dispatcher, dispatcher->front_job, dispatcher->front_line);
+    dispatcher->front_job = NULL;
+    dispatcher->front_line = NULL;
 }
 
-SELDOM void contenders_add(Dispatcher *dispatcher, Job *job, Line *line)
+void contenders_add(Dispatcher *dispatcher, Job *job, Line *line)
 {
-    contenders_rank(dispatcher);
+    Job *first_job = dispatcher->front_job;
+    Line *first_line = dispatcher->front_line;
+    if ((first_job || first_line) &&
+        rank_before(line ? &line->rank : &job->rank, first_line ? &first_line->rank : &first_job->rank)) {
+        dispatcher->front_job = job;
+        dispatcher->front_line = line;
+        job = first_job;
+        line = first_line;
+    }
     push(dispatcher, job, line);
 }
 
-static void close_up(Contender *heap, int count)
+static SELDOM void close_up(Contender *heap, int count)
 {
     const Contender *last = &heap[count];
     int hole = 0;
@@ -42,7 +50,7 @@ static void close_up(Contender *heap, int count)
     heap[hole] = *last;
 }
 
-SELDOM Contender contenders_take(Dispatcher *dispatcher)
+Contender contenders_take(Dispatcher *dispatcher)
 {
     const Contender first = dispatcher->contenders.items[0];
     if (--dispatcher->contenders.count)

@@ -9,17 +9,17 @@ void contenders_add(Dispatcher *dispatcher, Job *job, Line *line);
 /* The first, or one with neither job nor line if it has been withdrawn. There must be one in the heap. */
 Contender contenders_take(Dispatcher *dispatcher);
 
-/* Moves a sole contender to the heap. */
+/* Moves the front contender to the heap. */
 void contenders_rank(Dispatcher *dispatcher);
 
 HOT void contend(Dispatcher *dispatcher, Job *job, Line *line)
 {
-    if (UNLIKELY(dispatcher->sole_job || dispatcher->sole_line || dispatcher->contenders.count)) {
+    if (UNLIKELY(dispatcher->front_job || dispatcher->front_line || dispatcher->contenders.count)) {
         contenders_add(dispatcher, job, line);
         return;
     }
-    dispatcher->sole_job = job;
-    dispatcher->sole_line = line;
+    dispatcher->front_job = job;
+    dispatcher->front_line = line;
 }
 
 HOT void line_offer(Dispatcher *dispatcher, Line *line)
@@ -33,8 +33,8 @@ HOT void line_offer(Dispatcher *dispatcher, Line *line)
  */
 HOT void line_withdraw(Dispatcher *dispatcher, Line *line)
 {
-    if (UNLIKELY(line->offered) && dispatcher->sole_line == line)
-        dispatcher->sole_line = NULL;
+    if (UNLIKELY(line->offered) && dispatcher->front_line == line)
+        dispatcher->front_line = NULL;
     line->offered = false;
 }
 

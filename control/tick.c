@@ -130,13 +130,19 @@ static SELDOM bool deliberate(Run *run)
     return ordered || arrived || run->information.woken_count;
 }
 
+HOT bool has_news(const Run *run)
+{
+    return run->information.woken_count | run->classifier.listed.count | run->world.endings.count |
+           run->arrivals.listed.count | run->world.freed_rows.count | run->world.station->avoid_head_on;
+}
+
 HOT void settle(Run *run)
 {
     do {
         if (run->world.reaching.count)
             join_queues(run);
         spread_changes(run);
-    } while (UNLIKELY(run->deliberates) && deliberate(run));
+    } while (UNLIKELY(run->deliberates) && has_news(run) && deliberate(run));
 }
 
 static SELDOM void handle_other(Run *run, EventKind kind, void *subject)

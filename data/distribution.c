@@ -77,6 +77,15 @@ static double draw_poisson(const Sampler *sampler, uint64_t key)
     return gsl_ran_poisson(stream_open(&stream, key), sampler->mean);
 }
 
+/* By inversion, from `a`, the chance of 0: one uniform number, and no exp() for each draw as in GSL. */
+static double draw_small_poisson(const Sampler *sampler, uint64_t key)
+{
+    double rest = stream_uniform(key), chance = sampler->a, count = 0;
+    while ((rest -= chance) >= 0 && chance > 0)
+        chance *= sampler->mean / ++count;
+    return count;
+}
+
 static double draw_binomial(const Sampler *sampler, uint64_t key)
 {
     return (double)distribution_binomial(key, (int64_t)sampler->a, sampler->b);
@@ -216,7 +225,10 @@ static const char *prepare_weibull(const double *arguments, Sampler *sampler)
 static const char *prepare_poisson(const double *arguments, Sampler *sampler)
 {
     const double mean = arguments[0];
-    *sampler = (Sampler){mean > 0 ? draw_poisson : NULL, .mean = mean};
+    *sampler = (Sampler){mean > 10  ? draw_poisson
+                         : mean > 0 ? draw_small_poisson
+                                    : NULL,
+                         mean, .a = exp(-mean)};
     return mean < -FORMULA_EPSILON || mean > COUNT_LIMIT ? "poisson(mean) needs a mean from 0 to 1e9" : NULL;
 }
 

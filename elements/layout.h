@@ -21,6 +21,7 @@ typedef struct {
         Formula length, speed, exists, x, y;
     } given;
     /* In a design: */
+    int member; /* of its element, if it is built and no boundary */
     bool built;
     bool has_length; /* without one it adds nothing to a distance, and fits any job */
     double length;   /* metres; 0 without one */

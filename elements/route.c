@@ -111,7 +111,8 @@ static Routes search_routes(Router *router, const RouteQuery *query)
     return routes;
 }
 
-G_GNUC_NO_INLINE static const Answer *answer_anew(Router *router, const RouteQuery *query)
+G_GNUC_NO_INLINE static __attribute__((noinline)) const Answer *answer_anew(Router *router,
+                                                                            const RouteQuery *query)
 {
     Answer *answer = arena_alloc(router->arena, sizeof *answer);
     int *via = arena_alloc(router->arena, sizeof *via * (size_t)query->via_count);

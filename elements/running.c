@@ -23,6 +23,12 @@ typedef struct {
     int tail;     /* the pieces, the origin first, that the tail has cleared before it */
 } Stretch;
 
+/* fmin is a call, for the sake of NaN. */
+static double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 /* Place 0 is the origin. */
 static const Piece *piece_at(const Journey *journey, int place)
 {
@@ -69,7 +75,7 @@ static int cut_stretches(const Journey *journey, Stretch *stretches)
             slowest = head;
         for (;;) {
             double tail_leaves = tail < head ? tail_far_end + journey->train.length : INFINITY;
-            double end = fmin(head_leaves, tail_leaves), limit = speed_at(journey, slowest);
+            double end = lesser(head_leaves, tail_leaves), limit = speed_at(journey, slowest);
             stretches[count++] = (Stretch){end - at, limit * limit, 0, tail};
             at = end;
             if (tail_leaves > head_leaves)
@@ -98,8 +104,8 @@ static double plan_braking(const Journey *journey, Stretch *stretches, int count
     double allowed = journey->runs_out ? INFINITY : 0;
     while (count--) {
         Stretch *stretch = &stretches[count];
-        stretch->exit = fmin(allowed, stretch->limit);
-        allowed = fmin(stretch->limit, gain(stretch->exit, journey->train.braking, stretch->metres));
+        stretch->exit = lesser(allowed, stretch->limit);
+        allowed = lesser(stretch->limit, gain(stretch->exit, journey->train.braking, stretch->metres));
     }
     return allowed;
 }
@@ -107,14 +113,14 @@ static double plan_braking(const Journey *journey, Stretch *stretches, int count
 /* Speeds up, holds the limit, and brakes. `squared` is the speed on entry and then on exit. */
 static double cross_stretch(const Stretch *stretch, const Train *train, double *squared)
 {
-    double entry = fmin(*squared, stretch->limit);
-    double exit = *squared = fmin(stretch->exit, gain(entry, train->acceleration, stretch->metres));
+    double entry = lesser(*squared, stretch->limit);
+    double exit = *squared = lesser(stretch->exit, gain(entry, train->acceleration, stretch->metres));
     if (stretch->metres <= 0)
         return 0;
     /* Seconds for each m/s gained or lost. */
     double up = train->acceleration > 0 ? 1 / train->acceleration : 0;
     double down = train->braking > 0 ? 1 / train->braking : 0;
-    double peak = fmin(stretch->limit, (2 * stretch->metres + up * entry + down * exit) / (up + down));
+    double peak = lesser(stretch->limit, (2 * stretch->metres + up * entry + down * exit) / (up + down));
     double steady = stretch->metres - (up * (peak - entry) + down * (peak - exit)) / 2, top = sqrt(peak);
     return up * (top - sqrt(entry)) + steady / top + down * (top - sqrt(exit));
 }

@@ -7,7 +7,8 @@
 
 /* False if all trains could get through now, but not once `train` has taken the route by that variant of
  * `job`'s operation. */
-bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route);
+SELDOM bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant,
+                           const Route *route);
 
 /* Forgets what earlier searches found. Where a search gives up depends on which of two like tracks it met
  * first, so one replication's must not serve the next. */

@@ -78,6 +78,6 @@ static inline int job_known_label(const World *world, const Job *job)
 typedef struct {
     char text[480];
 } JobText;
-JobText job_text(const World *world, const Job *job);
+SELDOM JobText job_text(const World *world, const Job *job);
 
 #endif

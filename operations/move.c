@@ -20,14 +20,9 @@ typedef struct {
     bool refused;           /* a free route would have led to a head-on deadlock */
 } Search;
 
-static int member_of(const World *world, const Piece *piece)
-{
-    return world->state.elements[piece->element].first_member;
-}
-
 static bool is_held_by(const World *world, const Piece *piece, const Job *job)
 {
-    const int member = member_of(world, piece);
+    const int member = piece->member;
     const Hold *hold = world->state.members[member].occupied ? world->holders[member] : NULL;
     return hold && hold->job == job && hold->member == member && !hold->berth;
 }
@@ -42,8 +37,7 @@ static bool is_own(const Search *search, const Piece *piece)
 static bool is_open(const Search *search, int piece)
 {
     const Piece *it = &search->pieces[piece];
-    return it->kind == PIECE_BOUNDARY || member_is_open(search->world, member_of(search->world, it)) ||
-           is_own(search, it);
+    return it->kind == PIECE_BOUNDARY || member_is_open(search->world, it->member) || is_own(search, it);
 }
 
 /* A piece that is closed only because the variant's own needs take it gets no test: that variant is
@@ -226,19 +220,19 @@ static void follow_route(const Search *search, const Route *route, bool blame)
 }
 
 /* A claim also closes shared tracks to the trains behind: its target or, with none open, all that it fits. */
-static void want_route(const Search *search, Indices targets)
+static SELDOM void want_route(const Search *search, Indices targets)
 {
     const Route *route = search->preferred;
     EACH_INDEX (target, targets) {
         const Piece *piece = &search->pieces[*target];
         if (piece->shared && !search->variant->move->light && search->world->tracks[*target].end[SIDE_LEFT] &&
             (route ? *target == route->pieces[route->count - 1] : piece_fits(piece, search->length)))
-            hindrance_want(search->hindrance, member_of(search->world, piece));
+            hindrance_want(search->hindrance, piece->member);
     }
     for (int i = 0; route && i < route->count - search->variant->move->light; i++) {
         const Piece *piece = &search->pieces[route->pieces[i]];
-        if (piece->kind != PIECE_BOUNDARY && member_is_open(search->world, member_of(search->world, piece)))
-            hindrance_want(search->hindrance, member_of(search->world, piece));
+        if (piece->kind != PIECE_BOUNDARY && member_is_open(search->world, piece->member))
+            hindrance_want(search->hindrance, piece->member);
     }
 }
 
@@ -270,7 +264,7 @@ static const Hold *boxed_in_by(const Search *search, Indices targets)
     return other;
 }
 
-static void explain_failure(const Search *search, Indices targets)
+static SELDOM void explain_failure(const Search *search, Indices targets)
 {
     Hindrance *hindrance = search->hindrance;
     if (neighbour(search, search->origin, SIDE_LEFT) || neighbour(search, search->origin, SIDE_RIGHT))
@@ -305,7 +299,8 @@ static bool find_way_out(Search *search)
     return left || right;
 }
 
-bool move_judge(World *world, Job *job, const Job *train, const Variant *variant, Hindrance *hindrance)
+__attribute__((flatten)) bool move_judge(World *world, Job *job, const Job *train, const Variant *variant,
+                                         Hindrance *hindrance)
 {
     const Move *move = variant->move;
     int single;

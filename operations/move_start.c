@@ -37,7 +37,8 @@ void move_measure(World *world, Job *job, const Move *move)
 static void free_behind(World *world, Hold *hold, double share)
 {
     Job *job = hold->job;
-    const Tick until = world->now + (Tick)round_half_up((double)(job->ends - world->now) * share);
+    const Tick until =
+        world->now + (Tick)((double)(job->ends - world->now) * share + (0.5 + FORMULA_EPSILON));
     if (until < job->ends) {
         hold_until(hold, until);
     } else {

@@ -81,6 +81,7 @@ typedef struct {
     /* In a design: the count of free members does not tell whether its needs are met, since they overlap one
      * another or the route, have parallel elements, or may interrupt. */
     bool entangled;
+    bool recounts; /* in a design: it can change what the job carries, or its area */
     Formula when;
     int term_count;
     Formula *terms; /* of `when` */

@@ -83,6 +83,24 @@ static void check_shares(const Variant *variant, Binder *binder)
     }
 }
 
+static bool lies_in_area(const Elements *elements, int name)
+{
+    EACH_INDEX (part, elements->items[name].parts)
+        if (elements->items[*part].area >= 0)
+            return true;
+    return false;
+}
+
+static bool changes_accounts(const Variant *variant, const Elements *elements)
+{
+    bool relocates = elements->area_count && variant->move && !variant->move->light;
+    for (int i = 0; i < variant->need_count; i++)
+        relocates |= lies_in_area(elements, variant->needs[i].element);
+    EACH_INDEX (name, variant->release)
+        relocates |= lies_in_area(elements, *name);
+    return relocates || variant->transfer_count || variant->meeting || variant->split_count;
+}
+
 static bool is_plain(const Variant *variant)
 {
     for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++)
@@ -145,7 +163,7 @@ static void bind_whole(Operation *operation, Binder *binder)
 static bool is_ordinary(const Operation *operation, const Elements *elements)
 {
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
-        if (!v->plain)
+        if (!v->plain || v->recounts)
             return false;
         for (int i = 0; i < v->need_count; i++) {
             const Element *element = &elements->items[v->needs[i].element];
@@ -170,6 +188,7 @@ void operations_bind(Station *station, Binder *binder)
             bind_variant(v, &station->elements, binder);
             v->entangled = operation->interrupts || is_entangled(v, &station->elements, seen);
             v->plain = is_plain(v);
+            v->recounts = changes_accounts(v, &station->elements);
             operation->needless &= !v->need_count && !v->move && !(v->meeting && v->meeting->join);
             for (int t = 0; t < v->transfer_count; t++)
                 operation->needless &=

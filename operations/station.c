@@ -62,6 +62,9 @@ void station_bind(Station *station, Binder *binder, int route_variants)
 {
     const bool *built = layout_bind(&station->layout, binder, route_variants);
     elements_bind(&station->elements, binder, &station->clock, built);
+    for (Piece *piece = station->layout.pieces; piece < station->layout.pieces + station->layout.count;
+         piece++)
+        piece->member = station->elements.items[piece->element].first_member;
     operations_bind(station, binder);
     arrivals_bind(station, binder);
     outages_bind(station, binder);

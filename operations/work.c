@@ -95,17 +95,11 @@ static Tick next_step(const Job *job)
     return job->timed && job->timed->until < job->ends ? job->timed->until : job->ends;
 }
 
-/* Whether the operation can change what the job carries, or its area. */
-static bool changes_accounts(const World *world, const Variant *variant)
-{
-    return world->watchful || variant->transfer_count || variant->meeting || variant->split_count;
-}
-
 HOT void start(World *world, Job *job, bool ordinary)
 {
     const Variant *variant = world->choice.variant;
     const int operation = job->operation->index;
-    const bool recounts = UNUSUAL(changes_accounts(world, variant));
+    const bool recounts = UNUSUAL(variant->recounts);
     Stage *stage =
         ordinary ? tally_stage(&world->tally, operation, job->flow) : work_stop_waiting(world, job);
     if (recounts)
@@ -150,7 +144,7 @@ void work_start(World *world, Job *job)
 {
     /* A wait that began in the warm-up, or that kept something or someone else waiting, takes more booking.
      */
-    if (LIKELY(job->operation->ordinary && !world->watchful && !world->claiming && !job->held &&
+    if (LIKELY(job->operation->ordinary && !world->observed && !world->claiming && !job->held &&
                !job->calling && job->rank.ready >= world->tally.from))
         start(world, job, true);
     else
@@ -200,7 +194,7 @@ static int conclude(World *world, Job *job, const Variant *variant)
 HOT void end(World *world, Job *job, bool ordinary)
 {
     const Variant *variant = job->variant;
-    const bool recounts = UNUSUAL(changes_accounts(world, variant));
+    const bool recounts = UNUSUAL(variant->recounts);
     if (recounts)
         job_account(world, job, -1);
     else
@@ -242,7 +236,7 @@ void work_progress(World *world, Job *job)
 {
     if (UNLIKELY(job->state != JOB_WORKING || job->paused))
         return;
-    if (LIKELY(job->operation->ordinary && !world->watchful && job->ends == world->now))
+    if (LIKELY(job->operation->ordinary && !world->observed && job->ends == world->now))
         end(world, job, true);
     else
         progress_fully(world, job);

@@ -59,7 +59,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     world->pause_count = 0;
     world->claiming = false;
     world->accounts = station->elements.area_count > 0;
-    world->watchful = world->accounts || world->observed;
+
     world->reaching.count = world->freed_rows.count = world->endings.count = 0;
     world->meetings_kept = 0;
     world->occupied.count = 0;

@@ -158,7 +158,6 @@ typedef struct {
     uint64_t key;      /* of the seed and the replication */
     unsigned observed; /* bits of HappeningKind */
     bool accounts;     /* jobs may carry something, or be in an area */
-    bool watchful;     /* something must hear of every start and end: an observer, or the sums by area */
     bool claiming;     /* `claimed` binds the job that is being judged */
     int pause_count;   /* members that are paused or borrowed */
     uint64_t job_count, start_count;
