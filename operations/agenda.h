@@ -71,15 +71,17 @@ HOT size_t agenda_least_child(const Event *events, size_t parent)
     return first + (in_left ^ ((in_left ^ in_right) & -(size_t)(right < left)));
 }
 
+/* Follows the least children down to a leaf, and lifts those that come before the event. No branch depends on
+ * the event's time, which is the end of a long computation and as good as random. */
 HOT void agenda_fill_gap(Agenda *agenda, Event event)
 {
     Event *events = agenda->events;
     size_t hole = 0;
-    for (size_t child = agenda->heir; events[child].key < event.key;
-         child = agenda_least_child(events, hole)) {
+    for (size_t child = agenda->heir;; child = agenda_least_child(events, child)) {
+        const size_t lifted = hole ^ ((hole ^ child) & -(size_t)(events[child].key < event.key));
         events[hole] = events[child];
-        hole = child;
-        if (4 * hole + 1 >= agenda->count)
+        hole = lifted;
+        if (4 * child + 1 >= agenda->count)
             break;
     }
     events[hole] = event;

@@ -100,6 +100,9 @@ HOT void start(World *world, Job *job, bool ordinary)
     const Variant *variant = world->choice.variant;
     const int operation = job->operation->index;
     const bool recounts = UNUSUAL(variant->recounts);
+    /* A duration that reads nothing is drawn first, so that the draw overlaps the rest. */
+    const bool foregone = variant->duration.shape != SHAPE_TREE;
+    Tick duration = foregone ? world_span(world, job, job->draw, &variant->duration) : 0;
     Stage *stage =
         ordinary ? tally_stage(&world->tally, operation, job->flow) : work_stop_waiting(world, job);
     if (recounts)
@@ -113,7 +116,9 @@ HOT void start(World *world, Job *job, bool ordinary)
         start_before(world, job, variant);
     for (int i = 0; i < variant->need_count; i++)
         fill_need(world, job, &variant->needs[i], i, ordinary);
-    job->ends = world->now + world_span(world, job, job->draw, &variant->duration);
+    if (!foregone)
+        duration = clock_span(&world->clock, world_interpret(world, job, job->draw, &variant->duration));
+    job->ends = world->now + duration;
     if (UNUSUAL(!variant->plain))
         start_after(world, job, variant);
     if (recounts) {
