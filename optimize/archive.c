@@ -11,6 +11,11 @@ static void candidate_free(void *candidate)
     g_array_unref(((Candidate *)candidate)->rows);
 }
 
+guint archive_hash(const void *key)
+{
+    return (guint)(*(const uint64_t *)key * 0x9e3779b97f4a7c15U >> 32);
+}
+
 Archive *archive_new(const Lattice *lattice, Workers *workers)
 {
     Archive *archive = g_new(Archive, 1);
@@ -21,7 +26,7 @@ Archive *archive_new(const Lattice *lattice, Workers *workers)
         .trial = {.seed = lattice->origin->seed, .warmup = lattice->origin->warmup},
         .allowance = INT_MAX,
         .columns = g_array_new(false, false, sizeof(Figure)),
-        .numbers = g_hash_table_new(g_int64_hash, g_int64_equal),
+        .numbers = g_hash_table_new(archive_hash, g_int64_equal),
         .candidates = g_ptr_array_new_with_free_func(candidate_free),
         .points = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL)};
     return archive;

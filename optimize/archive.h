@@ -38,6 +38,9 @@ typedef struct {
 Archive *archive_new(const Lattice *lattice, Workers *workers);
 void archive_free(Archive *archive);
 
+/* Of a 64-bit key. GLib's own hash may read only the low half, in which figures hardly differ. */
+guint archive_hash(const void *key);
+
 /* The column in which a figure is kept. New ones can be added only before anything is simulated. */
 int archive_column(Archive *archive, Figure figure);
 

@@ -140,7 +140,7 @@ static void revert_if_worse(Descent *descent)
     const Sample *best = descent_confirmed_best(descent);
     const Estimate change =
         pairing_contrast(experiment_pairing(descent->confirmation), aim->figure).difference;
-    descent->reverted = best->failed || best->deadlocked || aim->sign * change.mean > change.half_width / 3;
+    descent->reverted = best->failed || best->deadlocked || aim->sign * change.mean > change.half_width;
     if (descent->reverted)
         descent_take(descent, search, start, "on fresh seeds the start was better");
 }

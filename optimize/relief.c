@@ -1,6 +1,7 @@
 #include "optimize/relief.h"
 
 #include "control/load.h"
+#include "optimize/archive.h"
 #include "optimize/study.h"
 
 #include <glib.h>
@@ -71,7 +72,7 @@ Reliefs *reliefs_new(const Lattice *lattice)
     Reliefs *reliefs = g_new0(Reliefs, 1);
     Arena *arena = reliefs->arena = arena_new();
     reliefs->lattice = lattice;
-    reliefs->known = g_hash_table_new(g_int64_hash, g_int64_equal);
+    reliefs->known = g_hash_table_new(archive_hash, g_int64_equal);
     reliefs->occupations = occupations_of(arena, station);
     const Scope scope = occupation_scope(arena, station);
     find_bearings(reliefs, station, scope);
@@ -125,7 +126,7 @@ static void find_effects(const Reliefs *reliefs, const Design *design, Relief *r
 
 const Relief *reliefs_at(Reliefs *reliefs, int axis, int level)
 {
-    const gint64 key = (gint64)axis << 32 | (level ^ axis << 8);
+    const gint64 key = (gint64)axis << 32 | level;
     Relief *relief = g_hash_table_lookup(reliefs->known, &key);
     if (relief)
         return relief;
