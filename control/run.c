@@ -1,3 +1,4 @@
+#include "control/fetch_ahead.h"
 #include "control/run_state.h"
 
 #include "data/text.h"
@@ -27,7 +28,7 @@ Run *run_new(const Design *design)
         return NULL;
     run->design = design;
     run->deliberates = design->interests.deliberates;
-    run->is_large = design->station.operations.count > 200;
+    run->is_large = design->station.operations.count > FETCH_AHEAD_FROM;
     run->failed = true; /* until it begins */
     run->guard.diagnostics = diagnostics_new();
     if (set_up(run))

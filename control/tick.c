@@ -1,4 +1,5 @@
 /* One tick, as the rules of the clock give it. */
+#include "control/fetch_ahead.h"
 #include "control/run_state.h"
 #include "operations/hold.h"
 #include "operations/work.h"
@@ -193,63 +194,22 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
     }
 }
 
-HOT void fetch_operation(const Run *run, ptrdiff_t operation)
-{
-    const char *queue = (const char *)&run->dispatcher.queues[operation];
-    __builtin_prefetch(&run->world.operations[operation]);
-    __builtin_prefetch(&run->world.tally.operations[operation]);
-    __builtin_prefetch(queue);
-    __builtin_prefetch(queue + CACHE_LINE);
-    __builtin_prefetch(queue + 2 * CACHE_LINE);
-}
-
-HOT void fetch_needs(const Run *run, const Variant *variant)
-{
-    const ptrdiff_t element = variant->first_need;
-    __builtin_prefetch(variant->needs);
-    __builtin_prefetch(&run->world.state.items[element]);
-    __builtin_prefetch(&run->world.state.values[2 * element]);
-    __builtin_prefetch((const void *)&run->dispatcher.watches[2 * element + 1]);
-}
-
-/* A large model does not fit the cache. Asking at once for all that an event will touch overlaps the misses.
- */
-HOT void fetch_ahead(const Run *run, EventKind kind, const void *subject)
-{
-    const Operation *operations = run->world.operations;
-    const char *coming = agenda_foresee(&run->world.agenda);
-    __builtin_prefetch(coming);
-    __builtin_prefetch(coming + CACHE_LINE);
-    const Job *job = subject;
-    int next = OPERATION_NONE;
-    if (kind == EVENT_PLANNED) {
-        next = series_foresee(subject);
-    } else if (kind == EVENT_WORK && job->state == JOB_WORKING) {
-        __builtin_prefetch(job->used);
-        fetch_operation(run, job->operation - operations);
-        const Line *line = &run->dispatcher.queues[job->operation - operations].own;
-        next = job->variant->next;
-        fetch_needs(run, job->variant);
-        __builtin_prefetch(line->head);
-        __builtin_prefetch(line->watches);
-    }
-    if (next != OPERATION_NONE) {
-        fetch_operation(run, next);
-        fetch_needs(run, operations[next].variants);
-    }
-}
-
 HOT void play_tick(Run *run, Tick now)
 {
+    const bool is_large = UNLIKELY(run->is_large);
     World *world = &run->world;
     Dispatcher *dispatcher = &run->dispatcher;
     world_set_time(world, now);
     run->steps = 0;
+    Event coming = {0};
     do {
         const Event event = agenda_take(&world->agenda);
         const EventKind kind = event_kind(event.key);
-        if (UNLIKELY(run->is_large))
-            fetch_ahead(run, kind, event.subject);
+        if (is_large) {
+            coming = agenda_foresee(&world->agenda);
+            fetch_subject(coming);
+            fetch_last(run, event);
+        }
         if (kind == EVENT_WORK)
             work_progress(world, event.subject);
         else if (LIKELY(kind == EVENT_PLANNED))
@@ -257,6 +217,8 @@ HOT void play_tick(Run *run, Tick now)
         else
             handle_other(run, kind, event.subject);
     } while (UNLIKELY(agenda_next(&world->agenda) == now));
+    if (is_large)
+        fetch_what_it_names(run, coming);
     for (;;) {
         settle(run);
         Job *job = dispatcher_choose(dispatcher);
@@ -267,6 +229,8 @@ HOT void play_tick(Run *run, Tick now)
         else if (LIKELY(!dispatcher->expiring.count) || !dispatcher_expire(dispatcher))
             break;
     }
+    if (is_large)
+        fetch_line_and_onward(run, coming);
     if (UNLIKELY(dispatcher->touched.count))
         dispatcher_review(dispatcher);
 }

@@ -127,10 +127,11 @@ HOT Event agenda_take(Agenda *agenda)
     return events[0];
 }
 
-/* After agenda_take: the subject that will probably come next. It may be stale. */
-HOT const void *agenda_foresee(const Agenda *agenda)
+/* After agenda_take: the event that will probably come next. If there is none, its kind is no job's or row's.
+ */
+HOT Event agenda_foresee(const Agenda *agenda)
 {
-    return agenda->events[agenda->heir].subject;
+    return agenda->events[agenda->heir];
 }
 
 #endif

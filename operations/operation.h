@@ -74,10 +74,9 @@ typedef struct {
 typedef struct {
     Formula duration; /* absent: 0, or `running` for a move */
     int need_count;
-    int next;       /* where a job goes that no chance takes; or OPERATION_NONE */
-    Need *needs;    /* in a design: in the order in which they are filled */
-    int first_need; /* in a design: its element, or 0; known sooner than by way of `needs` */
-    bool plain; /* in a design: it has no column but duration, use, next without shares, and plain needs */
+    int next;    /* where a job goes that no chance takes; or OPERATION_NONE */
+    Need *needs; /* in a design: in the order in which they are filled */
+    bool plain;  /* in a design: it has no column but duration, use, next without shares, and plain needs */
     /* In a design: the count of free members does not tell whether its needs are met, since they overlap one
      * another or the route, have parallel elements, or may interrupt. */
     bool entangled;
@@ -111,6 +110,8 @@ typedef struct Operation {
     Variant *variants;
     uint64_t hash; /* of its name, for random draws */
     /* In a design: */
+    const Need *first_need; /* of its first variant, and that need's element: for fetching ahead */
+    int first_needed;
     uint64_t urgency;  /* of its priority, if that is constant: see Rank */
     double usual_cost; /* its delay_cost, if that is constant */
     bool plain;        /* reaching it takes no formula and no bookkeeping */

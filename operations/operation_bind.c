@@ -28,7 +28,6 @@ static void bind_needs(Variant *variant, const Elements *elements, Binder *binde
         for (; at > 0 && elements->items[needs[at - 1].element].member_count > members; at--)
             needs[at] = needs[at - 1];
         needs[at] = need;
-        variant->first_need = needs[0].element;
     }
 }
 
@@ -195,6 +194,8 @@ void operations_bind(Station *station, Binder *binder)
                     v->transfers[t].kind == TRANSFER_GAIN || v->transfers[t].kind == TRANSFER_DROP;
         }
         bind_whole(operation, binder);
+        operation->first_need = operation->variants->needs;
+        operation->first_needed = operation->variants->need_count ? operation->first_need->element : 0;
         operation->ordinary = is_ordinary(operation, &station->elements);
     }
 }
