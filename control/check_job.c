@@ -228,8 +228,7 @@ static void report_stuck(const Inspection *inspection, const Foreseen *foreseen,
     for (int i = 0; i < station->operations.count; i++) {
         const Operation *operation = &station->operations.items[i];
         const Finding *finding = &inspection->findings[i];
-        /* A timeout is how a model turns away the jobs that do not suit; at a stand, jobs wait to be fetched.
-         */
+        /* A timeout turns away the jobs that do not suit; at a stand, jobs wait to be fetched. */
         const bool turned_away = formula_given(&operation->timeout) &&
                                  (finding->startable || finding->obstacle.kind == OBSTACLE_CONDITION);
         if (!finding->variant || turned_away || operation->is_stand)

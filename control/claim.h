@@ -1,6 +1,5 @@
 /* Claims: a job that has waited long enough sets aside what it finds free, against the jobs behind it.
- * Whether a job can start then depends on the jobs ahead of it, so the contested lines are surveyed in order.
- */
+ * Whether a job can start then depends on those ahead of it, so the contested lines are surveyed in order. */
 #ifndef CONTROL_CLAIM_H
 #define CONTROL_CLAIM_H
 

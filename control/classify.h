@@ -1,5 +1,4 @@
-/* The situational operator: each control tells which situation it is in, and sends that situation's decision.
- */
+/* The situational operator: each control tells which situation it is in, and sends the decision for it. */
 #ifndef CONTROL_CLASSIFY_H
 #define CONTROL_CLASSIFY_H
 
@@ -29,8 +28,7 @@ void classifier_reset(Classifier *classifier, World *world);
 /* Something that the control reads has changed. */
 void classifier_wake(Classifier *classifier, World *world, int control);
 
-/* All woken controls look at the same state, and then send their orders. Says whether any situation changed.
- */
+/* All woken controls look at the same state, and then send their orders. True if any situation changed. */
 bool situation_classify(Classifier *classifier, World *world);
 
 #endif

@@ -9,7 +9,7 @@
 #include "operations/needs.h"
 
 /* The replication is over, so a job's state is free to say whether it is still among the stuck. */
-bool job_is_stuck(const Job *job)
+static bool job_is_stuck(const Job *job)
 {
     return job && (job_is_waiting(job) || job->state == JOB_AWAITING);
 }

@@ -21,8 +21,6 @@ typedef struct Inquiry {
     STACK(int) edges, path;
 } Inquiry;
 
-bool job_is_stuck(const Job *job);
-
 /* Whether the job cannot go on. If so it waits for the hindrance's obstacles, for `*awaited` or for its
  * branches. */
 bool inquiry_judge(Inquiry *inquiry, Job *job, Job **awaited);

@@ -1,5 +1,4 @@
-/* The figures of a replication: of the model, its flows, operations, elements, causes, decisions and units.
- */
+/* A replication's figures: of the model, its flows, operations, elements, causes, decisions and units. */
 #include "control/readings.h"
 
 #include "elements/bunker.h"

@@ -4,8 +4,7 @@
 
 #include "control/design.h"
 
-/* The jobs that a row without `when` plans for the measured period, per time_unit; NaN if that is not known.
- */
+/* The jobs that a row without `when` plans for the measured period, per time_unit; NaN if unknown. */
 double arrival_rate(const Design *design, const Arrival *row);
 
 /* The share of the time that it lasts. Failures by running hours count as if the element never rested. */

@@ -7,11 +7,6 @@
 #include <stdlib.h>
 
 typedef struct {
-    Rank rank;
-    Job *job;
-} Entry;
-
-typedef struct {
     int operation, element;
     double jobs, rate; /* blamed on it now */
     double delay, cost;
@@ -19,7 +14,7 @@ typedef struct {
 } Account;
 
 typedef struct Rescan {
-    STACK(Entry) entries;
+    STACK(Ranked) entries;
     ClaimList claims;
     Hindrance hindrance;
     Map accounts; /* by operation, element and why */
@@ -50,12 +45,6 @@ void rescan_book(Run *run, bool restart)
     }
 }
 
-static int compare_entries(const void *first, const void *second)
-{
-    const Entry *a = first, *b = second;
-    return rank_before(&b->rank, &a->rank) - rank_before(&a->rank, &b->rank);
-}
-
 static void list_ready_jobs(Rescan *rescan, World *world)
 {
     rescan->entries.count = 0;
@@ -65,10 +54,10 @@ static void list_ready_jobs(Rescan *rescan, World *world)
         Rank rank = job->rank;
         rank.urgency =
             rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
-        STACK_PUSH(world->guard, rescan->entries) = (Entry){rank, job};
+        STACK_PUSH(world->guard, rescan->entries) = (Ranked){rank, job};
     }
     if (rescan->entries.count)
-        qsort(rescan->entries.items, (size_t)rescan->entries.count, sizeof(Entry), compare_entries);
+        qsort(rescan->entries.items, (size_t)rescan->entries.count, sizeof(Ranked), ranked_compare);
 }
 
 static Account *account_of(Rescan *rescan, int operation, Blocker blocker)

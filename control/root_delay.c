@@ -161,8 +161,7 @@ static int compare_passages(const void *first, const void *second)
                                         : (a->share > b->share) - (a->share < b->share);
 }
 
-/* The parts of a group each bring their own passage to an operation: makes them one, and times into shares.
- */
+/* Each part of a group brings a passage to an operation: makes them one, and times into shares. */
 static void merge_passages(Reckoning *reckoning)
 {
     Passage *passages = reckoning->passages.items;

@@ -32,8 +32,7 @@ void run_begin(Run *run, Trial trial);
  * replication has failed. However a run is cut into calls, its figures are the same. */
 bool run_advance(Run *run, double time);
 
-/* Plays the next tick in which something is due, and stands just after it. False at the end, or on failure.
- */
+/* Plays the next tick in which something is due, and stands just after it. False at the end or on error. */
 bool run_step(Run *run);
 
 double run_time(const Run *run);

@@ -23,8 +23,7 @@ Table assembly_table(Assembly *assembly, const TableFormat *format);
 /* Call after the last table: warns of CSV files that are no table. */
 void assembly_finish(Assembly *assembly);
 
-/* Every instance, nested ones too, each after its parent. What `east.hump` holds is named `east.hump.NAME`.
- */
+/* Every instance, nested ones too, after its parent. What `east.hump` holds is named `east.hump.NAME`. */
 int assembly_instance_count(const Assembly *assembly);
 const char *assembly_instance_name(const Assembly *assembly, int index);
 

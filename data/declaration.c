@@ -5,8 +5,7 @@
 
 #include <string.h>
 
-/* The tables whose rows belong to the name in their first column. `kind` is 0 where they do not declare it.
- */
+/* The tables whose rows belong to the name in their first column. `kind` is 0 unless they declare it. */
 static const struct {
     const char *table;
     DeclaredKind kind;

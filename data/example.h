@@ -10,8 +10,7 @@ const char *example_name(int index);
 /* The first sentence of its README.md, on one line. */
 const char *example_summary(int index);
 
-/* Its tables, its README.md and its components, ready for source_write. NULL if there is none of that name.
- */
+/* Its tables, its README.md and its components, ready for source_write. NULL if there is no such example. */
 Source *example_source(const char *name);
 
 #endif

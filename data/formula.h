@@ -131,8 +131,7 @@ int formula_job_parts(Arena *arena, const Formula *formula, bool condition, Form
 
 bool formula_reads_parameter(const Formula *formula);
 
-/* Sets marks[i] for each attribute i, or each parameter i, that a parsed formula reads. */
+/* Sets marks[i] for each attribute i that a parsed formula reads. */
 void formula_mark_attributes(const Formula *formula, bool *marks);
-void formula_mark_parameters(const Formula *formula, bool *marks);
 
 #endif

@@ -128,22 +128,16 @@ bool formula_reads_parameter(const Formula *formula)
     return formula->body && formula->body->written && formula->body->written->has_parameter;
 }
 
-static void mark(const Node *node, NodeKind kind, bool *marks)
+static void mark_attributes(const Node *node, bool *marks)
 {
-    if (node->kind == kind)
+    if (node->kind == NODE_ATTRIBUTE)
         marks[node->index] = true;
     for (int i = 0; node_has_operands(node) && i < node->count; i++)
-        mark(&node->operands[i], kind, marks);
+        mark_attributes(&node->operands[i], marks);
 }
 
 void formula_mark_attributes(const Formula *formula, bool *marks)
 {
     if (formula_given(formula))
-        mark(formula->body->written, NODE_ATTRIBUTE, marks);
-}
-
-void formula_mark_parameters(const Formula *formula, bool *marks)
-{
-    if (formula_given(formula))
-        mark(formula->body->written, NODE_PARAMETER, marks);
+        mark_attributes(formula->body->written, marks);
 }

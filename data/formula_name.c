@@ -28,8 +28,7 @@ static int find_local(const char *key)
     return -1;
 }
 
-/* Known only in a few cells, so that elsewhere the user's own `distance` or `duration` is not in their way.
- */
+/* Known only in a few cells, so elsewhere the user's own `distance` or `duration` is not in their way. */
 static bool is_of_start(int local)
 {
     return local >= 0 && locals[local].reads & (READS_MOVE | READS_DURATION);

@@ -40,8 +40,8 @@ typedef struct {
     const Range *state, *attributes, *locals;
     ChanceReading chance;
     uint64_t key;
-    int draws; /* with CHANCE_MEAN: to average over where means do not carry through, as in max(5;
-                  exponential(5)) */
+    /* With CHANCE_MEAN: to average over where means do not carry through, as in max(5; exponential(5)). */
+    int draws;
 } RangeScope;
 
 /* Holds every value that a bound formula can have in the scope, and may hold more. */

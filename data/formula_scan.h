@@ -45,8 +45,7 @@ typedef struct {
 /* An array of Token, for the caller to free. */
 GArray *formula_scan(Parser *parser);
 
-/* Report an error. After the first, reading goes on; after the second it does not. Both give a placeholder.
- */
+/* Report an error. Reading goes on after the first, but not after the second. Both give a placeholder. */
 Node parser_refuse(Parser *parser, const char *format, ...) __attribute__((format(printf, 2, 3)));
 Node parser_give_up(Parser *parser, const char *format, ...) __attribute__((format(printf, 2, 3)));
 

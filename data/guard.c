@@ -39,7 +39,7 @@ void *guard_alloc(Guard *guard, size_t size)
     return link_block(block);
 }
 
-void *guard_resize(Guard *guard, void *memory, size_t size)
+static void *resize(Guard *guard, void *memory, size_t size)
 {
     if (!memory)
         return guard_alloc(guard, size);
@@ -74,7 +74,7 @@ void *guard_double(Guard *guard, void *items, int *capacity, size_t size)
     if (*capacity > INT_MAX / 2)
         run_out(guard);
     const int doubled = *capacity ? 2 * *capacity : 16;
-    items = guard_resize(guard, items, (size_t)doubled * size);
+    items = resize(guard, items, (size_t)doubled * size);
     *capacity = doubled;
     return items;
 }

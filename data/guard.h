@@ -27,9 +27,8 @@ typedef struct {
 _Noreturn void guard_fail(Guard *guard, Place place, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
-/* Zeroed. These fail the guard when memory runs out. */
+/* Zeroed. It fails the guard when memory runs out. */
 void *guard_alloc(Guard *guard, size_t size) __attribute__((returns_nonnull));
-void *guard_resize(Guard *guard, void *memory, size_t size) __attribute__((returns_nonnull));
 void guard_release(void *memory);
 void guard_release_all(Guard *guard);
 

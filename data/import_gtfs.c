@@ -7,8 +7,7 @@
 /* A vehicle with longer to wait is taken to leave the platform meanwhile. */
 enum { LONGEST_TURN = 3600 };
 
-/* Buses share a station's name but not its tracks. At a stop with nothing else they are what was asked for.
- */
+/* Buses share a station's name but not its tracks. At a stop with nothing else they are what is meant. */
 static void leave_out_road_calls(Timetable *timetable)
 {
     GArray *calls = timetable->calls;

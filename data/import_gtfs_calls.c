@@ -135,8 +135,7 @@ static void unwrap_midnight(StopTime *rows, int count)
     }
 }
 
-/* Between the nearest timed stops: by distance where the feed gives it, or else evenly. -1 if there are none.
- */
+/* Between the nearest timed stops: by distance if the feed gives it, else evenly. -1 if there are none. */
 static int estimate_time(const StopTime *rows, int count, int at)
 {
     int before = at, after = at;

@@ -47,8 +47,7 @@ static int leg_after(const Drawing *drawing, int leg)
     return drawing->breaks[drawing->rails->legs[leg ^ 1].vertex] ? -1 : leg_beside(drawing->rails, leg ^ 1);
 }
 
-/* No piece may touch itself, or a junction twice, so track that comes back to where it began is cut in three.
- */
+/* No piece may touch itself, or a junction twice, so track that returns to its start is cut in three. */
 static void cut_if_loop(Drawing *drawing, int first)
 {
     const Leg *legs = drawing->rails->legs;
@@ -182,8 +181,7 @@ static bool within_bounds(const Extract *extract, GeoPoint point)
     return false;
 }
 
-/* Gives `end`, of which `track` is the piece or a neighbour, a boundary unless the track really ends there.
- */
+/* Gives `end`, of which `track` is the piece or a neighbour, a boundary unless the track ends there. */
 static void close_end(Drawing *drawing, const Vertex *vertex, End end, Part track)
 {
     Plan *plan = drawing->plan;

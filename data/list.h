@@ -19,8 +19,7 @@ void list_item(Loader *loader, Cell item, Cell *name, Cell *amount);
  * whole word in any letter case, such as "for". Without one, `before` is the cell and `after` is empty. */
 bool list_cut(Loader *loader, Cell cell, const char *separator, Cell *before, Cell *after);
 
-/* The position of the cell's word among `words` (separated by spaces). 0 if empty or, with an error, unknown.
- */
+/* The place of the cell's word in `words` (separated by spaces). 0 if empty or, with an error, unknown. */
 int cell_choice(Loader *loader, Cell cell, const char *words);
 
 /* yes, true, 1; no, false, 0, empty. Anything else is an error. */

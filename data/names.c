@@ -45,7 +45,7 @@ static Space space_of(unsigned kinds)
     return kinds & SYMBOL_TEXT ? SPACE_TEXT : SPACE_THING;
 }
 
-const char *symbol_description(const Symbol *symbol)
+static const char *symbol_description(const Symbol *symbol)
 {
     static const char *const descriptions[] = {
         "a parameter", "a Boolean element",      "a group",

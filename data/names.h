@@ -69,9 +69,6 @@ Symbol *names_resolve(Loader *loader, Cell cell, unsigned kinds, const char *nou
  * fast. */
 void names_suggest(Loader *loader, unsigned kinds, Suggestion *suggestion);
 
-/* "a bunker", "an operation", ... */
-const char *symbol_description(const Symbol *symbol);
-
 /* The number that stands for a text in formulas and attributes, from 1; letter case and quotes aside.
  * The empty text is 0, like an attribute that was never given. */
 int names_intern_text(Loader *loader, const char *text);

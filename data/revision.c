@@ -77,8 +77,7 @@ static void append_item(GString *items, TableEdit *edit, const char *name, const
         g_strdelimit(items->str + value, ",", '.');
 }
 
-/* A parameter of a component, however deep, is set in the top model's components.csv: its folder is shared.
- */
+/* A component's parameter, however deep, is set in the top model's components.csv: its folder is shared. */
 static void revise_components(Reviser *reviser)
 {
     Arena *arena = reviser->arena;

@@ -120,7 +120,7 @@ const char *sheet_raw_cell(const SheetRow *row, int column)
     return column < row->count ? row->texts->str + row->raw[column] : "";
 }
 
-int sheet_filled(const SheetRow *row)
+static int count_filled(const SheetRow *row)
 {
     int filled = 0;
     for (int i = 0; i < row->count; i++)
@@ -201,7 +201,7 @@ static Candidate find_header(Sheet *sheet, const char *first_column)
         if (sheet_is_remark(row, SHEET_COLUMNS_MAX))
             continue;
         rows++;
-        Candidate candidate = {row->line, false, sheet_filled(row), row->width};
+        Candidate candidate = {row->line, false, count_filled(row), row->width};
         if (!first.line)
             first = candidate;
         if (*first_column) {

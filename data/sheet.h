@@ -40,7 +40,6 @@ const SheetRow *sheet_next(Sheet *sheet);
 /* Trimmed, with plain spaces and nothing invisible; "" past the end. */
 const char *sheet_cell(const SheetRow *row, int column);
 const char *sheet_raw_cell(const SheetRow *row, int column);
-int sheet_filled(const SheetRow *row);
 
 /* Whether it is empty, or its first cell that is not empty starts with `#` and is at most at `column`. */
 bool sheet_is_remark(const SheetRow *row, int column);

@@ -26,8 +26,7 @@ int source_count(const Source *source);
 const char *source_path(const Source *source, int index);
 const char *source_text(const Source *source, int index);
 
-/* The position of `table`.csv, in any letter case, in `folder` ("" for the model's own); -1 if it is absent.
- */
+/* The position of `table`.csv, in any letter case, in `folder` ("" for the model's own); -1 if absent. */
 int source_find(const Source *source, const char *folder, const char *table);
 
 #endif

@@ -13,8 +13,7 @@ const char *text_key(Arena *arena, const char *name);
 /* The same, for the caller to g_free. */
 char *text_key_new(const char *name);
 
-/* These look at the character that `text` begins with. The first two give its bytes, or 0 if it is not one.
- */
+/* These look at the character that `text` begins with. The first two give its bytes, or 0 if no match. */
 size_t text_space(const char *text);
 size_t text_quote(const char *text); /* straight, curly or angled */
 bool text_in_word(const char *text); /* a letter, a digit or `_` */
@@ -26,8 +25,7 @@ const char *text_trimmed(Arena *arena, const char *from, const char *to);
 /* Without the brackets or quotes that enclose all of it; `text` itself if there are none. */
 const char *text_bare(Arena *arena, const char *text);
 
-/* With the full-width digits, letters and signs of East Asian keyboards as plain ones; `text` if it has none.
- */
+/* With East Asian full-width digits, letters and signs as plain ones; `text` if it has none. */
 const char *text_narrowed(Arena *arena, const char *text);
 
 /* Short enough to quote in a message. */

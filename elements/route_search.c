@@ -150,8 +150,7 @@ static void turn_off(Search *search, const Candidate *route)
     }
 }
 
-/* Finds the first place at which the walk comes back to a piece, and where it met it before (-1: the origin).
- */
+/* Finds the first place where the walk returns to a piece, and where it met it before (-1: the origin). */
 static bool find_repeat(Search *search, const Candidate *candidate, int *earlier, int *later)
 {
     const Walker *walker = search->walker;

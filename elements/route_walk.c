@@ -160,8 +160,7 @@ bool walker_reaches(Walker *walker, int from, int goal, int avoided)
     return false;
 }
 
-/* How far along the walk one can rejoin it from `from`, by states not seen yet. Past its end is the target.
- */
+/* How far along the walk one can rejoin it from `from`, by unseen states. Past its end is the target. */
 static int farthest_bypass(Walker *walker, int from, int count)
 {
     const RouteGraph *graph = walker->graph;

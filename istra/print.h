@@ -35,8 +35,7 @@ void print_csv(const IstraResult *result, int design);
 /* A whole number as an integer, and null for one that is not finite. */
 json_t *json_of_number(double value);
 
-/* What `run --format json` prints: model, seed, warmup, horizon, replications, parameters, figures and more.
- */
+/* What `run --format json` prints: model, seed, warmup, horizon, replications, parameters and figures. */
 json_t *json_of_design(const IstraResult *result, int design);
 
 /* Prints it with ten significant digits, and releases it. */

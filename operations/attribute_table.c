@@ -207,7 +207,6 @@ void attributes_resolve(Station *station, Loader *loader, Table table)
     gather_readers(&reader);
     gather_times(&reader);
     station->attribute_read = reader.read;
-    station->attribute_is_text = reader.text;
     for (int r = 0; r < table.count; r++) {
         const Row *row = &table.rows[r];
         const int *attributes = columns_of(&reader, row);

@@ -1,5 +1,4 @@
-/* The rule behind `avoid_head_on`: look ahead along every train's moves for a way in which all get through.
- */
+/* The rule behind `avoid_head_on`: look ahead along every train's moves for a way to get all through. */
 #ifndef OPERATIONS_HEAD_ON_H
 #define OPERATIONS_HEAD_ON_H
 

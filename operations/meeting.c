@@ -43,8 +43,7 @@ bool meeting_is_made(World *world, const Meeting *meeting, const Job *job)
     return latest && *latest > job->planned;
 }
 
-/* Drops the endings that no job, now or to come, could accept, so that memory does not grow with the horizon.
- */
+/* Drops the endings that no job, now or to come, could accept, lest memory grow with the horizon. */
 static void forget_old_meetings(World *world)
 {
     Tick oldest = world->now - world->clock.day;

@@ -60,8 +60,7 @@ typedef enum {
     SIGNAL_TRACKS,  /* plus a piece: the trains that stand on it have changed */
 } Signal;
 
-/* After those of the pieces, in a model with an `after`: an awaited job has come whose key falls to this one.
- */
+/* After those of the pieces, in a model with an `after`: an awaited job has come whose key falls here. */
 enum { CONNECTION_SIGNALS = 512 };
 
 typedef struct {
@@ -79,7 +78,7 @@ typedef struct {
     int attribute_count;
     const Symbol **attributes; /* the units, then `length`, then the rest */
     int length;                /* the index of that attribute */
-    const bool *attribute_read, *attribute_is_text;
+    const bool *attribute_read;
     int text_count;
     const char **texts; /* by number, from 1; texts[0] is "" */
 

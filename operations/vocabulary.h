@@ -1,5 +1,4 @@
-/* The names that need no table of their own: attributes and flows come into being where they are first used.
- */
+/* The names that need no table of their own: attributes and flows are declared by their first use. */
 #ifndef OPERATIONS_VOCABULARY_H
 #define OPERATIONS_VOCABULARY_H
 

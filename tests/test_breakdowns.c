@@ -51,8 +51,7 @@ static void test_root_delay_passes_along_a_chain(void **state)
     assert_figure(s, "z.root_delay", 20 + (20 + 4) * 2 / 3.0);
 }
 
-/* The yard is full for 20 minutes because the taker waits 20 for the loco and works 10: two thirds pass on.
- */
+/* The yard is full for 20 minutes as the taker waits 20 for the loco and works 10: two thirds pass on. */
 static void test_a_full_bunker_passes_its_delay_to_what_keeps_the_takers(void **state)
 {
     (void)state;
@@ -87,8 +86,7 @@ static void test_an_outage_is_a_root(void **state)
     assert_figure(s, "crane.root_delay", 30);
 }
 
-/* B waits 20 for the crew, from 3, in A's way. A is boxed in from 6 to 24, and so passes delay to the crew.
- */
+/* B waits 20 for the crew, from 3, in A's way. A is boxed in from 6 to 24, so passes delay to the crew. */
 static void test_a_boxed_in_train_passes_delay_to_what_keeps_the_other_there(void **state)
 {
     (void)state;

@@ -1,7 +1,7 @@
 #include "control/check.h"
 #include "data/formula.h"
-#include "tests/support/diagnosis.h"
 #include "tests/support/glossary.h"
+#include "tests/support/tables.h"
 #include "tests/support/test.h"
 
 #define ONE_JOB "flow,operation\na,work\n"
@@ -10,14 +10,14 @@
     "piece,kind,length,right,groups\nwest,boundary,,sw,\nsw,switch,30,t1; t2,\nt1,track,700,east,yard\n"     \
     "t2,track,800,,yard\neast,boundary,,,\n"
 
-static void expect(const char *expected, Sheets sheets)
+static void expect(const char *expected, Tables tables)
 {
-    Design *design = diagnosis_design(sheets);
+    Design *design = tables_design(tables);
     Diagnostics *diagnostics = diagnostics_new();
     design_check(design, diagnostics);
-    diagnosis_expect(diagnostics, expected);
+    assert_diagnostics(diagnostics, expected);
     diagnostics_free(diagnostics);
-    diagnosis_free(design);
+    tables_design_free(design);
 }
 
 static void a_pool_may_be_too_small(void **state)
@@ -26,20 +26,20 @@ static void a_pool_may_be_too_small(void **state)
     const char *two = "element,count\ncrew,2\n";
     expect(
         "operations.csv:2: hold: jobs of \"a\" can never start \"work\": it needs 3 of \"crew\", which has 2",
-        (Sheets){ONE_JOB, "operation,use,hold\nwork,crew,crew(2)\n", .elements = two});
-    expect("some jobs of \"a\" can never", (Sheets){"flow,operation,size\na,work,integer(1; 3)\n",
+        (Tables){ONE_JOB, "operation,use,hold\nwork,crew,crew(2)\n", .elements = two});
+    expect("some jobs of \"a\" can never", (Tables){"flow,operation,size\na,work,integer(1; 3)\n",
                                                     "operation,use\nwork,crew(size)\n", .elements = two});
     expect("",
-           (Sheets){"flow,operation,size\na,work,integer(1; 3)\n",
+           (Tables){"flow,operation,size\na,work,integer(1; 3)\n",
                     "operation,when,use\nwork,size < 3,crew(size)\nwork,size = 3,crew\n", .elements = two});
     expect("this variant of \"work\"",
-           (Sheets){ONE_JOB, "operation,use\nwork,crew(3)\nwork,crew\n", .elements = two});
-    expect("", (Sheets){ONE_JOB, "operation,use\nwork,crew(3)\nwork,crew\n", "element,count\ncrew,crews\n",
+           (Tables){ONE_JOB, "operation,use\nwork,crew(3)\nwork,crew\n", .elements = two});
+    expect("", (Tables){ONE_JOB, "operation,use\nwork,crew(3)\nwork,crew\n", "element,count\ncrew,crews\n",
                         .parameters = "parameter,value\ncrews,2\n"});
     expect("itself holds 2",
-           (Sheets){ONE_JOB, "operation,hold,use,next\nwork,crew(2),,more\nmore,,crew,\n", .elements = two});
+           (Tables){ONE_JOB, "operation,hold,use,next\nwork,crew(2),,more\nmore,,crew,\n", .elements = two});
     expect("",
-           (Sheets){ONE_JOB,
+           (Tables){ONE_JOB,
                     "operation,hold,use,release,next\nwork,crew(2),,,free\nfree,,,crew,more\nmore,,crew,,\n",
                     .elements = two});
 }
@@ -49,16 +49,16 @@ static void shifts_may_never_meet(void **state)
     (void)state;
     const char *both = "operation,use\nwork,crew; crane\n";
     expect("never overlap",
-           (Sheets){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,14:00-6:00\n"});
-    expect("", (Sheets){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,22:00-6:01\n"});
+           (Tables){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,14:00-6:00\n"});
+    expect("", (Tables){ONE_JOB, both, .elements = "element,hours\ncrew,6:00-14:00\ncrane,22:00-6:01\n"});
 }
 
 static void a_control_without_situations_keeps_its_value(void **state)
 {
     (void)state;
     const char *mode = "element,kind,values,initial\nmode,multi,calm; rush,calm\n";
-    expect("can never start", (Sheets){ONE_JOB, "operation,when\nwork,mode = rush\n", .elements = mode});
-    expect("", (Sheets){ONE_JOB, "operation,when\nwork,mode = calm\n", .elements = mode});
+    expect("can never start", (Tables){ONE_JOB, "operation,when\nwork,mode = rush\n", .elements = mode});
+    expect("", (Tables){ONE_JOB, "operation,when\nwork,mode = calm\n", .elements = mode});
 }
 
 static void a_bunker_may_be_too_small_or_never_filled(void **state)
@@ -66,13 +66,13 @@ static void a_bunker_may_be_too_small_or_never_filled(void **state)
     (void)state;
     const char *pile = "element,kind,capacity,initial\npile,bunker,50,10\n";
     expect("puts 60 wagons into \"pile\", whose capacity is 50",
-           (Sheets){"flow,operation,wagons\na,work,60\n", "operation,put\nwork,pile\n", .elements = pile});
+           (Tables){"flow,operation,wagons\na,work,60\n", "operation,put\nwork,pile\n", .elements = pile});
     expect("nothing is ever put there",
-           (Sheets){ONE_JOB, "operation,take\nwork,pile(20)\n", .elements = pile});
-    expect("", (Sheets){"flow,operation,wagons\na,work,0\nb,fill,40\n",
+           (Tables){ONE_JOB, "operation,take\nwork,pile(20)\n", .elements = pile});
+    expect("", (Tables){"flow,operation,wagons\na,work,0\nb,fill,40\n",
                         "operation,take,put\nwork,pile(50),\nfill,,pile\n", .elements = pile});
     expect("elements.csv:2: initial: 70 is above",
-           (Sheets){ONE_JOB, JUST_WORK, .elements = "element,kind,capacity,initial\npile,bunker,50,70\n"});
+           (Tables){ONE_JOB, JUST_WORK, .elements = "element,kind,capacity,initial\npile,bunker,50,70\n"});
 }
 
 static void a_train_may_have_nowhere_to_go(void **state)
@@ -83,13 +83,13 @@ static void a_train_may_have_nowhere_to_go(void **state)
     const char *long_train = "flow,operation,from,length,label\na,enter,west,500,ok\na,enter,west,900,X9\n";
     expect("(X9) can never start \"enter\": a train of 900 m is too long for \"yard\", whose longest track "
            "has 800 m",
-           (Sheets){long_train, enter, .layout = LAYOUT});
-    expect("", (Sheets){long_train, "operation,move,timeout\nenter,yard,10\n", .layout = LAYOUT});
+           (Tables){long_train, enter, .layout = LAYOUT});
+    expect("", (Tables){long_train, "operation,move,timeout\nenter,yard,10\n", .layout = LAYOUT});
     expect("no route leads from \"t2\" to \"east\"",
-           (Sheets){"flow,operation,from\na,enter,west\n", through, .layout = LAYOUT});
+           (Tables){"flow,operation,from\na,enter,west\n", through, .layout = LAYOUT});
     expect("no route leads from \"t1\" to \"t2\"",
-           (Sheets){ONE_JOB, "operation,move\nwork,t1 > t2\n", .layout = LAYOUT});
-    expect("", (Sheets){"flow,operation,from,to\na,enter,west,t1\n",
+           (Tables){ONE_JOB, "operation,move\nwork,t1 > t2\n", .layout = LAYOUT});
+    expect("", (Tables){"flow,operation,from,to\na,enter,west,t1\n",
                         "operation,move,next\nenter,to,leave\nleave,east,\n", .layout = LAYOUT});
 }
 
@@ -97,21 +97,21 @@ static void a_condition_may_leave_jobs_out(void **state)
 {
     (void)state;
     expect("some jobs of \"b\" can never start \"work\": the `when`",
-           (Sheets){"flow,operation,kind\na,work,ore\nb,work,coal\n", "operation,when\nwork,kind = 'ore'\n",
+           (Tables){"flow,operation,kind\na,work,ore\nb,work,coal\n", "operation,when\nwork,kind = 'ore'\n",
                     .elements = NULL});
     expect("the `when`",
-           (Sheets){ONE_JOB, "operation,when\nwork,free(crew) > 2\n", .elements = "element,count\ncrew,2\n"});
+           (Tables){ONE_JOB, "operation,when\nwork,free(crew) > 2\n", .elements = "element,count\ncrew,2\n"});
 }
 
 static void a_tick_may_distort_a_time(void **state)
 {
     (void)state;
     const char *minute = "setting,value\ntick,1min\n";
-    expect("from 2.5min to 3min", (Sheets){ONE_JOB, "operation,duration\nwork,2.5\n", .settings = minute});
+    expect("from 2.5min to 3min", (Tables){ONE_JOB, "operation,duration\nwork,2.5\n", .settings = minute});
     expect("duration: the tick of 1min",
-           (Sheets){ONE_JOB, "operation,duration\nwork,exponential(20s)\n", .settings = minute});
-    expect("every: the tick", (Sheets){"flow,operation,every\na,work,90s\n", JUST_WORK, .settings = minute});
-    expect("", (Sheets){ONE_JOB, "operation,duration\nwork,uniform(2; 4)\n", .settings = minute});
+           (Tables){ONE_JOB, "operation,duration\nwork,exponential(20s)\n", .settings = minute});
+    expect("every: the tick", (Tables){"flow,operation,every\na,work,90s\n", JUST_WORK, .settings = minute});
+    expect("", (Tables){ONE_JOB, "operation,duration\nwork,uniform(2; 4)\n", .settings = minute});
 }
 
 static void what_has_no_effect_is_named(void **state)
@@ -119,16 +119,16 @@ static void what_has_no_effect_is_named(void **state)
     (void)state;
     expect("no job reaches \"wrok\": no row of arrivals.csv, and no `next` of an operation that is reached, "
            "leads there (did you mean \"work\"?)",
-           (Sheets){ONE_JOB, .operations = "operation,next\nwork,\nwrok,later\nlater,\n"});
-    expect("(did you mean \"every\"?)", (Sheets){"flow,operation,evry\na,work,5\n", .operations = JUST_WORK});
+           (Tables){ONE_JOB, .operations = "operation,next\nwork,\nwrok,later\nlater,\n"});
+    expect("(did you mean \"every\"?)", (Tables){"flow,operation,evry\na,work,5\n", .operations = JUST_WORK});
     expect("(did you mean \"length\"?)",
-           (Sheets){"flow,operation,lenght\na,work,5\n", .operations = JUST_WORK});
+           (Tables){"flow,operation,lenght\na,work,5\n", .operations = JUST_WORK});
     expect(
         "arrivals.csv:2: at: this row",
-        (Sheets){"flow,operation,at,lateness\na,work,24:10,\nb,work,24:10,-20\n", .operations = JUST_WORK});
-    expect("can never hold", (Sheets){"flow,operation,when,count\na,work,crew > 1,\nb,work,0,\nc,work,,0\n",
+        (Tables){"flow,operation,at,lateness\na,work,24:10,\nb,work,24:10,-20\n", .operations = JUST_WORK});
+    expect("can never hold", (Tables){"flow,operation,when,count\na,work,crew > 1,\nb,work,0,\nc,work,,0\n",
                                       JUST_WORK, .elements = "element\ncrew\n"});
-    expect(":2:|:3:|:4:|:5:|:6:|in all, 7 rows", (Sheets){"flow,operation,at\na,work,2d\na,work,3d\na,work,"
+    expect(":2:|:3:|:4:|:5:|:6:|in all, 7 rows", (Tables){"flow,operation,at\na,work,2d\na,work,3d\na,work,"
                                                           "4d\na,work,5d\na,work,6d\na,work,7d\na,work,8d\n",
                                                           .operations = JUST_WORK});
 }
@@ -137,16 +137,16 @@ static void a_time_may_lie_before_the_arrival(void **state)
 {
     (void)state;
     const char *early = "operation,earliest\nwork,planned - 8\n";
-    expect("this has no effect", (Sheets){ONE_JOB, .operations = early});
-    expect("all of them are late", (Sheets){ONE_JOB, .operations = "operation,due\nwork,planned - 4\n"});
-    expect("", (Sheets){"flow,operation,at,lateness\na,work,60,-10\n", .operations = early});
+    expect("this has no effect", (Tables){ONE_JOB, .operations = early});
+    expect("all of them are late", (Tables){ONE_JOB, .operations = "operation,due\nwork,planned - 4\n"});
+    expect("", (Tables){"flow,operation,at,lateness\na,work,60,-10\n", .operations = early});
 }
 
 static void a_situation_may_be_impossible(void **state)
 {
     (void)state;
     expect("\"jam\" can never occur|\"late\" can never occur: \"usual\" comes before it",
-           (Sheets){ONE_JOB, JUST_WORK, "element,kind,values\ncrew,,\nmode,multi,a; b\n",
+           (Tables){ONE_JOB, JUST_WORK, "element,kind,values\ncrew,,\nmode,multi,a; b\n",
                     .situations = "control,situation,when,decision\nmode,jam,crew > "
                                   "1,a\nmode,usual,,b\nmode,late,crew = 1,a\n"});
 }

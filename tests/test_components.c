@@ -112,8 +112,7 @@ static void a_text_attribute_names_a_track_of_the_component(void **state)
 
 static void the_optimiser_tunes_each_instance_and_writes_it_down(void **state)
 {
-    /* Jobs of an hour come together, and an hour of delay costs more than a crew: so one crew for each job.
-     */
+    /* Jobs of an hour come together, and an hour of delay costs more than a crew: so one crew a job. */
     folder_write(*state, "shop/parameters.csv", "parameter,value,min,max,price\ncrews,1,1,6,10\njobs,1\n");
     folder_write(*state, "shop/elements.csv", "element,count\ncrew,crews\n");
     folder_write(*state, "shop/arrivals.csv", "flow,operation,count\njob,work,jobs\n");

@@ -283,9 +283,7 @@ static void terms_and_job_parts_split_a_condition(void **state)
     glossary->attributes[KIND] = 2;
     assert_near(formula_eval(&parts[0], &glossary->scope), 1, 0);
     assert_near(formula_eval(&parts[1], &glossary->scope), 14, 0);
-    bool marks[2] = {false};
-    formula_mark_parameters(&when, marks);
-    assert_true(marks[0] && !marks[1]);
+    assert_true(formula_reads_parameter(&when));
 }
 
 static void write_random_formula(GString *text, GRand *random, int depth)

@@ -1,18 +1,18 @@
 #include "control/load.h"
-#include "tests/support/diagnosis.h"
+#include "tests/support/tables.h"
 #include "tests/support/test.h"
 
 #define EVERY_TEN "flow,operation,every\na,work,exponential(10)\n"
 #define CREW "element\ncrew\n"
 
-static ElementLoad load_of(const char *name, Sheets sheets)
+static ElementLoad load_of(const char *name, Tables tables)
 {
-    Design *design = diagnosis_design(sheets);
+    Design *design = tables_design(tables);
     Arena *arena = arena_new();
     const ElementLoad load =
         loads_expect(arena, design).elements[names_lookup(design->model->names, SPACE_THING, name)->index];
     arena_free(arena);
-    diagnosis_free(design);
+    tables_design_free(design);
     return load;
 }
 
@@ -20,7 +20,7 @@ static void feedback_solves_the_traffic_equations(void **state)
 {
     (void)state;
     const ElementLoad load = load_of(
-        "crew", (Sheets){EVERY_TEN, "operation,duration,use,next\nwork,uniform(2; 4),crew(2),work(25%)\n",
+        "crew", (Tables){EVERY_TEN, "operation,duration,use,next\nwork,uniform(2; 4),crew(2),work(25%)\n",
                          .elements = "element,count\ncrew,4\n"});
     assert_near(load.busy, 0.1 / 0.75 * 3 * 2, 1e-6);
     assert_near(load.load, 0.2, 1e-6);
@@ -31,7 +31,7 @@ static void hours_and_outages_leave_less_time(void **state)
 {
     (void)state;
     const ElementLoad load =
-        load_of("crew", (Sheets){EVERY_TEN, "operation,duration,use\nwork,1,crew for 3\n",
+        load_of("crew", (Tables){EVERY_TEN, "operation,duration,use\nwork,1,crew for 3\n",
                                  "element,hours\ncrew,6:00-18:00\n",
                                  .outages = "element,uptime,duration\ncrew,exponential(90),10\n"});
     assert_near(load.availability, 0.45, 1e-9);
@@ -41,21 +41,21 @@ static void hours_and_outages_leave_less_time(void **state)
 static void a_timetable_counts_its_trains(void **state)
 {
     (void)state;
-    const Sheets sheets = {
+    const Tables tables = {
         "flow,operation,at,every,count,repeat\na,work,6:00,1h,10,1d\nb,work,7:00,,,\nc,work,30:00,,,\n",
         "operation,duration,use\nwork,12,crew\n", CREW, .settings = "setting,value\nwarmup,1d\nhorizon,2d\n"};
-    assert_near(load_of("crew", sheets).load, 21 * 12 / 2880.0, 1e-9);
+    assert_near(load_of("crew", tables).load, 21 * 12 / 2880.0, 1e-9);
 }
 
 static void chance_is_averaged_where_means_do_not_carry(void **state)
 {
     (void)state;
     assert_near(
-        load_of("crew", (Sheets){EVERY_TEN, "operation,duration,use\nwork,max(5; exponential(5)),crew\n",
+        load_of("crew", (Tables){EVERY_TEN, "operation,duration,use\nwork,max(5; exponential(5)),crew\n",
                                  .elements = CREW})
             .load,
         0.5 + 0.5 / M_E, 0.02);
-    const Sheets some = {"flow,operation,every,dirty\na,work,10,binomial(1; 30%)\n",
+    const Tables some = {"flow,operation,every,dirty\na,work,10,binomial(1; 30%)\n",
                          "operation,when,duration,use\nwork,dirty,10,crew\nwork,not dirty,1,\n",
                          .elements = CREW};
     assert_near(load_of("crew", some).load, 0.3, 0.02);
@@ -66,7 +66,7 @@ static void what_is_held_has_a_lower_bound(void **state)
     (void)state;
     const ElementLoad load = load_of(
         "crew",
-        (Sheets){EVERY_TEN,
+        (Tables){EVERY_TEN,
                  "operation,duration,hold,release,next\nwork,2,crew,,more\nmore,3,,crew,rest\nrest,9,,,\n",
                  .elements = CREW});
     assert_near(load.load, 0.5, 1e-9);
@@ -76,24 +76,24 @@ static void what_is_held_has_a_lower_bound(void **state)
 static void formed_trains_come_as_fast_as_their_wagons(void **state)
 {
     (void)state;
-    const Sheets sheets = {
+    const Tables tables = {
         "flow,operation,every,when,wagons\nin,to a,10,,5\nalso,to b,10,,5\nfirst,form a,,a >= "
         "50,\nsecond,form b,,b >= 20,\n",
         "operation,take,put,use,duration\nto a,,a,,\nto b,,b,,\nform a,a(50),b,,\nform b,b(20),,crew,8\n",
         .elements = "element,kind\na,bunker\nb,bunker\ncrew,\n"};
-    assert_near(load_of("b", sheets).outflow, 1, 1e-9);
-    assert_near(load_of("crew", sheets).load, 8.0 / 20, 1e-9);
+    assert_near(load_of("b", tables).outflow, 1, 1e-9);
+    assert_near(load_of("crew", tables).load, 8.0 / 20, 1e-9);
 }
 
 static void what_waiting_decides_is_not_known(void **state)
 {
     (void)state;
     assert_true(!isfinite(
-        load_of("crew", (Sheets){"flow,operation\na,work\n",
+        load_of("crew", (Tables){"flow,operation\na,work\n",
                                  "operation,duration,use,next\nwork,2,crew,work\n", .elements = CREW})
             .load));
     assert_true(
-        !isfinite(load_of("crew", (Sheets){EVERY_TEN, "operation,duration,use\nwork,20,crew\nwork,20,spare\n",
+        !isfinite(load_of("crew", (Tables){EVERY_TEN, "operation,duration,use\nwork,20,crew\nwork,20,spare\n",
                                            .elements = "element\ncrew\nspare\n"})
                       .load));
 }

@@ -64,8 +64,7 @@ static void test_a_pause_holds_the_route(void **state)
     assert_ends(s, "A", "enter", 8);
 }
 
-/* The first variant needs two of the switch, which there never are; the second starts when the one is free.
- */
+/* The first variant needs two of the switch, which there never are; the second starts when it is free. */
 static void test_a_later_variant_waits_for_a_piece_that_an_earlier_one_names(void **state)
 {
     (void)state;
@@ -139,8 +138,7 @@ static void test_a_light_run_chooses_the_end_of_the_train(void **state)
     assert_string_equal(simulation_place(s, "A", "from right"), "t");
 }
 
-/* From rest to 20 m/s at 0.5 m/s2 takes 40 s and 400 m; to stop at 1 m/s2, 20 s and 200 m; 1,400 m take 70 s.
- */
+/* To 20 m/s at 0.5 m/s2 takes 40 s and 400 m; to stop at 1 m/s2, 20 s and 200 m; 1,400 m take 70 s. */
 static void test_acceleration_and_braking_lengthen_a_run(void **state)
 {
     (void)state;

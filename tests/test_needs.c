@@ -1,5 +1,4 @@
-/* Who starts when, and who is blamed: pools, groups, parallel elements, holds, priorities, claims, timeouts.
- */
+/* Who starts, and who is blamed: pools, groups, parallel elements, holds, priorities, claims, timeouts. */
 #include "tests/support/simulation.h"
 
 #define THREE_AT_0_1_2                                                                                       \

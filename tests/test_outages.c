@@ -61,8 +61,7 @@ static void test_a_pause_may_outlast_the_warmup_and_the_run(void **state)
     assert_figure(s, "crane.delay", 5);
 }
 
-/* The quay that A holds is paused from 2 to 8, and its crane from 6 to 10. The line is freed 8 late, at 12.
- */
+/* A's quay is paused from 2 to 8, and its crane from 6 to 10. The line is freed 8 late, at 12. */
 static void test_overlapping_pauses_share_the_blame_and_put_off_for(void **state)
 {
     (void)state;

@@ -77,8 +77,7 @@ static void test_a_storm_that_closes_one_more_element_is_the_same_storm(void **s
     assert_figure(both, "crew.availability", simulation_figure(one, "crane.availability"));
 }
 
-/* Two jobs come together 700 times. Who goes first is binomial, with a deviation of 0.019 in the mean wait.
- */
+/* Two jobs come together 700 times. Who goes first is binomial, so the mean wait deviates by 0.019. */
 static void test_ties_are_settled_by_lot(void **state)
 {
     (void)state;

@@ -78,8 +78,7 @@ static void add_through_trains(Railway *line, int count)
     add_trains(line, "down", line->stations - 1, "East", count);
 }
 
-/* One train at a time would take at most 10 * (2.7 + 3) = 57 minutes on average, so 16 are through by 1,500.
- */
+/* One train at a time takes at most 10 * (2.7 + 3) = 57 minutes on average, so 16 are through by 1,500. */
 static void check_through_trains(Arena *arena, uint32_t seed)
 {
     Railway line = line_of(seed);

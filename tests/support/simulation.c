@@ -2,56 +2,6 @@
 
 #include "tests/support/sources.h"
 
-static Source *source_of_tables(Tables tables)
-{
-    const char *files[][2] = {
-        {"settings.csv", tables.settings},     {"parameters.csv", tables.parameters},
-        {"elements.csv", tables.elements},     {"layout.csv", tables.layout},
-        {"arrivals.csv", tables.arrivals},     {"operations.csv", tables.operations},
-        {"outages.csv", tables.outages},       {"information.csv", tables.information},
-        {"situations.csv", tables.situations},
-    };
-    Source *source = source_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++)
-        if (files[i][1])
-            source_add(source, files[i][0], files[i][1]);
-    for (const char *const *other = tables.others; other && *other; other += 2)
-        source_add(source, other[0], other[1]);
-    return source;
-}
-
-static char *tables_text(Tables tables)
-{
-    Source *source = source_of_tables(tables);
-    GString *text = g_string_new(NULL);
-    for (int i = 0; i < source_count(source); i++)
-        g_string_append_printf(text, "== %s\n%s", source_path(source, i), source_text(source, i));
-    source_free(source);
-    return g_string_free(text, FALSE);
-}
-
-/* Gives what was said. */
-static char *load(Simulation *simulation, Tables tables)
-{
-    Diagnostics *diagnostics = diagnostics_new();
-    Source *source = source_of_tables(tables);
-    simulation->tables = tables;
-    simulation->model = model_load(source, NULL, 0, diagnostics);
-    simulation->design = simulation->model ? design_bind(simulation->model, NULL, diagnostics) : NULL;
-    char *said = diagnostics_lines(diagnostics);
-    source_free(source);
-    diagnostics_free(diagnostics);
-    return said;
-}
-
-char *tables_diagnosis(Tables tables)
-{
-    Simulation *simulation = g_new0(Simulation, 1);
-    char *said = load(simulation, tables);
-    simulation_free(simulation);
-    return said;
-}
-
 /* cmocka cuts its own messages short. */
 void simulation_fail(const Simulation *simulation, const char *reason)
 {
@@ -69,11 +19,16 @@ Trial simulation_trial(const Simulation *simulation, int replication)
 Simulation *simulation_begin(Tables tables)
 {
     Simulation *simulation = g_new0(Simulation, 1);
-    g_autofree char *said = load(simulation, tables);
+    Diagnostics *diagnostics = diagnostics_new();
+    simulation->tables = tables;
+    simulation->design = tables_bind(tables, diagnostics);
+    g_autofree char *said = diagnostics_lines(diagnostics);
+    diagnostics_free(diagnostics);
     if (!simulation->design) {
         simulation_fail(simulation, said);
         return simulation;
     }
+    simulation->model = simulation->design->model;
     simulation->ledger = ledger_new(simulation->design);
     simulation->run = run_new(simulation->design);
     run_observe(simulation->run, ~0U, ledger_observe, simulation->ledger);
@@ -108,8 +63,7 @@ void simulation_free(Simulation *simulation)
     outcome_clear(&simulation->outcome);
     run_free(simulation->run);
     ledger_free(simulation->ledger);
-    design_free(simulation->design);
-    model_free(simulation->model);
+    tables_design_free(simulation->design);
     g_free(simulation->findings);
     g_free(simulation);
 }

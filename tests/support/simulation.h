@@ -3,21 +3,12 @@
 #define TESTS_SUPPORT_SIMULATION_H
 
 #include "tests/support/ledger.h"
+#include "tests/support/tables.h"
 #include "tests/support/test.h"
-
-/* The text of each table, or NULL. */
-typedef struct {
-    const char *settings, *parameters, *elements, *layout, *arrivals, *operations, *outages, *information,
-        *situations;
-    const char *const *others; /* further paths and their texts, up to a NULL */
-} Tables;
-
-/* What loading and binding them says, one to a line, for g_free. */
-char *tables_diagnosis(Tables tables);
 
 typedef struct {
     Tables tables;
-    Model *model;
+    const Model *model;
     Design *design;
     Run *run;
     Ledger *ledger;

@@ -22,7 +22,7 @@ export function tile(heading, value, below) {
 }
 
 /** @param {string} heading @param {Figure | undefined} figure */
-export function figureTile(heading, figure, below = "") {
+function figureTile(heading, figure, below = "") {
     return figure && tile(heading, estimate(figure), [unitWords(figure.unit), below].filter(Boolean).join(" "));
 }
 

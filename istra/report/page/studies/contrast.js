@@ -9,7 +9,7 @@ import {axisWords, figureWords, metricWords, percent, rough, unitWords} from "..
 /** @typedef {{designs: Design[], names: string[]}} Pair */
 
 /** @param {Figure} figure */
-export function differenceOf(figure) {
+function differenceOf(figure) {
     return /** @type {Difference | undefined} */ (figureByKey(findings.differences, keyOf(figure)));
 }
 
