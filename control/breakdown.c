@@ -17,7 +17,7 @@ static void write_stages(Writer *writer)
     map_entries_sort(stages);
     for (int i = 0; i < stages->count; i++) {
         const Stage *stage = stages->items[i].record;
-        writer_turn(writer, SCOPE_STAGE, stage->flow, (int)(uint32_t)stages->items[i].key);
+        writer_subject(writer, SCOPE_STAGE, stage->flow, (int)(uint32_t)stages->items[i].key);
         writer_put(writer, METRIC_STARTED, stage->started);
         writer_put_mean(writer, METRIC_WAIT_MEAN, stage->wait, stage->started);
         writer_put_mean(writer, METRIC_WAIT_MAX, (double)stage->wait_max, stage->started > 0);
@@ -42,7 +42,7 @@ static void write_trains(Writer *writer)
     for (int i = 0; i < reckoning->sorted.count; i++) {
         const MapEntry entry = reckoning->sorted.items[i];
         const Lateness *sums = entry.record;
-        writer_turn(writer, SCOPE_TRAIN, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
+        writer_subject(writer, SCOPE_TRAIN, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
         if ((uint32_t)entry.key)
             writer_put_lateness(writer, *sums);
         else
@@ -65,7 +65,7 @@ static void write_area(Writer *writer, int area)
         in_service += usage.in_service;
     }
     const double present = integral_until(&sums->jobs, world->state.now);
-    writer_turn(writer, SCOPE_AREA, area, 0);
+    writer_subject(writer, SCOPE_AREA, area, 0);
     writer_put(writer, METRIC_IN_SYSTEM_MEAN, present / writer->period);
     writer_put_mean(writer, METRIC_TIME_MEAN, present, sums->departures);
     writer_put_loss(writer, METRIC_DELAY, caused);
@@ -73,7 +73,7 @@ static void write_area(Writer *writer, int area)
     if (in_service > 0)
         writer_put(writer, METRIC_UTILISATION, working / in_service);
     for (int unit = 0; unit < writer->station->elements.unit_count; unit++) {
-        writer_turn(writer, SCOPE_AREA, area, unit + 1);
+        writer_subject(writer, SCOPE_AREA, area, unit + 1);
         writer_put_mean(writer, METRIC_DWELL_MEAN,
                         integral_until(&sums->carried[unit], world->state.now) +
                             stored_sum(world, unit, area),
@@ -99,7 +99,7 @@ static void write_component(Writer *writer, int index)
     }
     EACH_INDEX (parameter, component->parameters)
         price += design->parameters[*parameter] * design->model->parameters[*parameter].price;
-    writer_turn(writer, SCOPE_COMPONENT, index, 0);
+    writer_subject(writer, SCOPE_COMPONENT, index, 0);
     writer_put(writer, METRIC_OBJECTIVE,
                price + suffered.cost * writer->money + costs.late + costs.timeout + costs.work +
                    costs.holding);
@@ -114,7 +114,7 @@ static void write_component(Writer *writer, int index)
 /* Evidence that is 0 is left out. */
 static void put_evidence(Writer *writer, FigureScope scope, int name, int detail, Metric metric, double value)
 {
-    writer_turn(writer, scope, name, detail);
+    writer_subject(writer, scope, name, detail);
     if (value != 0)
         writer_put(writer, metric, value);
 }

@@ -83,9 +83,9 @@ static void enter_situation(Classifier *classifier, World *world, int index)
     if (outlook->current < 0)
         return;
     const Situation *situation = &classifier->controls->situations[outlook->current];
-    const Carriage carriage = {control->hash, &situation->delay, &situation->loss, &situation->error};
+    const Transmission transmission = {control->hash, &situation->delay, &situation->loss, &situation->error};
     classifier->occurrences[outlook->current]++;
-    order_send(&classifier->orders, world, control->element, situation->decision, &carriage);
+    order_send(&classifier->orders, world, control->element, situation->decision, &transmission);
 }
 
 bool situation_classify(Classifier *classifier, World *world)

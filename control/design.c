@@ -24,7 +24,7 @@ static void bind_times(Design *design, Binder *binder)
 {
     const Model *model = design->model;
     Clock *clock = &design->station.clock;
-    const double day = 86400 / clock->unit_seconds, finest = 0.999e-9 / clock->unit_seconds;
+    const double day = clock_day(clock), finest = 0.999e-9 / clock->unit_seconds;
     const int errors = diagnostics_error_count(binder->diagnostics);
     clock->tick = setting_within(model, SETTING_TICK, binder, finest, day, "between 1e-9 s and 1 d");
     clock->per_unit = 1 / clock->tick;

@@ -275,7 +275,7 @@ void outcome_clear(Outcome *outcome)
     *outcome = (Outcome){0};
 }
 
-static int compare_readings(const void *first, const void *second)
+int reading_compare(const void *first, const void *second)
 {
     const Reading *a = first, *b = second;
     return (a->figure > b->figure) - (a->figure < b->figure);
@@ -285,7 +285,7 @@ double outcome_value(const Outcome *outcome, Figure figure)
 {
     const Reading wanted = {.figure = figure};
     const Reading *found =
-        outcome->count ? bsearch(&wanted, outcome->readings, outcome->count, sizeof wanted, compare_readings)
+        outcome->count ? bsearch(&wanted, outcome->readings, outcome->count, sizeof wanted, reading_compare)
                        : NULL;
     return found ? found->value : figure_defaults_to_zero(figure) ? 0 : NAN;
 }

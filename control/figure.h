@@ -133,6 +133,9 @@ typedef struct {
     double value;
 } Reading;
 
+/* By figure, for qsort and bsearch. */
+int reading_compare(const void *first, const void *second);
+
 typedef enum {
     VERDICT_SOUND,
     VERDICT_DEADLOCKED, /* the readings are whole */

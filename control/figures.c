@@ -13,7 +13,7 @@ static void write_model(Writer *writer)
     EACH_INDEX (bunker, writer->station->elements.bunkers)
         costs_add_element(&costs, writer, *bunker);
     const double price = writer->run->design->price, delay = writer->reckoning->total.cost * writer->money;
-    writer_turn(writer, SCOPE_MODEL, 0, 0);
+    writer_subject(writer, SCOPE_MODEL, 0, 0);
     writer_put(writer, METRIC_OBJECTIVE,
                price + delay + costs.late + costs.timeout + costs.work + costs.holding);
     writer_put(writer, METRIC_PRICE, price);
@@ -26,7 +26,7 @@ static void write_flows(Writer *writer)
 {
     for (int i = 0; i < writer->station->flow_count; i++) {
         const FlowTally *flow = &writer->world->tally.flows[i];
-        writer_turn(writer, SCOPE_FLOW, i, 0);
+        writer_subject(writer, SCOPE_FLOW, i, 0);
         writer_put(writer, METRIC_ARRIVED, flow->arrived);
         writer_put(writer, METRIC_FINISHED, flow->finished);
         writer_put(writer, METRIC_LOST, flow->lost);
@@ -65,7 +65,7 @@ static void write_operation(Writer *writer, int operation, const Stage *all)
     const OperationTally *sums = &writer->world->tally.operations[operation];
     Costs costs = {0};
     costs_add_operation(&costs, writer, operation);
-    writer_turn(writer, SCOPE_OPERATION, operation, 0);
+    writer_subject(writer, SCOPE_OPERATION, operation, 0);
     writer_put(writer, METRIC_STARTED, all->started);
     writer_put(writer, METRIC_TIMED_OUT, sums->timed_out);
     if (all->started > 0) {
@@ -138,7 +138,7 @@ static void write_elements(Writer *writer)
         const ElementLoss *loss = &writer->reckoning->elements[i];
         if ((element->kind == ELEMENT_BOUNDARY || element->kind == ELEMENT_REASON) && loss->caused.delay <= 0)
             continue;
-        writer_turn(writer, SCOPE_ELEMENT, i, 0);
+        writer_subject(writer, SCOPE_ELEMENT, i, 0);
         writer_put_loss(writer, METRIC_DELAY, loss->caused);
         writer_put_loss(writer, METRIC_ROOT_DELAY, loss->root);
         write_usage(writer, i);
@@ -166,14 +166,14 @@ static void write_causes(Writer *writer)
         if (next != cause && next->operation == cause->operation &&
             next->blocker.element == cause->blocker.element)
             continue;
-        writer_turn(writer, SCOPE_CAUSE, cause->operation, cause->blocker.element);
+        writer_subject(writer, SCOPE_CAUSE, cause->operation, cause->blocker.element);
         writer_put_loss(writer, METRIC_DELAY, loss);
         loss = (Loss){0};
     }
     map_sorted(&reckoning->passed, &reckoning->sorted);
     for (int i = 0; i < reckoning->sorted.count; i++) {
         const MapEntry entry = reckoning->sorted.items[i];
-        writer_turn(writer, SCOPE_PASSED, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
+        writer_subject(writer, SCOPE_PASSED, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
         writer_put_loss(writer, METRIC_DELAY, *(const Loss *)entry.record);
     }
 }
@@ -186,7 +186,7 @@ static void write_decisions(Writer *writer)
             continue;
         multi_book(state, i);
         for (int value = 0; value < state->elements[i].symbol->value_count; value++) {
-            writer_turn(writer, SCOPE_DECISION, i, value);
+            writer_subject(writer, SCOPE_DECISION, i, value);
             writer_put(writer, METRIC_SHARE, state->items[i].shares[value] / writer->period);
         }
     }
@@ -202,7 +202,7 @@ static void write_units(Writer *writer)
                      stored = stored_sum(world, unit, -1);
         if (waiting + working + stored <= 0 && sums->entered <= 0)
             continue;
-        writer_turn(writer, SCOPE_UNIT, unit, 0);
+        writer_subject(writer, SCOPE_UNIT, unit, 0);
         writer_put(writer, METRIC_ENTERED, sums->entered);
         writer_put(writer, METRIC_LEFT, sums->left);
         writer_put_mean(writer, METRIC_DWELL_MEAN, waiting + working + stored, sums->left);

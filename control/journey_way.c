@@ -134,16 +134,16 @@ static bool route_way(WayFinder *finder, Way *way)
     return routes.count || routes.cut_short;
 }
 
-static int terminal_piece(const Station *station, const Terminal *terminal, const Cohort *cohort)
+static int endpoint_piece(const Station *station, const Endpoint *endpoint, const Cohort *cohort)
 {
-    const int element = terminal->here ? -1 : reference_known(station, &terminal->place, cohort->attributes);
-    return terminal->here ? cohort->piece : element < 0 ? -1 : station->elements.items[element].piece;
+    const int element = endpoint->here ? -1 : reference_known(station, &endpoint->place, cohort->attributes);
+    return endpoint->here ? cohort->piece : element < 0 ? -1 : station->elements.items[element].piece;
 }
 
 static Obstacle add_light_run(WayFinder *finder, const Variant *variant, const Cohort *cohort)
 {
-    Way way = {variant, .stand = -1, .origin = terminal_piece(finder->station, &variant->move->from, cohort),
-               .target = terminal_piece(finder->station, &variant->move->to, cohort)};
+    Way way = {variant, .stand = -1, .origin = endpoint_piece(finder->station, &variant->move->from, cohort),
+               .target = endpoint_piece(finder->station, &variant->move->to, cohort)};
     if (!route_way(finder, &way))
         return (Obstacle){OBSTACLE_ROUTE, finder->layout.pieces[way.target].element, .origin = way.origin};
     g_array_append_val(finder->ways, way);

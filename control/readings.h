@@ -17,7 +17,7 @@ typedef struct {
     double money; /* turns ticks times money per hour into money per day */
 } Writer;
 
-static inline void writer_turn(Writer *writer, FigureScope scope, int name, int detail)
+static inline void writer_subject(Writer *writer, FigureScope scope, int name, int detail)
 {
     writer->subject = figure_of(scope, name, detail, (Metric)0);
 }

@@ -30,8 +30,8 @@ const char *arrival_words(Arena *arena, const Station *station, int row)
 const char *time_words(Arena *arena, const Clock *clock, double time)
 {
     const double seconds = time * clock->unit_seconds;
-    if (seconds >= 2 * 86400 || seconds == 86400)
-        return arena_printf(arena, "%.4gd", seconds / 86400);
+    if (seconds >= 2 * DAY_SECONDS || seconds == DAY_SECONDS)
+        return arena_printf(arena, "%.4gd", seconds / DAY_SECONDS);
     if (seconds >= 2 * 3600)
         return arena_printf(arena, "%.3gh", seconds / 3600);
     return seconds >= 60 ? arena_printf(arena, "%.3gmin", seconds / 60)

@@ -10,12 +10,20 @@ typedef int64_t Tick;
 #define TICK_LIMIT ((Tick)1000000000000000)
 #define TICK_NEVER ((Tick)1 << 56)
 
+enum { DAY_SECONDS = 86400 };
+
 typedef struct {
     double unit_seconds;
     double tick;     /* in time_unit */
     double per_unit; /* ticks in one time_unit */
     Tick day;
 } Clock;
+
+/* A day in time_unit. */
+static inline double clock_day(const Clock *clock)
+{
+    return DAY_SECONDS / clock->unit_seconds;
+}
 
 /* A duration or interval in ticks: halves go up, and a negative one counts as 0. */
 static inline Tick clock_span(const Clock *clock, double time)

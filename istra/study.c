@@ -53,7 +53,7 @@ IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, c
                                IstraStudy **study, IstraMessages *messages)
 {
     const IstraOptimizePlan given = plan ? *plan : (IstraOptimizePlan){0};
-    const DescentPlan own = {.wish = {given.minimize, given.maximize, given.limits, given.target},
+    const DescentPlan own = {.goal_text = {given.minimize, given.maximize, given.limits, given.target},
                              .budget = given.budget,
                              .classic = given.classic,
                              .step = given.step == 0 ? 1 : given.step,

@@ -67,18 +67,18 @@ static void note_obstacle(const Search *search, int piece)
         hindrance_obstacle(search->hindrance, search->pieces[piece].element);
 }
 
-static int terminal_element(World *world, const Job *job, const Terminal *terminal, int position)
+static int endpoint_element(World *world, const Job *job, const Endpoint *endpoint, int position)
 {
-    if (!terminal->here)
-        return reference_resolve(world, &terminal->place, job, "track, boundary or group of them");
+    if (!endpoint->here)
+        return reference_resolve(world, &endpoint->place, job, "track, boundary or group of them");
     return position < 0 ? -1 : world->station->layout.pieces[position].element;
 }
 
-static Side side_of(const Terminal *terminal, const Job *train)
+static Side side_of(const Endpoint *endpoint, const Job *train)
 {
     const Side sides[] = {SIDE_ANY, SIDE_LEFT, SIDE_RIGHT, (Side)train->heading,
                           side_opposite((Side)train->heading)};
-    return sides[terminal->end];
+    return sides[endpoint->end];
 }
 
 Routes move_routes(World *world, const Job *train, const Move *move, int origin, int target, Side leaves)
@@ -93,14 +93,14 @@ Routes move_routes(World *world, const Job *train, const Move *move, int origin,
     return routes;
 }
 
-static int light_end(World *world, const Job *job, const Terminal *terminal, int position)
+static int light_end(World *world, const Job *job, const Endpoint *endpoint, int position)
 {
-    const int element = terminal_element(world, job, terminal, position);
+    const int element = endpoint_element(world, job, endpoint, position);
     const int piece = element < 0 ? -1 : world->state.elements[element].piece;
     if (piece < 0 || !world->station->layout.pieces[piece].built)
-        world_fail(world, terminal->place.cell.place,
+        world_fail(world, endpoint->place.cell.place,
                    "a light run joins two pieces that exist, and for %s \"%s\" is none",
-                   job_text(world, job).text, terminal->place.cell.text);
+                   job_text(world, job).text, endpoint->place.cell.text);
     return piece;
 }
 
@@ -114,7 +114,7 @@ Indices move_targets(World *world, const Job *job, const Move *move, int positio
         world_fail(world, move->to.place.cell.place,
                    "%s is nowhere, so it cannot move: give it a from in arrivals.csv",
                    job_text(world, job).text);
-    return world->state.elements[terminal_element(world, job, &move->to, position)].places;
+    return world->state.elements[endpoint_element(world, job, &move->to, position)].places;
 }
 
 /* The train that stands between this one and that end of its track. */
@@ -281,7 +281,7 @@ static SELDOM void explain_failure(const Search *search, Indices targets)
     else if (!route || (search->refused && route_is_free(search, route)))
         hindrance_blame(
             hindrance,
-            terminal_element(search->world, search->job, &search->variant->move->to, search->train->position),
+            endpoint_element(search->world, search->job, &search->variant->move->to, search->train->position),
             WHY_BUSY);
 }
 

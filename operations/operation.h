@@ -39,11 +39,11 @@ typedef struct {
     bool here;
     Reference place;
     End end; /* by which the route must meet the place */
-} Terminal;
+} Endpoint;
 
 typedef struct {
     bool light;
-    Terminal from, to; /* `from` is a light run's */
+    Endpoint from, to; /* `from` is a light run's */
     Indices via;
     Formula speed, acceleration, braking; /* absent: the settings */
 } Move;

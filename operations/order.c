@@ -54,20 +54,20 @@ static Order *post_order(Orders *orders, Post *post, Order model)
     return post->last = order;
 }
 
-void order_send(Orders *orders, World *world, int element, int value, const Carriage *carriage)
+void order_send(Orders *orders, World *world, int element, int value, const Transmission *transmission)
 {
     Post *post = &orders->posts[element];
-    const uint64_t key = stream_key(world->key ^ carriage->hash, post->sent++);
-    if (stream_uniform(stream_key(key, PURPOSE_LOSS)) < world_value(world, NULL, key, carriage->loss))
+    const uint64_t key = stream_key(world->key ^ transmission->hash, post->sent++);
+    if (stream_uniform(stream_key(key, PURPOSE_LOSS)) < world_value(world, NULL, key, transmission->loss))
         return;
     /* `none` is no value to mistake an order for. */
     const int others = world->state.elements[element].symbol->value_count - 1 - (value > 0);
     if (others &&
-        stream_uniform(stream_key(key, PURPOSE_ERROR)) < world_value(world, NULL, key, carriage->error)) {
+        stream_uniform(stream_key(key, PURPOSE_ERROR)) < world_value(world, NULL, key, transmission->error)) {
         const int wrong = 1 + (int)(stream_uniform(stream_key(key, PURPOSE_WRONG_VALUE)) * others);
         value = wrong + (value > 0 && wrong >= value);
     }
-    const Tick arrives = world->now + world_span(world, NULL, key, carriage->delay);
+    const Tick arrives = world->now + world_span(world, NULL, key, transmission->delay);
     if (arrives >= world->agenda.end)
         return;
     const Order *order = post_order(orders, post, (Order){.arrives = arrives, .value = value});

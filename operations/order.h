@@ -22,13 +22,13 @@ typedef struct {
 typedef struct {
     uint64_t hash; /* of the control */
     const Formula *delay, *loss, *error;
-} Carriage;
+} Transmission;
 
 void orders_init(Orders *orders, World *world);
 void orders_reset(Orders *orders, World *world);
 
 /* One with no delay is obeyed at once. */
-void order_send(Orders *orders, World *world, int element, int value, const Carriage *carriage);
+void order_send(Orders *orders, World *world, int element, int value, const Transmission *transmission);
 
 /* An order from outside, which is obeyed at that time whatever is sent meanwhile. */
 void order_inject(Orders *orders, World *world, Tick time, int element, int value);

@@ -109,23 +109,23 @@ static void read_transfers(Variant *variant, const Station *station, Loader *loa
     transfers_read(transfers, count, TRANSFER_DROP, station, loader, row_cell(row, "drop"));
 }
 
-static Terminal read_terminal(const Station *station, Loader *loader, Cell cell, bool light)
+static Endpoint read_endpoint(const Station *station, Loader *loader, Cell cell, bool light)
 {
     const unsigned kinds = SYMBOL_BOOLEAN | SYMBOL_BOUNDARY | SYMBOL_GROUP;
     Cell name = cell, end = cell_with(cell, "");
     if (!names_find(loader, cell, kinds))
         list_item(loader, cell, &name, &end);
-    Terminal terminal = {.here = is_word(name, "here"),
+    Endpoint endpoint = {.here = is_word(name, "here"),
                          .place = {.element = -1, .attribute = -1, .cell = name}};
     if (cell_given(end))
-        terminal.end =
-            (End)(END_LEFT + cell_choice(loader, end, terminal.here ? "left right head tail" : "left right"));
-    if (terminal.here)
-        return terminal;
-    terminal.place = read_reference(loader, name, kinds, "place");
-    if (terminal.place.element < 0)
-        return terminal;
-    const Element *element = &station->elements.items[terminal.place.element];
+        endpoint.end =
+            (End)(END_LEFT + cell_choice(loader, end, endpoint.here ? "left right head tail" : "left right"));
+    if (endpoint.here)
+        return endpoint;
+    endpoint.place = read_reference(loader, name, kinds, "place");
+    if (endpoint.place.element < 0)
+        return endpoint;
+    const Element *element = &station->elements.items[endpoint.place.element];
     if (light && element->piece < 0)
         diagnose_error(loader->diagnostics, cell.place,
                        "a light run joins two single pieces, and \"%s\" is none", name.text);
@@ -133,7 +133,7 @@ static Terminal read_terminal(const Station *station, Loader *loader, Cell cell,
         diagnose_error(loader->diagnostics, cell.place,
                        "a job can move only to a track, a boundary or a group of them, and \"%s\" is none",
                        name.text);
-    return terminal;
+    return endpoint;
 }
 
 static void read_move(Variant *variant, const Station *station, Loader *loader, const Row *row)
@@ -152,8 +152,8 @@ static void read_move(Variant *variant, const Station *station, Loader *loader, 
     move->light = list_cut(loader, cell, ">", &from, &to);
     move->from.place = (Reference){.element = -1, .attribute = -1};
     if (move->light)
-        move->from = read_terminal(station, loader, from, true);
-    move->to = read_terminal(station, loader, move->light ? to : cell, move->light);
+        move->from = read_endpoint(station, loader, from, true);
+    move->to = read_endpoint(station, loader, move->light ? to : cell, move->light);
     const List via = list_split(loader, row_cell(row, "via"));
     for (int i = 0; i < via.count; i++)
         indices_add(loader->arena, &move->via, layout_piece_named(&station->elements, loader, via.items[i]));

@@ -191,12 +191,6 @@ double archive_mean(const Archive *archive, const Candidate *candidate, int colu
     return archive_moments(archive, candidate, column, candidate->count).mean;
 }
 
-static int by_figure(const void *a, const void *b)
-{
-    const Figure first = ((const Reading *)a)->figure, second = ((const Reading *)b)->figure;
-    return (first > second) - (first < second);
-}
-
 void archive_replay(const Archive *archive, const Candidate *candidate, int columns, Sample *sample)
 {
     Reading *readings = g_new(Reading, (size_t)columns);
@@ -206,7 +200,7 @@ void archive_replay(const Archive *archive, const Candidate *candidate, int colu
         for (int i = 0; i < columns; i++)
             if (!isnan(row[1 + i]))
                 readings[outcome.count++] = (Reading){g_array_index(archive->columns, Figure, i), row[1 + i]};
-        qsort(readings, outcome.count, sizeof *readings, by_figure);
+        qsort(readings, outcome.count, sizeof *readings, reading_compare);
         sample_add(sample, trial_of(archive, sample->design, r), &outcome);
     }
     g_free(readings);

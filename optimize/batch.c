@@ -7,9 +7,9 @@
 /* Enough that one slow replication does not leave the other workers idle. */
 enum { PARCELS_FOR_EACH_HAND = 8 };
 
-void batch_init(Batch *batch, int hands)
+void batch_init(Batch *batch, int runners)
 {
-    *batch = (Batch){.hands = hands};
+    *batch = (Batch){.runners = runners};
     pthread_condattr_t monotonic;
     pthread_condattr_init(&monotonic);
     pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
@@ -46,12 +46,12 @@ bool batch_open(const Batch *batch)
 
 Parcel *batch_claim(Batch *batch, int most)
 {
-    if (!batch_open(batch) || batch->parcels_out >= PARCELS_FOR_EACH_HAND * batch->hands)
+    if (!batch_open(batch) || batch->parcels_out >= PARCELS_FOR_EACH_HAND * batch->runners)
         return NULL;
     Parcel *parcel = batch->spare ? batch->spare : g_new0(Parcel, 1);
     batch->spare = parcel->next;
     /* Parcels shrink towards the end, so that all finish together. */
-    const size_t fair_share = 1 + (batch->count - batch->claimed) / (2 * (size_t)batch->hands + 1);
+    const size_t fair_share = 1 + (batch->count - batch->claimed) / (2 * (size_t)batch->runners + 1);
     parcel->tasks = batch->tasks + batch->claimed;
     parcel->count = (int)MIN((size_t)most, fair_share);
     parcel->made = 0;

@@ -14,7 +14,7 @@ typedef struct {
     atomic_bool stopped, abandoned;
     bool closing; /* there will be no more batches */
     bool self_check;
-    int hands;   /* how many can work at once */
+    int runners; /* how many can work at once */
     int engaged; /* workers that still refer to the tasks */
 
     const Task *tasks;
@@ -24,7 +24,7 @@ typedef struct {
 } Batch;
 
 /* These two need no lock. */
-void batch_init(Batch *batch, int hands);
+void batch_init(Batch *batch, int runners);
 void batch_clear(Batch *batch);
 
 /* Whether work in hand should be dropped. It needs no lock. */

@@ -27,7 +27,7 @@ double point_excess(const Capacity *capacity, const Point *point)
         return sample ? G_MAXDOUBLE : INFINITY;
     double excess = 0;
     for (const Limit *limit = capacity->limits; limit < capacity->limits + capacity->limit_count; limit++)
-        excess += fmax(0, limit_excess(limit, tally_estimate(sample->tally, limit->figure).mean));
+        excess += fmax(0, limit_excess(limit, estimates_of(sample->estimates, limit->figure).mean));
     return excess;
 }
 

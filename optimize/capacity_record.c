@@ -9,7 +9,7 @@ static json_t *limits_at(const Capacity *capacity, const Point *point)
     const Sample *sample = point_sample(point);
     for (const Limit *limit = capacity->limits; limit < capacity->limits + capacity->limit_count; limit++)
         json_array_append_new(list, limit_summary(limit, capacity->subject.design->model,
-                                                  sample ? tally_estimate(sample->tally, limit->figure)
+                                                  sample ? estimates_of(sample->estimates, limit->figure)
                                                          : (Estimate){NAN, NAN, 0}));
     return list;
 }
@@ -32,15 +32,15 @@ static double value_half_width(const Capacity *capacity, const Point *best, cons
     const Point *first = &g_array_index(capacity->points, Point, 0);
     for (int i = 0; point_sample(beyond) && i < capacity->limit_count; i++) {
         const Limit *limit = &capacity->limits[i];
-        if (limit_excess(limit, tally_estimate(point_sample(beyond)->tally, limit->figure).mean) <= 0)
+        if (limit_excess(limit, estimates_of(point_sample(beyond)->estimates, limit->figure).mean) <= 0)
             continue;
-        const Estimate here = tally_estimate(point_sample(best)->tally, limit->figure);
+        const Estimate here = estimates_of(point_sample(best)->estimates, limit->figure);
         double half_width = NAN, nearest = INFINITY;
         for (const Point *other = first; other < first + capacity->points->len; other++) {
             const double distance = fabs(other->value - best->value);
             const double change =
                 point_sample(other)
-                    ? fabs(tally_estimate(point_sample(other)->tally, limit->figure).mean - here.mean)
+                    ? fabs(estimates_of(point_sample(other)->estimates, limit->figure).mean - here.mean)
                     : 0;
             if (change > here.half_width && distance < nearest) {
                 nearest = distance;

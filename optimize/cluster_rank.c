@@ -11,7 +11,7 @@ static const double CANCEL_POLL_SECONDS = 0.005;
 typedef struct {
     GPtrArray *models;  /* by number; NULL for one that it has not been sent */
     Design *designs[2]; /* the latest first */
-    Hand hand;
+    Runner runner;
     Parcel parcel; /* of one task */
     double polled;
     GByteArray *message, *reply, *cancellation;
@@ -19,7 +19,7 @@ typedef struct {
 
 static void forget_design(Labourer *labourer, int slot)
 {
-    hand_release(&labourer->hand);
+    runner_release(&labourer->runner);
     g_clear_pointer(&labourer->designs[slot], design_free);
 }
 
@@ -99,14 +99,14 @@ static bool perform(Labourer *labourer, Task task)
     parcel->made = 0;
     bool wanted = true;
     if (task.design)
-        while ((wanted = !is_cancelled(labourer)) && !hand_work(&labourer->hand, parcel))
+        while ((wanted = !is_cancelled(labourer)) && !runner_work(&labourer->runner, parcel))
             continue;
     else
         outcome_fail(parcel->outcomes, "a rank could not load the model: do all ranks run the same program?");
     if (wanted)
         wire_put_outcome(labourer->reply, parcel->outcomes);
     else
-        hand_release(&labourer->hand);
+        runner_release(&labourer->runner);
     parcel->tasks = NULL;
     return wanted;
 }
@@ -119,7 +119,7 @@ static void work_through_parcel(Labourer *labourer)
     WIRE_GET(&cursor, self_check);
     WIRE_GET(&cursor, count);
     if (self_check != labourer->parcel.self_check)
-        hand_release(&labourer->hand);
+        runner_release(&labourer->runner);
     labourer->parcel.self_check = self_check;
     g_byte_array_set_size(labourer->reply, 0);
     Diagnostics *told_by_rank_0 = diagnostics_new();

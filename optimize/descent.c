@@ -19,7 +19,7 @@ static void choose_warmup(Descent *descent)
     const Sample *sample = experiment_sample(pilot, 0);
     archive->spent += sample->count + sample->failed;
     if (sample->count)
-        archive->trial.warmup = warmup_choose(design, sample->trial, sample->tally);
+        archive->trial.warmup = warmup_choose(design, sample->trial, sample->estimates);
     experiment_free(pilot);
 }
 
@@ -97,13 +97,13 @@ Study *descent_new(Subject subject, Workers *workers, DescentPlan plan, bool *mi
     Search *search = &descent->search;
     search->arena = arena_new();
     search->lattice = lattice_of(search->arena, subject.design);
-    *misused = !goal_read(&search->goal, search->arena, &search->lattice, plan.wish, diagnostics) ||
+    *misused = !goal_read(&search->goal, search->arena, &search->lattice, plan.goal_text, diagnostics) ||
                !plan_is_sound(plan, subject.design, diagnostics);
     if (*misused || !goal_is_sensible(&search->goal, &search->lattice, diagnostics)) {
         release(&descent->study);
         return NULL;
     }
-    descent->plan.wish = (Wish){0};
+    descent->plan.goal_text = (GoalText){0};
     descent->plan.precision = plan.precision ? arena_text(search->arena, plan.precision) : NULL;
     descent->carry = ARENA_NEW(search->arena, double, search->lattice.count);
     search_begin(search, workers);

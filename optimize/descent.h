@@ -6,7 +6,7 @@
 #include "optimize/study.h"
 
 typedef struct {
-    Wish wish;
+    GoalText goal_text;
     int budget; /* replications in all; 0 for no limit */
     bool classic;
     double step;           /* of the classic rule */

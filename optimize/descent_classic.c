@@ -78,7 +78,7 @@ static const char *take_step(Descent *descent)
     const bool pressed = search->centre->deadlocked || (after_price && from.excess > 0);
     if (next->deadlocked > search->centre->deadlocked || !(pressed || standing_beats(to, from)))
         return "the next step did not help";
-    descent_take(descent, &descent->search, next, leap_accusation(search->arena, worst));
+    descent_take(descent, &descent->search, next, leap_culprit_words(search->arena, worst));
     return NULL;
 }
 

@@ -104,7 +104,7 @@ static bool breaks_a_limit(const Search *search, const Sample *sample)
 {
     for (int i = 1; i <= goal_limit_count(&search->goal); i++) {
         const Limit *limit = &search->goal.aims[i];
-        if (limit_excess(limit, tally_estimate(sample->tally, limit->figure).mean) > 0)
+        if (limit_excess(limit, estimates_of(sample->estimates, limit->figure).mean) > 0)
             return true;
     }
     return false;
@@ -117,7 +117,7 @@ static bool learn_from(Search *search, const Sample *sample)
     if (centre->failed || centre->deadlocked)
         return false;
     const bool random =
-        search->steady && tally_estimate(sample->tally, search->goal.aims[0].figure).half_width > 0;
+        search->steady && estimates_of(sample->estimates, search->goal.aims[0].figure).half_width > 0;
     const bool beyond = breaks_a_limit(search, sample) && search_standing(search, centre).excess == 0;
     centre->failed = sample->failed;
     centre->deadlocked = MIN(sample->deadlocked, 1);

@@ -57,7 +57,7 @@ static void add_tried(const Telling *telling, const Search *search)
 
 static Estimate estimate_of(const Sample *sample, Figure figure)
 {
-    return sample ? tally_estimate(sample->tally, figure) : (Estimate){NAN, NAN, 0};
+    return sample ? estimates_of(sample->estimates, figure) : (Estimate){NAN, NAN, 0};
 }
 
 /* The fresh seeds decide, unless they are too few to tell and all replications together keep the limit. */

@@ -66,8 +66,8 @@ Stage descent_onward(Descent *descent)
         return STAGE_LEAP;
     for (int i = 0; i < search->lattice.count; i++)
         if (axis_is_wide(&search->lattice.axes[i]))
-            search->courses[i].stride =
-                MAX(search->courses[i].stride, abs(further->levels[i] - search->centre->levels[i]) / 2);
+            search->probing[i].stride =
+                MAX(search->probing[i].stride, abs(further->levels[i] - search->centre->levels[i]) / 2);
     descent_take(descent, &descent->search, further, measured(search, further, "going on the same way"));
     descent->steps[descent->step_count - 1].onward = true;
     return STAGE_ONWARD;
@@ -104,10 +104,10 @@ Stage descent_gauge(Descent *descent)
 
 static void remember(const Search *search, const Single *single)
 {
-    Course *course = &search->courses[single->axis];
+    AxisProbes *along = &search->probing[single->axis];
     if (single->candidate->count || single->candidate->failed)
-        course->probes[single->direction > 0] =
-            (Probe){true, search->centre->levels[single->axis], course->stride,
+        along->probes[single->direction > 0] =
+            (Probe){true, search->centre->levels[single->axis], along->stride,
                     search_standing(search, search->centre), race_edge(search, single->candidate)};
 }
 
@@ -117,13 +117,13 @@ static bool shorten_strides(const Search *search)
 {
     bool shortened = false;
     for (int axis = 0; axis < search->lattice.count; axis++) {
-        Course *course = &search->courses[axis];
+        AxisProbes *along = &search->probing[axis];
         const Probe *down = search_recall(search, axis, -1), *up = search_recall(search, axis, 1);
         const bool overshoots =
             (down && down->edge.hope <= RACE_INDIFFERENCE) || (up && up->edge.hope <= RACE_INDIFFERENCE);
         const bool gaining = (down && down->edge.gain > 0) || (up && up->edge.gain > 0);
-        if (course->stride > 1 && overshoots && !gaining) {
-            course->stride = (course->stride + 1) / 2;
+        if (along->stride > 1 && overshoots && !gaining) {
+            along->stride = (along->stride + 1) / 2;
             shortened = true;
         }
     }
@@ -140,7 +140,7 @@ static const char *probe_reason(const Search *search, const Single *single)
         forecast_culprit(search->forecast, single->axis, single->candidate->levels[single->axis], false);
     if (culprit.share < 0.05)
         return result;
-    return arena_printf(search->arena, "%s; %s", leap_accusation(search->arena, culprit), result);
+    return arena_printf(search->arena, "%s; %s", leap_culprit_words(search->arena, culprit), result);
 }
 
 /* Races singles in heats, and takes the winner of the first heat that has one. */

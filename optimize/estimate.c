@@ -9,7 +9,7 @@ typedef struct {
     Moments moments;
 } Series;
 
-struct Tally {
+struct Estimates {
     int replications;
     size_t count;
     Series *series; /* by rising figure */
@@ -55,25 +55,25 @@ Estimate moments_estimate(Moments moments)
     return (Estimate){moments.mean, error > 0 ? student_quantile(n) * error : error, n};
 }
 
-Tally *tally_new(void)
+Estimates *estimates_new(void)
 {
-    return g_new0(Tally, 1);
+    return g_new0(Estimates, 1);
 }
 
-void tally_free(Tally *tally)
+void estimates_free(Estimates *estimates)
 {
-    if (!tally)
+    if (!estimates)
         return;
-    g_free(tally->series);
-    g_free(tally);
+    g_free(estimates->series);
+    g_free(estimates);
 }
 
-/* Merges in, from the far end, the `missing` figures that the tally has not seen. */
-static void admit_new_figures(Tally *tally, const Outcome *outcome, size_t missing)
+/* Merges in, from the far end, the `missing` figures that have not been seen. */
+static void admit_new_figures(Estimates *estimates, const Outcome *outcome, size_t missing)
 {
-    size_t old = tally->count, to = old + missing;
-    Series *series = tally->series = g_renew(Series, tally->series, to);
-    tally->count = to;
+    size_t old = estimates->count, to = old + missing;
+    Series *series = estimates->series = g_renew(Series, estimates->series, to);
+    estimates->count = to;
     for (size_t i = outcome->count; to > old; i--) {
         const Reading reading = outcome->readings[i - 1];
         while (old && series[old - 1].figure > reading.figure)
@@ -85,32 +85,32 @@ static void admit_new_figures(Tally *tally, const Outcome *outcome, size_t missi
     }
 }
 
-void tally_add(Tally *tally, const Outcome *outcome)
+void estimates_add(Estimates *estimates, const Outcome *outcome)
 {
     size_t at = 0, missing = 0;
     for (size_t i = 0; i < outcome->count; i++) {
         const Reading reading = outcome->readings[i];
-        while (at < tally->count && tally->series[at].figure < reading.figure)
+        while (at < estimates->count && estimates->series[at].figure < reading.figure)
             at++;
-        if (at < tally->count && tally->series[at].figure == reading.figure)
-            moments_add(&tally->series[at++].moments, reading.value);
+        if (at < estimates->count && estimates->series[at].figure == reading.figure)
+            moments_add(&estimates->series[at++].moments, reading.value);
         else
             missing++;
     }
     if (missing)
-        admit_new_figures(tally, outcome, missing);
-    tally->replications++;
+        admit_new_figures(estimates, outcome, missing);
+    estimates->replications++;
 }
 
-int tally_replications(const Tally *tally)
+int estimates_replications(const Estimates *estimates)
 {
-    return tally->replications;
+    return estimates->replications;
 }
 
-static Estimate series_estimate(const Tally *tally, Series series)
+static Estimate series_estimate(const Estimates *estimates, Series series)
 {
     const bool padded = figure_defaults_to_zero(series.figure);
-    return moments_estimate(padded ? moments_pad(series.moments, tally->replications) : series.moments);
+    return moments_estimate(padded ? moments_pad(series.moments, estimates->replications) : series.moments);
 }
 
 static int compare_figures(const void *figure, const void *series)
@@ -119,24 +119,25 @@ static int compare_figures(const void *figure, const void *series)
     return (a > b) - (a < b);
 }
 
-Estimate tally_estimate(const Tally *tally, Figure figure)
+Estimate estimates_of(const Estimates *estimates, Figure figure)
 {
-    const Series *found =
-        tally->count ? bsearch(&figure, tally->series, tally->count, sizeof(Series), compare_figures) : NULL;
-    return series_estimate(tally, found ? *found : (Series){.figure = figure});
+    const Series *found = estimates->count ? bsearch(&figure, estimates->series, estimates->count,
+                                                     sizeof(Series), compare_figures)
+                                           : NULL;
+    return series_estimate(estimates, found ? *found : (Series){.figure = figure});
 }
 
-size_t tally_count(const Tally *tally)
+size_t estimates_count(const Estimates *estimates)
 {
-    return tally->count;
+    return estimates->count;
 }
 
-Figure tally_figure(const Tally *tally, size_t index)
+Figure estimates_figure(const Estimates *estimates, size_t index)
 {
-    return tally->series[index].figure;
+    return estimates->series[index].figure;
 }
 
-Estimate tally_at(const Tally *tally, size_t index)
+Estimate estimates_at(const Estimates *estimates, size_t index)
 {
-    return series_estimate(tally, tally->series[index]);
+    return series_estimate(estimates, estimates->series[index]);
 }

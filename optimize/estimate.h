@@ -25,20 +25,20 @@ Estimate moments_estimate(Moments moments);
 Moments moments_pad(Moments moments, int count);
 
 /* Every figure of one design. Its memory does not grow with the replications. */
-typedef struct Tally Tally;
+typedef struct Estimates Estimates;
 
-Tally *tally_new(void);
-void tally_free(Tally *tally);
-void tally_add(Tally *tally, const Outcome *outcome);
-int tally_replications(const Tally *tally);
+Estimates *estimates_new(void);
+void estimates_free(Estimates *estimates);
+void estimates_add(Estimates *estimates, const Outcome *outcome);
+int estimates_replications(const Estimates *estimates);
 
 /* A replication that lacks the figure counts as figure_defaults_to_zero says. */
-Estimate tally_estimate(const Tally *tally, Figure figure);
+Estimate estimates_of(const Estimates *estimates, Figure figure);
 
 /* The figures that some replication had, evidence included, in rising order. */
-size_t tally_count(const Tally *tally);
-Figure tally_figure(const Tally *tally, size_t index);
-Estimate tally_at(const Tally *tally, size_t index);
+size_t estimates_count(const Estimates *estimates);
+Figure estimates_figure(const Estimates *estimates, size_t index);
+Estimate estimates_at(const Estimates *estimates, size_t index);
 
 /* Every figure of two designs on common random numbers. They may be of two models: figures are matched by
  * their words, letter case aside. Evidence is left out. */
@@ -56,8 +56,7 @@ typedef struct {
 Pairing *pairing_new(const Model *a, const Model *b);
 void pairing_free(Pairing *pairing);
 
-/* Give each replication of `a`, then the same one of `b`. One that never gets its partner counts for nothing.
- */
+/* Give each replication of `a`, then the same one of `b`. One with no partner counts for nothing. */
 void pairing_add_a(Pairing *pairing, const Outcome *outcome);
 void pairing_add_b(Pairing *pairing, const Outcome *outcome);
 

@@ -13,18 +13,18 @@ static const double FAINT_QUEUE = 0.01;
 typedef struct {
     Archive *archive;
     const Candidate *candidate;
-} Evidence;
+} Baseline;
 
-double evidence_figure(Evidence evidence, Figure figure);
-double evidence_of(Evidence evidence, FigureScope scope, int name, Metric metric);
-double evidence_horizon(Evidence evidence);
+double baseline_figure(Baseline baseline, Figure figure);
+double baseline_of(Baseline baseline, FigureScope scope, int name, Metric metric);
+double baseline_horizon(Baseline baseline);
 
 typedef struct {
     double amount; /* of the figure, which would go if the element kept nobody waiting */
     double rate;   /* by which it would rise for each job in the element's queue */
 } Stake;
 
-Stake evidence_stake(Evidence evidence, int element, const Bearing *bearing, Figure figure);
+Stake baseline_stake(Baseline baseline, int element, const Bearing *bearing, Figure figure);
 
 static inline double share_of(double part, double whole)
 {

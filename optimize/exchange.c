@@ -64,8 +64,7 @@ static Standing standing_with(const Market *market, const double *means, const T
     return search_standing_of(search, sum, search->centre);
 }
 
-/* The sum of the two, what the forecast knows of how they bear on each other, and room for what it does not.
- */
+/* The sum of the two, what the forecast knows of how they bear on each other, and room for the rest. */
 static double pair_promise(const Market *market, const Tested *a, const Tested *b)
 {
     const Search *search = market->search;

@@ -102,7 +102,7 @@ static bool series_failed(const Experiment *experiment, const Series *series)
 static Estimate watched(const Experiment *experiment, const Series *series, double *allowed)
 {
     const Precision precision = series->precision;
-    Estimate estimate = tally_estimate(series->samples[0]->tally, precision.figure);
+    Estimate estimate = estimates_of(series->samples[0]->estimates, precision.figure);
     double scale = fabs(estimate.mean);
     if (experiment->pairing) {
         const Contrast contrast = pairing_contrast(experiment->pairing, precision.figure);

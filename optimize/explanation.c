@@ -48,8 +48,7 @@ static void append_estimate(GString *text, double mean, double half_width)
         append_rounded(text, mean, isfinite(mean) ? CLAMP(magnitude(mean) - 3, -MOST_DECIMALS, 0) : 0, false);
         return;
     }
-    /* One digit of the half-width, or two if the first is 1 or 2; and two of a mean that stands out from it.
-     */
+    /* One digit of the half-width, two if the first is 1 or 2; and two of a mean that stands out from it. */
     int place = magnitude(half_width / 3);
     if (fabs(mean) > half_width)
         place = MIN(place, magnitude(mean) - 1);

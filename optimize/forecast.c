@@ -20,7 +20,7 @@ typedef struct {
 } Link;
 
 struct Forecast {
-    Evidence seen;
+    Baseline seen;
     const Goal *goal;
     Arena *arena;
     Reliefs *reliefs;
@@ -46,36 +46,36 @@ static void learn_link(Forecast *forecast, Link *link)
 {
     const int element = link->element;
     const double size = link->learnt.size;
-    const double delay = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY);
-    const double queue = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) /
-                         evidence_horizon(forecast->seen);
+    const double delay = baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY);
+    const double queue = baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) /
+                         baseline_horizon(forecast->seen);
     double relievable = 1;
     if (origin_of(forecast)->station.elements.items[element].kind == ELEMENT_BUNKER) {
-        relievable = share_of(evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
+        relievable = share_of(baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
         const bool admits = reliefs_bearing(forecast->reliefs, element)->admits;
-        const double highest = evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_LEVEL_MAX);
+        const double highest = baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_LEVEL_MAX);
         link->learnt =
             (Strain){.bunker = true, .size = size, .load = relievable > 0 || admits ? size : highest};
     } else {
         double starts = 0;
         EACH_INDEX (operation, reliefs_bearing(forecast->reliefs, element)->acquirers)
-            starts += evidence_of(forecast->seen, SCOPE_OPERATION, *operation, METRIC_STARTED);
+            starts += baseline_of(forecast->seen, SCOPE_OPERATION, *operation, METRIC_STARTED);
         link->learnt = strain_of_pool(
-            size, evidence_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_UTILISATION), starts, queue);
+            size, baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_UTILISATION), starts, queue);
     }
     /* A bottleneck starves what lies behind it, which then looks idle until the bottleneck is relieved. */
     const double visible = strain_queue(link->learnt);
     if (forecast->seen.candidate && forecast->seen.candidate->count == 1 &&
         link->offered > link->learnt.load && isfinite(link->offered))
         link->learnt.load = link->offered;
-    link->learnt.jobs *= origin_of(forecast)->horizon / evidence_horizon(forecast->seen);
+    link->learnt.jobs *= origin_of(forecast)->horizon / baseline_horizon(forecast->seen);
     link->strain = link->learnt;
     link->cramp = 0;
     link->queue = strain_queue(link->strain);
     const double hidden = share_of(link->queue - visible, link->queue);
     for (int i = 0; i < forecast->goal->count; i++) {
         const Stake stake =
-            evidence_stake(forecast->seen, element, reliefs_bearing(forecast->reliefs, element),
+            baseline_stake(forecast->seen, element, reliefs_bearing(forecast->reliefs, element),
                            forecast->goal->aims[i].figure);
         forecast->explained[i] += relievable * stake.amount;
         const double shown = (relievable * stake.amount + FAINT_QUEUE * stake.rate) / (visible + FAINT_QUEUE);
@@ -92,19 +92,19 @@ static void learn_starts(Forecast *forecast)
 {
     for (int i = 0; i < origin_of(forecast)->station.operations.count; i++)
         if (forecast->counted[i])
-            forecast->starts[i] = evidence_of(forecast->seen, SCOPE_OPERATION, i, METRIC_STARTED);
+            forecast->starts[i] = baseline_of(forecast->seen, SCOPE_OPERATION, i, METRIC_STARTED);
 }
 
 static void learn(Forecast *forecast)
 {
     for (int i = 0; i < forecast->goal->count; i++) {
-        forecast->certain[i] = evidence_figure(forecast->seen, forecast->goal->aims[i].figure);
+        forecast->certain[i] = baseline_figure(forecast->seen, forecast->goal->aims[i].figure);
         forecast->delays[i] = 0;
         const Metric metric = figure_parts(forecast->goal->aims[i].figure).metric;
         forecast->risks[i] =
             metric == METRIC_PRICE ? 0 : 0.5 * forecast->goal->aims[i].sign * fabs(forecast->certain[i]);
         const bool priced = metric == METRIC_OBJECTIVE || metric == METRIC_PRICE;
-        forecast->explained[i] = priced ? evidence_of(forecast->seen, SCOPE_MODEL, 0, METRIC_PRICE) : 0;
+        forecast->explained[i] = priced ? baseline_of(forecast->seen, SCOPE_MODEL, 0, METRIC_PRICE) : 0;
     }
     for (int i = 0; i < forecast->link_count; i++)
         learn_link(forecast, &forecast->links[i]);
@@ -129,7 +129,7 @@ void forecast_learn(Forecast *forecast, const Candidate *candidate)
                 link->learnt.size += effect->change;
             else if (link)
                 link->offered +=
-                    effect->change * forecast->starts[effect->operation] / evidence_horizon(forecast->seen);
+                    effect->change * forecast->starts[effect->operation] / baseline_horizon(forecast->seen);
         }
     }
     learn(forecast);
@@ -151,8 +151,8 @@ static void link_axis(Forecast *forecast, int axis, int level)
         link->element = effect->element;
         link->weights = ARENA_NEW(forecast->arena, double, forecast->goal->count);
         /* These two are for forecast_culprit. */
-        evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_DELAY_COST);
-        evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_ROOT_DELAY_COST);
+        baseline_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_DELAY_COST);
+        baseline_of(forecast->seen, SCOPE_ELEMENT, link->element, METRIC_ROOT_DELAY_COST);
     }
 }
 
@@ -206,7 +206,7 @@ double forecast_blindness(const Forecast *forecast)
 {
     double blindness = 0;
     for (int i = 0; i <= goal_limit_count(forecast->goal); i++) {
-        const double whole = evidence_figure(forecast->seen, forecast->goal->aims[i].figure);
+        const double whole = baseline_figure(forecast->seen, forecast->goal->aims[i].figure);
         blindness = fmax(blindness, share_of(fabs(whole - forecast->explained[i]), fabs(whole)));
     }
     return blindness;
@@ -237,9 +237,9 @@ static void apply(Forecast *forecast, const Relief *relief, double sign)
         const Effect *effect = &relief->effects[i];
         const double rate = effect->operation < 0
                                 ? 0
-                                : forecast->starts[effect->operation] / evidence_horizon(forecast->seen);
+                                : forecast->starts[effect->operation] / baseline_horizon(forecast->seen);
         if (effect->kind == EFFECT_COST) {
-            const double day = 86400 / origin->station.clock.unit_seconds;
+            const double day = clock_day(&origin->station.clock);
             add_money(forecast, METRIC_WORK_COST, sign * effect->change * rate * day);
             continue;
         }
@@ -311,13 +311,13 @@ const double *forecast_means(Forecast *forecast, double trust)
 static void accuse(const Forecast *forecast, const Relief *relief, Metric metric, Culprit *culprit)
 {
     const double total =
-        evidence_of(forecast->seen, SCOPE_MODEL, 0, culprit->of_cost ? METRIC_DELAY_COST : METRIC_DELAY);
+        baseline_of(forecast->seen, SCOPE_MODEL, 0, culprit->of_cost ? METRIC_DELAY_COST : METRIC_DELAY);
     for (int i = 0; i < relief->count; i++) {
         const Link *link = link_for(forecast, &relief->effects[i]);
         if (!link || link->queue >= strain_queue(link->learnt) * (1 - 1e-6))
             continue;
         const double share =
-            share_of(evidence_of(forecast->seen, SCOPE_ELEMENT, link->element, metric), total);
+            share_of(baseline_of(forecast->seen, SCOPE_ELEMENT, link->element, metric), total);
         if (share > culprit->share) {
             culprit->share = share;
             culprit->element = origin_of(forecast)->station.elements.items[link->element].name;

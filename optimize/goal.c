@@ -18,20 +18,20 @@ static bool has_prices(const Lattice *lattice)
     return false;
 }
 
-static bool read_objective(Limit *aim, Arena *arena, const Lattice *lattice, Wish wish,
+static bool read_objective(Limit *aim, Arena *arena, const Lattice *lattice, GoalText written,
                            Diagnostics *diagnostics)
 {
-    if (wish.minimize && wish.maximize) {
+    if (written.minimize && written.maximize) {
         diagnose_error(diagnostics, NOWHERE, "give --minimize or --maximize, not both");
         return false;
     }
-    if (!wish.minimize && !wish.maximize) {
-        *aim = wish.target && has_prices(lattice) ? model_aim("price", METRIC_PRICE)
-                                                  : model_aim("objective", METRIC_OBJECTIVE);
+    if (!written.minimize && !written.maximize) {
+        *aim = written.target && has_prices(lattice) ? model_aim("price", METRIC_PRICE)
+                                                     : model_aim("objective", METRIC_OBJECTIVE);
         return true;
     }
-    aim->name = arena_text(arena, wish.minimize ? wish.minimize : wish.maximize);
-    aim->sign = wish.minimize ? 1 : -1;
+    aim->name = arena_text(arena, written.minimize ? written.minimize : written.maximize);
+    aim->sign = written.minimize ? 1 : -1;
     return figure_parse(lattice->origin->model, aim->name, &aim->figure, diagnostics);
 }
 
@@ -47,18 +47,18 @@ static Limit tie_breaker(const Goal *goal)
     return model_aim("objective", METRIC_OBJECTIVE);
 }
 
-bool goal_read(Goal *goal, Arena *arena, const Lattice *lattice, Wish wish, Diagnostics *diagnostics)
+bool goal_read(Goal *goal, Arena *arena, const Lattice *lattice, GoalText written, Diagnostics *diagnostics)
 {
     const Model *model = lattice->origin->model;
     *goal = (Goal){0};
-    bool read =
-        read_objective(ARENA_PUSH(arena, Limit, goal->aims, goal->count), arena, lattice, wish, diagnostics);
-    if (wish.target) {
+    bool read = read_objective(ARENA_PUSH(arena, Limit, goal->aims, goal->count), arena, lattice, written,
+                               diagnostics);
+    if (written.target) {
         Limit *target = ARENA_PUSH(arena, Limit, goal->aims, goal->count);
         *target = model_aim("delay", METRIC_DELAY);
-        read &= study_number(model, wish.target, "--target", &target->bound, diagnostics);
+        read &= study_number(model, written.target, "--target", &target->bound, diagnostics);
     }
-    for (const char *const *text = wish.limits; text && *text; text++)
+    for (const char *const *text = written.limits; text && *text; text++)
         read &=
             limit_parse(arena, model, *text, ARENA_PUSH(arena, Limit, goal->aims, goal->count), diagnostics);
     const Limit tie = tie_breaker(goal);

@@ -10,7 +10,7 @@ typedef struct {
     const char *minimize, *maximize;
     const char *const *limits; /* NULL-terminated */
     const char *target;        /* the permissible total delay */
-} Wish;
+} GoalText;
 
 typedef struct {
     int count;   /* of aims: the objective, the limits, and a figure that breaks ties */
@@ -22,8 +22,8 @@ static inline int goal_limit_count(const Goal *goal)
     return goal->count - 2;
 }
 
-/* False, with errors, if the wish cannot be read. */
-bool goal_read(Goal *goal, Arena *arena, const Lattice *lattice, Wish wish, Diagnostics *diagnostics);
+/* False, with errors, if the text cannot be read. */
+bool goal_read(Goal *goal, Arena *arena, const Lattice *lattice, GoalText written, Diagnostics *diagnostics);
 
 /* False, with errors that say what to add to the model, if nothing can be tuned or the best design would be
  * nonsense. */

@@ -29,9 +29,9 @@ static void drop(KeptRun *kept)
     *kept = (KeptRun){0};
 }
 
-static bool begin(Hand *hand, const Task *task, bool self_check)
+static bool begin(Runner *runner, const Task *task, bool self_check)
 {
-    KeptRun *kept = hand->kept;
+    KeptRun *kept = runner->kept;
     if (kept[0].design != task->design) {
         const KeptRun older = kept[1];
         kept[1] = kept[0];
@@ -46,19 +46,19 @@ static bool begin(Hand *hand, const Task *task, bool self_check)
     }
     if (task->trial.warmup + task->trial.horizon > kept->length)
         kept->slice = FIRST_SLICE;
-    hand->began = wall_clock();
-    hand->under_way = true;
+    runner->began = wall_clock();
+    runner->under_way = true;
     run_begin(kept->run, task->trial);
     return true;
 }
 
 /* False once nothing is left but to finish. */
-static bool play_slice(Hand *hand, Trial trial)
+static bool play_slice(Runner *runner, Trial trial)
 {
-    KeptRun *kept = hand->kept;
+    KeptRun *kept = runner->kept;
     const double length = trial.warmup + trial.horizon;
     const bool known_brief = length <= kept->length && kept->seconds < SLICE_SECONDS;
-    const double reached = atomic_load_explicit(&hand->reached, memory_order_relaxed) + kept->slice;
+    const double reached = atomic_load_explicit(&runner->reached, memory_order_relaxed) + kept->slice;
     if (known_brief || reached >= 1)
         return false;
     const double began = wall_clock();
@@ -69,42 +69,42 @@ static bool play_slice(Hand *hand, Trial trial)
         kept->slice = fmin(8 * kept->slice, WIDEST_SLICE);
     else if (seconds > 4 * SLICE_SECONDS)
         kept->slice = fmax(kept->slice / 4, 1e-12);
-    atomic_store_explicit(&hand->reached, reached, memory_order_relaxed);
+    atomic_store_explicit(&runner->reached, reached, memory_order_relaxed);
     return true;
 }
 
-static void stand_down(Hand *hand)
+static void stand_down(Runner *runner)
 {
-    hand->under_way = false;
-    atomic_store_explicit(&hand->reached, 0, memory_order_relaxed);
+    runner->under_way = false;
+    atomic_store_explicit(&runner->reached, 0, memory_order_relaxed);
 }
 
-bool hand_work(Hand *hand, Parcel *parcel)
+bool runner_work(Runner *runner, Parcel *parcel)
 {
     const Task *task = &parcel->tasks[parcel->made];
     Outcome *outcome = &parcel->outcomes[parcel->made];
-    if (!hand->under_way && !begin(hand, task, parcel->self_check)) {
+    if (!runner->under_way && !begin(runner, task, parcel->self_check)) {
         outcome_fail(outcome, "out of memory: try fewer --threads");
-    } else if (play_slice(hand, task->trial)) {
+    } else if (play_slice(runner, task->trial)) {
         return false;
     } else {
-        run_finish(hand->kept->run, outcome);
-        hand->kept->seconds = wall_clock() - hand->began;
-        hand->kept->length = task->trial.warmup + task->trial.horizon;
-        stand_down(hand);
+        run_finish(runner->kept->run, outcome);
+        runner->kept->seconds = wall_clock() - runner->began;
+        runner->kept->length = task->trial.warmup + task->trial.horizon;
+        stand_down(runner);
     }
     return ++parcel->made == parcel->count;
 }
 
-int hand_appetite(const Hand *hand, double seconds)
+int runner_parcel_size(const Runner *runner, double seconds)
 {
-    const double each = fmax(hand->kept[0].seconds, hand->kept[1].seconds);
+    const double each = fmax(runner->kept[0].seconds, runner->kept[1].seconds);
     return each > 0 ? (int)fmax(1, fmin(seconds / each, PARCEL_MOST_TASKS)) : 1;
 }
 
-void hand_release(Hand *hand)
+void runner_release(Runner *runner)
 {
-    drop(&hand->kept[0]);
-    drop(&hand->kept[1]);
-    stand_down(hand);
+    drop(&runner->kept[0]);
+    drop(&runner->kept[1]);
+    stand_down(runner);
 }

@@ -34,16 +34,16 @@ typedef struct {
     bool under_way;
     double began;
     _Atomic double reached; /* the share of the present replication that is done; others may read it */
-} Hand;
+} Runner;
 
 /* Makes a slice of the parcel's next task. True once the parcel is finished. */
-bool hand_work(Hand *hand, Parcel *parcel);
+bool runner_work(Runner *runner, Parcel *parcel);
 
 /* How many tasks like its last one make a parcel that lasts `seconds`. */
-int hand_appetite(const Hand *hand, double seconds);
+int runner_parcel_size(const Runner *runner, double seconds);
 
 /* Drops its Runs, and any replication under way. */
-void hand_release(Hand *hand);
+void runner_release(Runner *runner);
 
 /* Gives the outcome a failure with this message. */
 void outcome_fail(Outcome *outcome, const char *message);

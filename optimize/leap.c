@@ -171,7 +171,7 @@ const int *leap_repair(const Search *search, const Candidate *from, int axis, do
     return forecast_levels(search->forecast);
 }
 
-const char *leap_accusation(Arena *arena, Culprit culprit)
+const char *leap_culprit_words(Arena *arena, Culprit culprit)
 {
     const char *whole = culprit.of_cost ? "delay cost" : "delay";
     if (culprit.share < 0.005)
@@ -204,7 +204,7 @@ const char *leap_reason(const Search *search, const Candidate *candidate)
             second = culprit;
         }
     }
-    g_autoptr(GString) text = g_string_new(first.element ? leap_accusation(search->arena, first) : "");
+    g_autoptr(GString) text = g_string_new(first.element ? leap_culprit_words(search->arena, first) : "");
     if (second.share >= 0.005)
         g_string_append_printf(text, " and %s %.0f%%", second.element, 100 * second.share);
     if (spares) {

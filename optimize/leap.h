@@ -15,6 +15,6 @@ const int *leap_repair(const Search *search, const Candidate *from, int axis, do
 const char *leap_reason(const Search *search, const Candidate *candidate);
 
 /* "crew causes 71% of the delay cost". */
-const char *leap_accusation(Arena *arena, Culprit culprit);
+const char *leap_culprit_words(Arena *arena, Culprit culprit);
 
 #endif

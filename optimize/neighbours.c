@@ -47,7 +47,7 @@ GArray *neighbours_single(const Search *search, bool unit)
         forecast_learn(search->forecast, search->centre);
     for (int axis = 0; axis < search->lattice.count; axis++)
         for (int direction = 1; direction >= -1; direction -= 2) {
-            const double distance = direction * (unit ? 1 : search->courses[axis].stride);
+            const double distance = direction * (unit ? 1 : search->probing[axis].stride);
             Single single = {0, axis, direction,
                              search_neighbour(search, axis, search->centre->levels[axis] + distance)};
             if (!single.candidate)

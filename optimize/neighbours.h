@@ -16,8 +16,7 @@ typedef struct {
 GArray *neighbours_single(const Search *search, bool unit);
 
 /* Values across the whole range of each axis that has no forecast, since a threshold or an offset may have
- * flats and several dips. From a centre that is unsound or breaks a limit, also points all over the lattice.
- */
+ * flats and several dips. From a centre that is unsound or breaks a limit, also scattered points. */
 GPtrArray *neighbours_far(const Search *search, bool thorough);
 
 /* Steps along two axes or more, chosen by what the singles came to: one thing for another, or two bottlenecks

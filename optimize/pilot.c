@@ -13,15 +13,15 @@ Trial experiment_first_trial(Workers *workers, const Design *design, int *spent)
     Task tasks[WARMUP_PILOT_REPLICATIONS];
     for (int i = 0; i < WARMUP_PILOT_REPLICATIONS; i++)
         tasks[i] = (Task){design, {design->seed, FIRST_PILOT_REPLICATION + i, 0, design->horizon}};
-    Tally *tally = tally_new();
+    Estimates *estimates = estimates_new();
     workers_begin(workers, tasks, WARMUP_PILOT_REPLICATIONS);
     for (const Outcome *outcome; (outcome = workers_next(workers)) && outcome->verdict != VERDICT_FAILED;)
-        tally_add(tally, outcome);
+        estimates_add(estimates, outcome);
     workers_end(workers);
-    if (tally_replications(tally))
-        trial.warmup = warmup_choose(design, tasks[0].trial, tally);
+    if (estimates_replications(estimates))
+        trial.warmup = warmup_choose(design, tasks[0].trial, estimates);
     if (spent)
-        *spent += tally_replications(tally);
-    tally_free(tally);
+        *spent += estimates_replications(estimates);
+    estimates_free(estimates);
     return trial;
 }

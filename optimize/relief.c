@@ -52,8 +52,7 @@ static void find_bearings(Reliefs *reliefs, const Station *station, Scope scope)
             reliefs->bearings[i].acquirers.count || elements->items[i].kind == ELEMENT_BUNKER;
         reliefs->bearings[i].size = awaited ? size_of(&elements->items[i]) : NAN;
     }
-    /* An element that lets jobs in makes nobody wait when it is short, so its delay does not tell its worth.
-     */
+    /* An element that lets jobs in makes nobody wait when it is short, so its delay hides its worth. */
     for (int i = 0; i < station->arrival_count; i++) {
         const FormulaBody *when = station->arrivals[i].when.body;
         for (int s = 0; when && s < when->signal_count; s++) {

@@ -27,7 +27,7 @@ Sample *sample_new(const Design *design)
     Sample *sample = g_new(Sample, 1);
     *sample = (Sample){.design = design,
                        .trial = {design->seed, 0, design->warmup, design->horizon},
-                       .tally = tally_new(),
+                       .estimates = estimates_new(),
                        .log = log};
     return sample;
 }
@@ -43,7 +43,7 @@ void sample_free(Sample *sample)
     diagnostics_free(log->warnings);
     g_hash_table_unref(log->warned_rows);
     g_free(log);
-    tally_free(sample->tally);
+    estimates_free(sample->estimates);
     g_free(sample);
 }
 
@@ -87,7 +87,7 @@ void sample_add(Sample *sample, Trial trial, const Outcome *outcome)
         keep_errors(&log->deadlock, trial, outcome->findings);
     if (outcome->findings)
         keep_warnings(log, trial, outcome->findings);
-    tally_add(sample->tally, outcome);
+    estimates_add(sample->estimates, outcome);
     sample->count++;
     const RecordReplication row = {trial.replication + 1, deadlocked,
                                    outcome_value(outcome, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE)),
@@ -157,7 +157,7 @@ void sample_diagnose(const Sample *sample, const char *command, Diagnostics *dia
         report_finding(sample, &log->deadlock, sequel, command, diagnostics);
     }
     if (sample->count) {
-        Warnings *warnings = warnings_find(sample->design, sample->trial, sample->tally);
+        Warnings *warnings = warnings_find(sample->design, sample->trial, sample->estimates);
         warnings_join(warnings, log->warnings, sample->deadlocked, diagnostics);
         warnings_free(warnings);
     }

@@ -9,7 +9,7 @@
 typedef struct {
     const Design *design;
     Trial trial; /* of the first replication added */
-    Tally *tally;
+    Estimates *estimates;
     int count, deadlocked; /* replications with figures; those of them that deadlocked */
     bool failed;           /* one gave no figures. Later ones are ignored. */
     struct SampleLog *log;

@@ -69,28 +69,29 @@ static RecordFigure figure_row(Wordbook *book, const Model *model, Figure figure
                           .replications = estimate.count};
 }
 
-static bool is_wanted(const Tally *tally, size_t index, unsigned scopes)
+static bool is_wanted(const Estimates *estimates, size_t index, unsigned scopes)
 {
-    const Figure figure = tally_figure(tally, index);
+    const Figure figure = estimates_figure(estimates, index);
     return !figure_is_evidence(figure) && (scopes >> figure_parts(figure).scope & 1);
 }
 
 static void add_figures(Arena *arena, RecordDesign *row, const Sample *sample, unsigned scopes)
 {
-    const Tally *tally = sample->tally;
+    const Estimates *estimates = sample->estimates;
     size_t count = 0;
-    for (size_t i = 0; i < tally_count(tally); i++)
-        count += is_wanted(tally, i, scopes);
+    for (size_t i = 0; i < estimates_count(estimates); i++)
+        count += is_wanted(estimates, i, scopes);
     row->figures = ARENA_NEW(arena, RecordFigure, count);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     Wordbook book = {arena, copies};
-    Warnings *warnings = warnings_find(sample->design, sample->trial, tally);
-    for (size_t i = 0; i < tally_count(tally); i++) {
-        if (!is_wanted(tally, i, scopes))
+    Warnings *warnings = warnings_find(sample->design, sample->trial, estimates);
+    for (size_t i = 0; i < estimates_count(estimates); i++) {
+        if (!is_wanted(estimates, i, scopes))
             continue;
         RecordFigure *figure = &row->figures[row->figure_count++];
-        *figure = figure_row(&book, sample->design->model, tally_figure(tally, i), tally_at(tally, i));
-        figure->drifting = warnings_mark(warnings, tally_figure(tally, i));
+        *figure = figure_row(&book, sample->design->model, estimates_figure(estimates, i),
+                             estimates_at(estimates, i));
+        figure->drifting = warnings_mark(warnings, estimates_figure(estimates, i));
     }
     warnings_free(warnings);
 }

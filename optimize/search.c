@@ -23,9 +23,9 @@ void search_begin(Search *search, Workers *workers)
         archive_column(search->archive, figure_of(SCOPE_MODEL, 0, 0, TOLD[i]));
     search->told_columns = (int)search->archive->columns->len;
     search->forecast = forecast_new(search->archive, &search->goal);
-    search->courses = ARENA_NEW(search->arena, Course, search->lattice.count);
+    search->probing = ARENA_NEW(search->arena, AxisProbes, search->lattice.count);
     for (int i = 0; i < search->lattice.count; i++)
-        search->courses[i].stride = first_stride(search, i);
+        search->probing[i].stride = first_stride(search, i);
     search->centre = archive_candidate(search->archive, search->lattice.start);
     search->spreads = ARENA_NEW(search->arena, double, search->goal.count);
     search->effort = 1;
@@ -114,9 +114,9 @@ double search_noise(const Search *search)
 
 const Probe *search_recall(const Search *search, int axis, int direction)
 {
-    const Course *course = &search->courses[axis];
-    const Probe *probe = &course->probes[direction > 0];
-    if (!probe->made || probe->level != search->centre->levels[axis] || probe->stride != course->stride)
+    const AxisProbes *along = &search->probing[axis];
+    const Probe *probe = &along->probes[direction > 0];
+    if (!probe->made || probe->level != search->centre->levels[axis] || probe->stride != along->stride)
         return NULL;
     const Standing now = search_standing(search, search->centre);
     const bool alike = (now.excess > 0) == (probe->from.excess > 0) &&

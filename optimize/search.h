@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     int stride;      /* the levels in one probe */
     Probe probes[2]; /* down, up */
-} Course;
+} AxisProbes;
 
 typedef struct {
     Arena *arena;
@@ -30,14 +30,14 @@ typedef struct {
     Goal goal;
     Archive *archive;
     Forecast *forecast;
-    int *columns;      /* of the aims, in the archive */
-    int told_columns;  /* those that a record shows */
-    Course *courses;   /* for each axis */
-    Candidate *centre; /* the best so far */
-    int effort;        /* the replications on which a candidate must beat it; it never falls */
-    bool steady;       /* nothing is random, so one replication tells all */
-    double *spreads;   /* for each aim: one replication's deviation as a share of the mean, when last seen */
-    double caution;    /* the standard errors by which a limit must be kept */
+    int *columns;        /* of the aims, in the archive */
+    int told_columns;    /* those that a record shows */
+    AxisProbes *probing; /* for each axis */
+    Candidate *centre;   /* the best so far */
+    int effort;          /* the replications on which a candidate must beat it; it never falls */
+    bool steady;         /* nothing is random, so one replication tells all */
+    double *spreads; /* for each aim: one replication's deviation as a share of the mean, when last seen */
+    double caution;  /* the standard errors by which a limit must be kept */
 } Search;
 
 /* Of a search whose arena, lattice and goal are filled in. */

@@ -1,5 +1,4 @@
-/* What compare, sweep, capacity and the descent have in common: the caller iterates, then asks for a record.
- */
+/* What compare, sweep, capacity and the descent share: the caller iterates, then asks for a record. */
 #ifndef OPTIMIZE_STUDY_H
 #define OPTIMIZE_STUDY_H
 

@@ -189,7 +189,7 @@ static Conclusion record_sweep(const Study *study, Record *record)
         failed += sample->failed;
         deadlocked += sample->deadlocked > 0;
         const double objective =
-            tally_estimate(sample->tally, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE)).mean;
+            estimates_of(sample->estimates, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE)).mean;
         if (!sample->failed && !sample->deadlocked && objective < least) {
             least = objective;
             lowest = i;

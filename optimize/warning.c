@@ -94,8 +94,8 @@ static void inquire_queues(Inquiry *inquiry)
     /* A lone flow has no figures by operation. */
     if (evidence->design->station.flow_count == 1)
         warnings->flows[0] = warnings->any_queue;
-    for (size_t i = 0; warnings->any_queue && i < tally_count(evidence->tally); i++) {
-        const FigureParts parts = figure_parts(tally_figure(evidence->tally, i));
+    for (size_t i = 0; warnings->any_queue && i < estimates_count(evidence->estimates); i++) {
+        const FigureParts parts = figure_parts(estimates_figure(evidence->estimates, i));
         if (parts.scope == SCOPE_CAUSE && warnings->operations[parts.name])
             warnings->causes[parts.detail] = true;
         if (parts.scope == SCOPE_STAGE && warnings->operations[parts.detail])
@@ -179,7 +179,7 @@ static void inquire_situations(Inquiry *inquiry)
     warning_list_close(&list);
 }
 
-Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally)
+Warnings *warnings_find(const Design *design, Trial trial, const Estimates *estimates)
 {
     const Station *station = &design->station;
     Arena *arena = arena_new();
@@ -195,9 +195,9 @@ Warnings *warnings_find(const Design *design, Trial trial, const Tally *tally)
         .bunkers = ARENA_NEW(arena, bool, station->elements.count),
         .units = ARENA_NEW(arena, bool, station->elements.unit_count),
     };
-    if (!tally_replications(tally))
+    if (!estimates_replications(estimates))
         return warnings;
-    Inquiry inquiry = {{design, trial, tally, arena_new()}, .warnings = warnings};
+    Inquiry inquiry = {{design, trial, estimates, arena_new()}, .warnings = warnings};
     inquire_queues(&inquiry);
     inquire_bunkers(&inquiry);
     /* No warm-up helps a model that never settles. */

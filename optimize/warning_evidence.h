@@ -8,7 +8,7 @@
 typedef struct {
     const Design *design;
     Trial trial;
-    const Tally *tally;
+    const Estimates *estimates;
     Arena *arena;
 } Evidence;
 
@@ -16,7 +16,7 @@ typedef struct {
 static inline Estimate evidence_of(const Evidence *evidence, FigureScope scope, int name, int detail,
                                    Metric metric)
 {
-    const Estimate estimate = tally_estimate(evidence->tally, figure_of(scope, name, detail, metric));
+    const Estimate estimate = estimates_of(evidence->estimates, figure_of(scope, name, detail, metric));
     return isnan(estimate.mean) ? (Estimate){0} : estimate;
 }
 

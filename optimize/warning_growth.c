@@ -17,7 +17,7 @@ typedef struct {
 
 static Trend trend_of(const Evidence *evidence, FigureScope scope, int name, Metric metric, double end)
 {
-    Trend trend = {.end = end, .replications = tally_replications(evidence->tally)};
+    Trend trend = {.end = end, .replications = estimates_replications(evidence->estimates)};
     for (int quarter = 0; quarter < TREND_QUARTERS; quarter++)
         trend.quarters[quarter] = evidence_of(evidence, scope, name, quarter, metric);
     trend.gain = trend.quarters[3].mean - trend.quarters[0].mean;
@@ -100,10 +100,10 @@ static void find_causes(Judge *judge)
 {
     const Evidence *evidence = judge->evidence;
     double *most = ARENA_NEW(evidence->arena, double, evidence->design->station.operations.count);
-    for (size_t i = 0; i < tally_count(evidence->tally); i++) {
-        const FigureParts parts = figure_parts(tally_figure(evidence->tally, i));
+    for (size_t i = 0; i < estimates_count(evidence->estimates); i++) {
+        const FigureParts parts = figure_parts(estimates_figure(evidence->estimates, i));
         const double delay = parts.scope == SCOPE_CAUSE && parts.metric == METRIC_DELAY
-                                 ? tally_at(evidence->tally, i).mean
+                                 ? estimates_at(evidence->estimates, i).mean
                                  : 0;
         if (delay > 0 && delay > most[parts.name]) {
             most[parts.name] = delay;
@@ -190,7 +190,7 @@ static bool waits_too_long(const Judge *judge, const Operation *operation, doubl
     const int cause = judge->verdicts[operation->index].cause;
     const double longest = evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_WAITING_LONGEST);
     const double horizon = evidence->trial.horizon,
-                 two_days = 2 * 86400 / evidence->design->station.clock.unit_seconds;
+                 two_days = 2 * clock_day(&evidence->design->station.clock);
     const bool for_nothing =
         evidence_mean(evidence, SCOPE_OPERATION, operation->index, METRIC_DELAY_COST) == 0;
     if (cause < 0 || operation->is_stand ||
@@ -241,10 +241,10 @@ static void keep_rings(const Evidence *evidence, double *stalled)
 {
     FigureParts *links = NULL;
     int link_count = 0;
-    for (size_t i = 0; i < tally_count(evidence->tally); i++) {
-        const FigureParts link = figure_parts(tally_figure(evidence->tally, i));
+    for (size_t i = 0; i < estimates_count(evidence->estimates); i++) {
+        const FigureParts link = figure_parts(estimates_figure(evidence->estimates, i));
         if (link.scope == SCOPE_PASSED && link.metric == METRIC_DELAY && link.name != link.detail &&
-            stalled[link.name] > 0 && tally_at(evidence->tally, i).mean >= stalled[link.name] / 4)
+            stalled[link.name] > 0 && estimates_at(evidence->estimates, i).mean >= stalled[link.name] / 4)
             *ARENA_PUSH(evidence->arena, FigureParts, links, link_count) = link;
     }
     const int count = evidence->design->station.elements.count;

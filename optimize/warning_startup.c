@@ -30,15 +30,10 @@ static bool has_daily_rhythm(const Station *station)
     return false;
 }
 
-static double day_of(const Station *station)
-{
-    return 86400 / station->clock.unit_seconds;
-}
-
 bool evidence_is_steady(const Evidence *evidence)
 {
     const Station *station = &evidence->design->station;
-    if (has_daily_rhythm(station) && evidence->trial.horizon < LEAST_DAYS * day_of(station))
+    if (has_daily_rhythm(station) && evidence->trial.horizon < LEAST_DAYS * clock_day(&station->clock))
         return false;
     double endless = 0, called = 0, listed = 0, at_start = 0, finished = 0;
     for (int i = 0; i < station->arrival_count; i++) {
@@ -98,8 +93,9 @@ static double warmup_of(const Evidence *evidence, int slices)
 {
     const Station *station = &evidence->design->station;
     const double time = (evidence->trial.warmup + evidence->trial.horizon) * slices / COURSE_SLICES;
-    return has_daily_rhythm(station) ? ceil(time / day_of(station) - FORMULA_EPSILON) * day_of(station) + 0.0
-                                     : time;
+    return has_daily_rhythm(station)
+               ? ceil(time / clock_day(&station->clock) - FORMULA_EPSILON) * clock_day(&station->clock) + 0.0
+               : time;
 }
 
 static bool stays_level(const Course *course)
@@ -111,9 +107,9 @@ static bool stays_level(const Course *course)
     return fabs(last - third) <= 0.2 * fabs(last - first) || fabs(last - third) <= MATERIAL_BIAS * last;
 }
 
-double warmup_choose(const Design *design, Trial pilot, const Tally *tally)
+double warmup_choose(const Design *design, Trial pilot, const Estimates *estimates)
 {
-    const Evidence evidence = {design, pilot, tally, NULL};
+    const Evidence evidence = {design, pilot, estimates, NULL};
     if (!evidence_is_steady(&evidence))
         return 0;
     const Course jobs = course_of(&evidence, METRIC_IN_SYSTEM_MEAN),
@@ -136,7 +132,7 @@ static double bias_of(const Evidence *evidence, const Course *course, double hal
     const double bias = gsl_stats_mean(course->mean + first, 1, (size_t)(COURSE_SLICES - first)) - level;
     const double swing = gsl_stats_sd(course->mean + *settled, 1, kept);
     /* With no interval to go by, only a course that is all but flat once settled can tell. */
-    const bool few = tally_replications(evidence->tally) < 3;
+    const bool few = estimates_replications(evidence->estimates) < 3;
     if (few && swing > MATERIAL_BIAS * level)
         return 0;
     const double noise = few ? 0 : gsl_stats_mean(course->half_width + *settled, 1, kept);

@@ -16,8 +16,8 @@ static const double STOP_POLL_SECONDS = 0.02;
 
 /* Aligned so that two threads write to no one cache line. */
 typedef struct {
-    _Alignas(64) Hand hand;
-    Courier *courier; /* instead of its own hand */
+    _Alignas(64) Runner runner;
+    Courier *courier; /* instead of its own runner */
     Batch *batch;
     pthread_t thread;
 } Worker;
@@ -67,7 +67,7 @@ Workers *workers_new_on_cluster(int threads)
         return workers_new(threads);
     Workers *workers = workers_new(MAX(threads, 1) + 1);
     workers->crew[1].courier = courier_new(ranks);
-    workers->batch.hands += ranks - 2;
+    workers->batch.runners += ranks - 2;
     return workers;
 }
 
@@ -98,22 +98,22 @@ void workers_self_check(Workers *workers, bool on)
 }
 
 /* Entered and left with the lock held. */
-static void work_through_batch(Batch *batch, Hand *hand)
+static void work_through_batch(Batch *batch, Runner *runner)
 {
     while (batch_open(batch)) {
-        Parcel *parcel = batch_claim(batch, hand_appetite(hand, PARCEL_SECONDS));
+        Parcel *parcel = batch_claim(batch, runner_parcel_size(runner, PARCEL_SECONDS));
         if (!parcel) {
             pthread_cond_wait(&batch->offered, &batch->lock);
             continue;
         }
         pthread_mutex_unlock(&batch->lock);
-        while (!hand_work(hand, parcel) && !batch_called_off(batch))
+        while (!runner_work(runner, parcel) && !batch_called_off(batch))
             continue;
         pthread_mutex_lock(&batch->lock);
         batch_return(batch, parcel);
     }
     pthread_mutex_unlock(&batch->lock);
-    hand_release(hand);
+    runner_release(runner);
     pthread_mutex_lock(&batch->lock);
 }
 
@@ -131,7 +131,7 @@ static void *serve(void *argument)
         if (worker->courier)
             courier_work(worker->courier, batch);
         else
-            work_through_batch(batch, &worker->hand);
+            work_through_batch(batch, &worker->runner);
         batch->engaged--;
         pthread_cond_signal(&batch->returned);
     }
@@ -198,7 +198,7 @@ bool workers_wait(Workers *workers, double seconds)
     if (has_unread(workers))
         return true;
     Batch *batch = &workers->batch;
-    Hand *hand = &workers->crew[0].hand;
+    Runner *runner = &workers->crew[0].runner;
     const double deadline = wall_clock() + seconds;
     pthread_mutex_lock(&batch->lock);
     bool ready;
@@ -207,7 +207,7 @@ bool workers_wait(Workers *workers, double seconds)
         if (left <= 0)
             break;
         if (!workers->own)
-            workers->own = batch_claim(batch, hand_appetite(hand, PARCEL_SECONDS));
+            workers->own = batch_claim(batch, runner_parcel_size(runner, PARCEL_SECONDS));
         if (!workers->own) {
             batch_wait(batch, &batch->returned, fmin(left, STOP_POLL_SECONDS));
             continue;
@@ -215,8 +215,8 @@ bool workers_wait(Workers *workers, double seconds)
         pthread_mutex_unlock(&batch->lock);
         bool finished;
         do
-            finished = hand_work(hand, workers->own);
-        while (!finished && !hand->under_way && !batch_called_off(batch));
+            finished = runner_work(runner, workers->own);
+        while (!finished && !runner->under_way && !batch_called_off(batch));
         pthread_mutex_lock(&batch->lock);
         if (finished || batch_called_off(batch)) {
             batch_return(batch, workers->own);
@@ -243,7 +243,7 @@ double workers_ahead(const Workers *workers)
         ahead += parcel->returned ? parcel->made : 0;
     pthread_mutex_unlock(&batch->lock);
     for (int i = 0; i < workers->started; i++)
-        ahead += atomic_load_explicit(&workers->crew[i].hand.reached, memory_order_relaxed);
+        ahead += atomic_load_explicit(&workers->crew[i].runner.reached, memory_order_relaxed);
     return ahead;
 }
 
@@ -260,7 +260,7 @@ void workers_end(Workers *workers)
         batch_recycle(batch);
     batch->count = batch->claimed = 0;
     pthread_mutex_unlock(&batch->lock);
-    hand_release(&workers->crew[0].hand);
+    runner_release(&workers->crew[0].runner);
     workers->own = workers->reading = NULL;
 }
 

@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct Workers Workers;
 
-/* `threads` includes the caller's; 0 means all cores. They start when first needed, and last until the end.
- */
+/* `threads` includes the caller's; 0 means all cores. They start when first needed, and last to the end. */
 Workers *workers_new(int threads);
 
 /* The same, joined by the other ranks of the MPI job if there are any; 0 threads then means one. Only one

@@ -22,7 +22,7 @@ static void test_student_interval_by_hand(void **state)
 }
 
 /* Random subsets of figures, against one plain series for each. */
-static void test_tally_agrees_with_plain_series(void **state)
+static void test_estimates_agree_with_plain_series(void **state)
 {
     (void)state;
     enum { FIGURES = 60 };
@@ -32,7 +32,7 @@ static void test_tally_agrees_with_plain_series(void **state)
         figures[i] = i < FIGURES / 2 ? figure_of(SCOPE_OPERATION, i, 0, METRIC_WAIT_MEAN)
                                      : figure_of(SCOPE_CAUSE, 0, i, METRIC_DELAY);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
-    Tally *tally = tally_new();
+    Estimates *estimates = estimates_new();
     for (int replication = 0; replication < 40; replication++) {
         Reading readings[FIGURES];
         Outcome outcome = {.readings = readings};
@@ -43,19 +43,19 @@ static void test_tally_agrees_with_plain_series(void **state)
                 readings[outcome.count++] = (Reading){figures[i], value};
             moments_add(&plain[i], present ? value : i < FIGURES / 2 ? NAN : 0);
         }
-        tally_add(tally, &outcome);
+        estimates_add(estimates, &outcome);
     }
     for (int i = 0; i < FIGURES; i++) {
-        const Estimate got = tally_estimate(tally, figures[i]), wanted = moments_estimate(plain[i]);
+        const Estimate got = estimates_of(estimates, figures[i]), wanted = moments_estimate(plain[i]);
         assert_int_equal(got.count, wanted.count);
         if (wanted.count > 1) {
             assert_near(got.mean, wanted.mean, 1e-12);
             assert_near(got.half_width, wanted.half_width, 1e-12);
         }
     }
-    for (size_t i = 1; i < tally_count(tally); i++)
-        assert_true(tally_figure(tally, i - 1) < tally_figure(tally, i));
-    tally_free(tally);
+    for (size_t i = 1; i < estimates_count(estimates); i++)
+        assert_true(estimates_figure(estimates, i - 1) < estimates_figure(estimates, i));
+    estimates_free(estimates);
 }
 
 static void test_pairing_matches_figures_by_their_words(void **state)
@@ -149,7 +149,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_student_interval_by_hand),
-        cmocka_unit_test(test_tally_agrees_with_plain_series),
+        cmocka_unit_test(test_estimates_agree_with_plain_series),
         folder_test(test_pairing_matches_figures_by_their_words),
         cmocka_unit_test(test_estimates_show_the_digits_that_they_support),
         cmocka_unit_test(test_chain_runs_from_the_symptom_to_the_root),

@@ -123,7 +123,7 @@ static void test_intervals_cover_the_true_wait(void **state)
     int covering = 0;
     for (int i = 0; i < 400; i++) {
         Experiment *experiment = carry_out(workers, &design, 1, (ExperimentPlan){.first = 5 * i});
-        const Estimate wait = tally_estimate(experiment_sample(experiment, 0)->tally, WAIT);
+        const Estimate wait = estimates_of(experiment_sample(experiment, 0)->estimates, WAIT);
         covering += fabs(wait.mean - 5) <= wait.half_width;
         experiment_free(experiment);
     }
@@ -142,14 +142,14 @@ static void test_precision_adds_whole_batches_until_it_is_met(void **state)
         Workers *workers = workers_new(1 + 3 * i);
         Experiment *experiment =
             carry_out(workers, &design, 1, (ExperimentPlan){.precision = "serve.wait_mean=5%"});
-        const Estimate wait = tally_estimate(experiment_sample(experiment, 0)->tally, WAIT);
+        const Estimate wait = estimates_of(experiment_sample(experiment, 0)->estimates, WAIT);
         needed[i] = wait.count;
         assert_true(wait.half_width <= 0.05 * wait.mean);
         assert_int_equal((wait.count - design->replications) % PRECISION_BATCH, 0);
         experiment_free(experiment);
         experiment =
             carry_out(workers, &design, 1, (ExperimentPlan){.replications = wait.count - PRECISION_BATCH});
-        const Estimate before = tally_estimate(experiment_sample(experiment, 0)->tally, WAIT);
+        const Estimate before = estimates_of(experiment_sample(experiment, 0)->estimates, WAIT);
         assert_true(before.half_width > 0.05 * before.mean);
         experiment_free(experiment);
         workers_free(workers);

@@ -6,19 +6,19 @@
 #define CREW "element\ncrew\n"
 #define WORK(duration) "operation,duration,use\nwork," duration ",crew\n"
 
-static Tally *replicate(const Design *design, Trial trial)
+static Estimates *replicate(const Design *design, Trial trial)
 {
     Run *run = run_new(design);
-    Tally *tally = tally_new();
+    Estimates *estimates = estimates_new();
     Outcome outcome = {0};
     for (; trial.replication < design->replications; trial.replication++) {
         run_begin(run, trial);
         run_finish(run, &outcome);
-        tally_add(tally, &outcome);
+        estimates_add(estimates, &outcome);
     }
     outcome_clear(&outcome);
     run_free(run);
-    return tally;
+    return estimates;
 }
 
 /* Gives whether the first operation's mean wait is marked. */
@@ -26,8 +26,8 @@ static bool expect(const char *expected, Tables tables)
 {
     Design *design = tables_design(tables);
     const Trial trial = {design->seed, 0, design->warmup, design->horizon};
-    Tally *tally = replicate(design, trial);
-    Warnings *warnings = warnings_find(design, trial, tally);
+    Estimates *estimates = replicate(design, trial);
+    Warnings *warnings = warnings_find(design, trial, estimates);
     Diagnostics *diagnostics = diagnostics_new();
     warnings_join(warnings, NULL, false, diagnostics);
     assert_diagnostics(diagnostics, expected);
@@ -37,7 +37,7 @@ static bool expect(const char *expected, Tables tables)
     assert_false(warnings_mark(warnings, figure_of(SCOPE_OPERATION, 0, 0, METRIC_DURATION_MEAN)));
     diagnostics_free(diagnostics);
     warnings_free(warnings);
-    tally_free(tally);
+    estimates_free(estimates);
     tables_design_free(design);
     return marked;
 }
@@ -46,9 +46,9 @@ static double warmup_for(Tables tables)
 {
     Design *design = tables_design(tables);
     const Trial pilot = {design->seed, 0, 0, design->horizon};
-    Tally *tally = replicate(design, pilot);
-    const double warmup = warmup_choose(design, pilot, tally);
-    tally_free(tally);
+    Estimates *estimates = replicate(design, pilot);
+    const double warmup = warmup_choose(design, pilot, estimates);
+    estimates_free(estimates);
     tables_design_free(design);
     return warmup;
 }
