@@ -10,7 +10,8 @@
 #include <signal.h>
 #include <sys/resource.h>
 
-static const double PARCEL_SECONDS = 0.0005;
+/* The parcels that may be out must last the others through a time slice that one thread loses. */
+static const double PARCEL_SECONDS = 0.004;
 /* A signal handler cannot wake a condition, so the caller looks at the stop flag this often. */
 static const double STOP_POLL_SECONDS = 0.02;
 
