@@ -31,7 +31,7 @@ static void write_feed(Folder *folder)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(FEED); i++) {
         g_autofree char *name = g_strconcat("feed/", FEED[i][0], NULL);
-        replace_file(folder, name, FEED[i][1]);
+        folder_write(folder, name, FEED[i][1]);
     }
 }
 
@@ -78,9 +78,9 @@ static void a_zip_may_hold_a_folder(void **state)
 static void headways_repeat_a_trip_and_empty_times_are_estimated(void **state)
 {
     write_feed(*state);
-    replace_file(*state, "feed/frequencies.txt",
+    folder_write(*state, "feed/frequencies.txt",
                  "trip_id,start_time,end_time,headway_secs\nday,8:00:00,9:00:00,1200\n");
-    replace_file(*state, "feed/stop_times.txt",
+    folder_write(*state, "feed/stop_times.txt",
                  STOP_TIMES "day,1,W,0:00:00,0:00:00,0\nday,2,C1,,,1\nday,3,E,0:20:00,0:20:00,4\n"
                             "night,1,E,23:50:00,23:50:00\nnight,2,C2,,\nnight,3,W,00:30:00,00:30:00\n");
     const char *arrivals = arrivals_of(*state, "Central", "2030-01-07", 4);
@@ -92,9 +92,9 @@ static void headways_repeat_a_trip_and_empty_times_are_estimated(void **state)
 static void a_block_turns_round_on_its_platform(void **state)
 {
     write_feed(*state);
-    replace_file(*state, "feed/trips.txt",
+    folder_write(*state, "feed/trips.txt",
                  TRIPS "a,week,r,x\nb,week,r,x\nc,week,r,x\nd,week,r,x\nother,week,r,y\n");
-    replace_file(*state, "feed/stop_times.txt",
+    folder_write(*state, "feed/stop_times.txt",
                  STOP_TIMES "a,1,W,6:00:00,\na,2,C1,6:20:00,\nb,1,C1,6:35:00,\nb,2,W,6:55:00,\n"
                             "c,1,W,7:00:00,\nc,2,C1,7:20:00,\nd,1,C1,16:00:00,\nd,2,W,16:20:00,\n"
                             "other,1,C1,6:30:00,\nother,2,E,6:50:00,\n");
@@ -107,11 +107,11 @@ static void a_block_turns_round_on_its_platform(void **state)
 static void any_names_give_a_sound_model(void **state)
 {
     write_feed(*state);
-    replace_file(*state, "feed/stops.txt",
+    folder_write(*state, "feed/stops.txt",
                  "stop_id,stop_name,platform_code\nC1,<b>`X,\"a; (b), for [c]\"\nC2,<b>`X,A B for "
                  "C\nCB,<b>`X,#\xff\n");
-    replace_file(*state, "feed/routes.txt", "route_id,route_short_name\nr,=1+1\nb,#1 1\n");
-    replace_file(*state, "feed/trips.txt", TRIPS "day,week,r,,0,=cmd()\nnight,week,r,,1,\nbus,week,b,,0,\n");
+    folder_write(*state, "feed/routes.txt", "route_id,route_short_name\nr,=1+1\nb,#1 1\n");
+    folder_write(*state, "feed/trips.txt", TRIPS "day,week,r,,0,=cmd()\nnight,week,r,,1,\nbus,week,b,,0,\n");
     const char *arrivals = arrivals_of(*state, "<b>`X", "2030-01-07", 3);
     assert_contains(arrivals, "line 1_1,stop at platform a_b_for_c,6:10,\u00a0=cmd(),");
     assert_contains(arrivals, "line 1_1_2,stop at platform unnamed,");
@@ -129,19 +129,19 @@ static void mistakes_name_their_cause(void **state)
     assert_not_imported(folder, import(folder, "Centrel", "2030-01-07"), 1, "did you mean \"Central\"");
     assert_not_imported(folder, import(folder, "Central", "2030-02-30"), 2, "YYYY-MM-DD");
     assert_not_imported(folder, folder_run(folder, "import gtfs feed model"), 2, "--stop");
-    replace_file(folder, "feed/stops.txt",
+    folder_write(folder, "feed/stops.txt",
                  "stop_id,stop_name,stop_lat,stop_lon\nW,Newton,50,9\nE,Newton,50,11\n");
     assert_not_imported(folder, import(folder, "Newton", "2030-01-07"), 1,
                         "\"W\" (at 50.0000, 9.0000) or \"E\"");
-    replace_file(folder, "feed/stop_times.txt", STOP_TIMES "day,1,W,6:00:00,\nday,2,E,6.30,\n");
+    folder_write(folder, "feed/stop_times.txt", STOP_TIMES "day,1,W,6:00:00,\nday,2,E,6.30,\n");
     assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1,
                         "stop_times.txt:3: arrival_time: \"6.30\"");
-    replace_file(folder, "feed/trips.txt", TRIPS "day,week,r,,0,\"101\nnight,week,r,,1,\n");
+    folder_write(folder, "feed/trips.txt", TRIPS "day,week,r,,0,\"101\nnight,week,r,,1,\n");
     assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1,
                         "trips.txt:2: a quotation mark is not closed");
-    replace_file(folder, "feed/trips.txt", "trip_id,route_id\n");
+    folder_write(folder, "feed/trips.txt", "trip_id,route_id\n");
     assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1, "has no column \"service_id\"");
-    replace_file(folder, "feed/trips.txt", "");
+    folder_write(folder, "feed/trips.txt", "");
     assert_not_imported(folder, import(folder, "W", "2030-01-07"), 1, "has no trips.txt, or an empty one");
 }
 

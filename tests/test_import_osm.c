@@ -31,7 +31,7 @@
 
 static Finished import(Folder *folder, const char *map, const char *options)
 {
-    replace_file(folder, "map", map);
+    folder_write(folder, "map", map);
     return folder_run(folder, "import osm map model %s", options);
 }
 
@@ -41,7 +41,7 @@ static const char *layout_of(Folder *folder, const char *map, const char *option
     g_autofree char *text = g_strconcat(map, options, NULL);
     g_autofree char *model = g_compute_checksum_for_string(G_CHECKSUM_MD5, text, -1);
     g_autofree char *layout = g_strconcat(model, "/layout.csv", NULL);
-    replace_file(folder, "map", map);
+    folder_write(folder, "map", map);
     assert_string_equal(folder_run(folder, "import osm map %s %s", model, options).err, "");
     assert_true(imported_trains(folder, model) > 0);
     return folder_read(folder, layout);

@@ -2,14 +2,11 @@
 
 #include "tests/support/test.h"
 
-#include <glib/gstdio.h>
-
 void answer_model(Folder *folder, const char *name, const char *tables)
 {
     g_auto(GStrv) parts = g_regex_split_simple("^\\[(\\w+)\\]\n", tables, G_REGEX_MULTILINE, 0);
     for (char **part = parts + 1; part[0] && part[1]; part += 2) {
         g_autofree char *file = g_strdup_printf("%s/%s.csv", name, part[0]);
-        g_remove(folder_path(folder, file));
         folder_write(folder, file, part[1]);
     }
 }

@@ -81,6 +81,7 @@ void folder_write_bytes(Folder *folder, const char *name, const void *bytes, lon
 {
     const char *path = folder_path(folder, name);
     g_mkdir_with_parents(keep(folder, g_path_get_dirname(path)), 0700);
+    g_remove(path); /* replacing a file would wait for the disk */
     if (!g_file_set_contents(path, bytes, size, NULL))
         fail_msg("cannot write %s", name);
 }

@@ -20,7 +20,7 @@ const char *folder_path(Folder *folder, const char *name);
 bool folder_has(Folder *folder, const char *name);
 const char *folder_read(Folder *folder, const char *name);
 
-/* Makes the sub-folders that `name` needs. */
+/* Replaces any earlier file, and makes the sub-folders that `name` needs. */
 void folder_write(Folder *folder, const char *name, const char *text);
 void folder_write_bytes(Folder *folder, const char *name, const void *bytes, long size);
 

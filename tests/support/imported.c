@@ -1,6 +1,6 @@
 #include "tests/support/imported.h"
 
-#include <glib/gstdio.h>
+#include <glib.h>
 
 #include "tests/support/test.h"
 
@@ -32,12 +32,6 @@ void assert_not_imported(Folder *folder, Finished outcome, int status, const cha
     assert_contains(outcome.err, message);
     assert_int_equal(outcome.status, status);
     assert_false(folder_has(folder, "model"));
-}
-
-void replace_file(Folder *folder, const char *name, const char *text)
-{
-    g_remove(folder_path(folder, name));
-    folder_write(folder, name, text);
 }
 
 const char *real_data(Folder *folder, const char *name)

@@ -11,9 +11,6 @@ int imported_trains(Folder *folder, const char *model);
 /* Fails unless the command failed with this status and message, and left no folder `model`. */
 void assert_not_imported(Folder *folder, Finished outcome, int status, const char *message);
 
-/* Writes a file in place of any earlier one of that name. */
-void replace_file(Folder *folder, const char *name, const char *text);
-
 /* The absolute path of a file in ../shared/data, or NULL, with a message, if it is not there. */
 const char *real_data(Folder *folder, const char *name);
 
