@@ -73,7 +73,7 @@ static void read_settings(Loader *loader, Cell cells[SETTING_COUNT])
 void settings_find(Model *model, Loader *loader, Cell cells[SETTING_COUNT])
 {
     static const char *const UNITS[] = {"min", "s", "h", "d"};
-    static const double SECONDS[] = {60, 1, 3600, 86400};
+    static const double SECONDS[] = {60, 1, 3600, DAY_SECONDS};
     for (int setting = 0; setting < SETTING_COUNT; setting++)
         cells[setting] =
             (Cell){.text = SETTINGS[setting].otherwise, .place = {"settings.csv", 0, SETTINGS[setting].name}};

@@ -51,3 +51,11 @@ int record_find_role(const Record *record, const char *role)
         design--;
     return design;
 }
+
+int record_deadlocked(const RecordDesign *design)
+{
+    int count = 0;
+    for (int i = 0; i < design->replication_count; i++)
+        count += design->replications[i].deadlocked;
+    return count;
+}

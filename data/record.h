@@ -85,6 +85,9 @@ void record_free(Record *record);
 const RecordFigure *record_figure(const RecordDesign *design, const char *scope, const char *name,
                                   const char *detail, const char *metric);
 
+/* How many of its replications deadlocked. */
+int record_deadlocked(const RecordDesign *design);
+
 /* The number of the last design with this role, or -1. */
 int record_find_role(const Record *record, const char *role);
 

@@ -37,7 +37,8 @@ char *summary_phrase(const json_t *object, const char *key, const char *unit)
     return istra_format_estimate(summary_value(object, key), summary_value(object, "half_width"), unit);
 }
 
-char *limit_phrase(const json_t *limit)
+/* "depart.late_share is 3 ± 1% (at most 5%)". Free with g_free. */
+static char *limit_phrase(const json_t *limit)
 {
     const char *unit = summary_text(limit, "unit");
     g_autofree char *mean = summary_phrase(limit, "mean", unit);

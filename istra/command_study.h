@@ -20,9 +20,6 @@ const char *summary_text(const json_t *object, const char *key);
 /* An estimate in words, its half-width under "half_width". Free with istra_free. */
 char *summary_phrase(const json_t *object, const char *key, const char *unit);
 
-/* "depart.late_share is 3 ± 1% (at most 5%)". Free with g_free. */
-char *limit_phrase(const json_t *limit);
-
 void print_answer_csv(const IstraResult *result);
 void print_limits(const json_t *summary);
 void print_notes(const json_t *summary);

@@ -15,7 +15,7 @@ typedef struct {
     const Design *design;
     const Workers *workers;
     Diagnostics *diagnostics;
-} Commission;
+} Request;
 
 /* The design that answers the study's question; of a sweep, that with the lowest objective. */
 static int usual_design(const Record *record)
@@ -35,15 +35,15 @@ static int usual_design(const Record *record)
 }
 
 /* NaN, with an error, if the text is no time. */
-static double read_time(const Commission *commission, const char *option, const char *text, double otherwise)
+static double read_time(const Request *request, const char *option, const char *text, double otherwise)
 {
     if (!text)
         return otherwise;
     const Place place = {.column = option};
     Loader loader = {.arena = arena_new(),
-                     .diagnostics = commission->diagnostics,
+                     .diagnostics = request->diagnostics,
                      .names = names_new(),
-                     .unit_seconds = commission->design->station.clock.unit_seconds};
+                     .unit_seconds = request->design->station.clock.unit_seconds};
     g_autofree char *valid = g_strstrip(g_utf8_make_valid(text, -1));
     if (!*valid)
         diagnose_error(loader.diagnostics, place, "give a time, such as 2d or 6:30");
@@ -54,10 +54,10 @@ static double read_time(const Commission *commission, const char *option, const 
     return time;
 }
 
-static bool choose_replication(const Commission *commission, Trial *trial)
+static bool choose_replication(const Request *request, Trial *trial)
 {
-    const RecordDesign *stored = &commission->record->designs[commission->shown];
-    const int wanted = commission->plan.replication;
+    const RecordDesign *stored = &request->record->designs[request->shown];
+    const int wanted = request->plan.replication;
     *trial = result_trial(stored);
     for (int i = 0; i < stored->replication_count; i++) {
         if (wanted ? stored->replications[i].number == wanted : stored->replications[i].deadlocked) {
@@ -66,55 +66,55 @@ static bool choose_replication(const Commission *commission, Trial *trial)
         }
     }
     if (wanted)
-        diagnose_error(commission->diagnostics, NOWHERE, "no replication %d: the experiment made %d to %d",
+        diagnose_error(request->diagnostics, NOWHERE, "no replication %d: the experiment made %d to %d",
                        wanted, stored->replications[0].number,
                        stored->replications[stored->replication_count - 1].number);
     return !wanted;
 }
 
-static bool choose_excerpt(const Commission *commission, Excerpt *excerpt)
+static bool choose_excerpt(const Request *request, Excerpt *excerpt)
 {
-    if (!choose_replication(commission, &excerpt->trial))
+    if (!choose_replication(request, &excerpt->trial))
         return false;
     const double warmup = excerpt->trial.warmup, end = warmup + excerpt->trial.horizon;
-    const double to = read_time(commission, "to", commission->plan.to, end);
-    excerpt->from = read_time(commission, "from", commission->plan.from, to > warmup ? warmup : 0);
+    const double to = read_time(request, "to", request->plan.to, end);
+    excerpt->from = read_time(request, "from", request->plan.from, to > warmup ? warmup : 0);
     excerpt->to = fmin(to, end);
-    excerpt->insists = commission->plan.to != NULL;
+    excerpt->insists = request->plan.to != NULL;
     if (isnan(to) || isnan(excerpt->from))
         return false;
     if (excerpt->from >= 0 && excerpt->from < excerpt->to)
         return true;
-    const char *unit = commission->design->model->time_unit;
-    diagnose_error(commission->diagnostics, NOWHERE,
+    const char *unit = request->design->model->time_unit;
+    diagnose_error(request->diagnostics, NOWHERE,
                    "nothing lies between %.10g and %.10g %s: the run goes from 0 to %.10g %s", excerpt->from,
                    to, unit, end, unit);
     return false;
 }
 
-static IstraStatus add_simulated(const Commission *commission, json_t *data)
+static IstraStatus add_simulated(const Request *request, json_t *data)
 {
-    const RecordDesign *stored = &commission->record->designs[commission->shown];
+    const RecordDesign *stored = &request->record->designs[request->shown];
     if (stored->failed || !stored->replication_count)
         return ISTRA_OK;
     Excerpt excerpt;
-    if (!choose_excerpt(commission, &excerpt))
+    if (!choose_excerpt(request, &excerpt))
         return ISTRA_MISUSED;
     const double asked = excerpt.to;
-    const Workers *workers = commission->workers;
+    const Workers *workers = request->workers;
     /* Jansson refuses a NULL value. */
-    if (json_object_set_new(data, "history", history_json(commission->design, &excerpt, workers)) != 0 ||
+    if (json_object_set_new(data, "history", history_json(request->design, &excerpt, workers)) != 0 ||
         json_object_set_new(data, "course",
-                            course_json(commission->design, stored, result_trial(stored), workers)) != 0) {
+                            course_json(request->design, stored, result_trial(stored), workers)) != 0) {
         if (workers && workers_stopped(workers))
             return ISTRA_OK;
-        diagnose_error(commission->diagnostics, NOWHERE, "not enough memory to replay the experiment");
+        diagnose_error(request->diagnostics, NOWHERE, "not enough memory to replay the experiment");
         return ISTRA_FAILED;
     }
     if (excerpt.insists && excerpt.to < asked)
-        diagnose_warning(commission->diagnostics, NOWHERE,
+        diagnose_warning(request->diagnostics, NOWHERE,
                          "the plan-chart ends at %.10g %s: a page can hold no more. Make another from there.",
-                         excerpt.to, commission->design->model->time_unit);
+                         excerpt.to, request->design->model->time_unit);
     return ISTRA_OK;
 }
 
@@ -122,26 +122,26 @@ IstraStatus istra_report_write(const IstraResult *result, const IstraReportPlan 
                                const IstraWorkers *workers, IstraMessages *messages)
 {
     const Record *record = result->record;
-    Commission commission = {.record = record,
-                             .plan = plan ? *plan : (IstraReportPlan){0},
-                             .workers = workers ? workers->workers : NULL,
-                             .diagnostics = messages->diagnostics};
-    commission.shown = commission.plan.design ? commission.plan.design - 1 : usual_design(record);
-    if (commission.shown < 0 || commission.shown >= record->design_count) {
-        diagnose_error(commission.diagnostics, NOWHERE, "no design %d: the experiment has %d",
-                       commission.shown + 1, record->design_count);
+    Request request = {.record = record,
+                       .plan = plan ? *plan : (IstraReportPlan){0},
+                       .workers = workers ? workers->workers : NULL,
+                       .diagnostics = messages->diagnostics};
+    request.shown = request.plan.design ? request.plan.design - 1 : usual_design(record);
+    if (request.shown < 0 || request.shown >= record->design_count) {
+        diagnose_error(request.diagnostics, NOWHERE, "no design %d: the experiment has %d", request.shown + 1,
+                       record->design_count);
         return ISTRA_MISUSED;
     }
-    IstraModel *model = result_model(record, commission.shown, commission.diagnostics);
+    IstraModel *model = result_model(record, request.shown, request.diagnostics);
     if (!model)
         return ISTRA_FAILED;
-    commission.design = model->design;
+    request.design = model->design;
     json_t *data =
-        json_pack("{ss so so}", "version", istra_version(), "findings",
-                  findings_json(record, commission.shown), "inventory", inventory_json(model->design));
-    json_object_set_new(data, "title", sheet_text(commission.plan.title));
-    IstraStatus status = add_simulated(&commission, data);
-    if (status == ISTRA_OK && !page_write(data, file, commission.diagnostics))
+        json_pack("{ss so so}", "version", istra_version(), "findings", findings_json(record, request.shown),
+                  "inventory", inventory_json(model->design));
+    json_object_set_new(data, "title", page_string(request.plan.title));
+    IstraStatus status = add_simulated(&request, data);
+    if (status == ISTRA_OK && !page_write(data, file, request.diagnostics))
         status = ISTRA_FAILED;
     json_decref(data);
     istra_model_free(model);

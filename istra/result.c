@@ -1,7 +1,6 @@
 #include "istra/api.h"
 
 #include "data/shell.h"
-#include "data/store.h"
 #include "data/text.h"
 #include "optimize/explanation.h"
 
@@ -92,9 +91,6 @@ IstraDesign istra_result_design(const IstraResult *result, int design)
     if (!row->role)
         return (IstraDesign){0};
     const RecordModel *model = &result->record->models[row->model];
-    int deadlocked = 0;
-    for (int i = 0; i < row->replication_count; i++)
-        deadlocked += row->replications[i].deadlocked;
     return (IstraDesign){.model = model->name,
                          .role = row->role,
                          .time_unit = model->time_unit,
@@ -102,7 +98,7 @@ IstraDesign istra_result_design(const IstraResult *result, int design)
                          .warmup = row->warmup,
                          .horizon = row->horizon,
                          .replications = row->replication_count,
-                         .deadlocked = deadlocked,
+                         .deadlocked = record_deadlocked(row),
                          .failed = row->failed,
                          .parameter_count = row->parameter_count,
                          .figure_count = row->figure_count};
@@ -196,25 +192,4 @@ char *istra_format_command(const char *const *words)
     for (; *words; words++)
         shell_append(line, *words);
     return g_string_free(line, FALSE);
-}
-
-bool istra_store_check(const char *folder, IstraMessages *messages)
-{
-    return store_check(folder, messages->diagnostics);
-}
-
-bool istra_store_add(const char *folder, IstraResult *result, const char *command, IstraMessages *messages)
-{
-    Record *record = result->record;
-    if (command) {
-        g_autofree char *valid = g_utf8_make_valid(command, -1);
-        record->command = arena_text(record->arena, valid);
-    }
-    return store_add(folder, record, messages->diagnostics);
-}
-
-IstraResult *istra_store_read(const char *folder, int64_t id, IstraMessages *messages)
-{
-    Record *record = store_read(folder, id, messages->diagnostics);
-    return record ? result_new(record) : NULL;
 }

@@ -137,9 +137,6 @@ static json_t *roots_json(const RecordDesign *design)
 
 static json_t *design_json(const Record *record, const RecordDesign *design, bool in_full)
 {
-    int deadlocked = 0;
-    for (int i = 0; i < design->replication_count; i++)
-        deadlocked += design->replications[i].deadlocked;
     json_t *parameters = json_array();
     for (const RecordParameter *it = design->parameters; it < design->parameters + design->parameter_count;
          it++)
@@ -147,11 +144,12 @@ static json_t *design_json(const Record *record, const RecordDesign *design, boo
             json_array_append_new(parameters, json_pack("[so]", it->name, summary_number(it->value)));
     g_autofree char *seed = g_strdup_printf("%" G_GUINT64_FORMAT, design->seed);
     const RecordModel *model = &record->models[design->model];
-    return json_pack("{so ss ss ss so so sb si si so so}", "model", sheet_text(model->name), "timeUnit",
+    return json_pack("{so ss ss ss so so sb si si so so}", "model", page_string(model->name), "timeUnit",
                      model->time_unit, "role", design->role, "seed", seed, "warmup",
                      summary_number(design->warmup), "horizon", summary_number(design->horizon), "failed",
-                     (int)design->failed, "replications", design->replication_count, "deadlocked", deadlocked,
-                     "parameters", parameters, "roots", in_full ? roots_json(design) : json_array());
+                     (int)design->failed, "replications", design->replication_count, "deadlocked",
+                     record_deadlocked(design), "parameters", parameters, "roots",
+                     in_full ? roots_json(design) : json_array());
 }
 
 static json_t *designs_json(const Record *record, int shown, Glossary *glossary)
@@ -163,7 +161,7 @@ static json_t *designs_json(const Record *record, int shown, Glossary *glossary)
         const bool in_full =
             d == shown || !(g_str_equal(design->role, "point") || g_str_equal(design->role, "tried"));
         json_t *json = design_json(record, design, in_full),
-               *rows = sheet_add(json, "figures", FIGURE_COLUMNS);
+               *rows = page_sheet(json, "figures", FIGURE_COLUMNS);
         if (in_full)
             json_object_set_new(json, "omitted", json_integer(add_all_figures(rows, glossary, design)));
         for (int i = 0; !in_full && i < design->figure_count; i++)
@@ -176,7 +174,7 @@ static json_t *designs_json(const Record *record, int shown, Glossary *glossary)
 
 static void add_differences(json_t *findings, const Record *record, Glossary *glossary)
 {
-    json_t *rows = sheet_add(findings, "differences", FIGURE_COLUMNS " a b index");
+    json_t *rows = page_sheet(findings, "differences", FIGURE_COLUMNS " a b index");
     for (int i = 0; i < record->difference_count; i++) {
         const RecordDifference *difference = &record->differences[i];
         if (record->difference_count > MOST_IN_SCOPE && !glossary_has(glossary, &difference->figure))
@@ -194,16 +192,16 @@ json_t *findings_json(const Record *record, int shown)
     json_t *summary = record->summary ? json_loads(record->summary, 0, NULL) : NULL;
     json_t *findings =
         json_pack("{ss ss ss ss so sI si so?}", "kind", record->kind, "status", record->status, "created",
-                  record->created, "version", record->version, "command", sheet_text(record->command), "id",
+                  record->created, "version", record->version, "command", page_string(record->command), "id",
                   (json_int_t)record->id, "shown", shown, "summary", summary);
-    json_t *messages = sheet_add(findings, "messages", "text error");
+    json_t *messages = page_sheet(findings, "messages", "text error");
     for (int i = 0; i < diagnostics_count(record->messages); i++) {
         const Diagnostic *it = diagnostics_at(record->messages, i);
         json_array_append_new(messages,
-                              json_pack("[ob]", sheet_text(it->message), it->severity == SEVERITY_ERROR));
+                              json_pack("[ob]", page_string(it->message), it->severity == SEVERITY_ERROR));
     }
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Glossary glossary = {sheet_add(findings, "glossary", "scope name detail metric unit"), numbers};
+    Glossary glossary = {page_sheet(findings, "glossary", "scope name detail metric unit"), numbers};
     json_object_set_new(findings, "designs", designs_json(record, shown, &glossary));
     add_differences(findings, record, &glossary);
     return findings;

@@ -10,7 +10,7 @@ enum { USUAL_ROWS = 60000, MOST_ROWS = 1000000 };
 
 static double round_span(double span, double unit_seconds)
 {
-    static const double SECONDS[] = {86400, 3600, 60, 1};
+    static const double SECONDS[] = {DAY_SECONDS, 3600, 60, 1};
     for (size_t i = 0; i < G_N_ELEMENTS(SECONDS); i++) {
         const double step = SECONDS[i] / unit_seconds;
         if (span >= step)

@@ -19,21 +19,21 @@ static json_t *names_json(const char *const *names, int count)
 {
     json_t *list = json_array();
     for (int i = 0; i < count; i++)
-        json_array_append_new(list, sheet_text(names[i]));
+        json_array_append_new(list, page_string(names[i]));
     return list;
 }
 
 static void add_elements(json_t *inventory, const Elements *elements)
 {
-    json_t *rows = sheet_add(inventory, "elements",
-                             "name kind firstMember count piece groups area unit capacity values");
+    json_t *rows = page_sheet(inventory, "elements",
+                              "name kind firstMember count piece groups area unit capacity values");
     for (const Element *it = elements->items; it < elements->items + elements->count; it++) {
         const bool bunker = it->kind == ELEMENT_BUNKER;
         const int value_count = it->symbol && it->value_names ? it->symbol->value_count : 0;
         json_array_append_new(
             rows,
             json_pack("[ssiiiossoo]", it->name, ELEMENT_KINDS[it->kind], it->first_member, it->member_count,
-                      it->piece, sheet_indices(it->groups.items, it->groups.count),
+                      it->piece, page_indices(it->groups.items, it->groups.count),
                       it->area < 0 ? "" : elements->areas[it->area], bunker ? elements->units[it->unit] : "",
                       summary_number(bunker ? it->capacity : NAN), names_json(it->value_names, value_count)));
     }
@@ -41,12 +41,12 @@ static void add_elements(json_t *inventory, const Elements *elements)
 
 static void add_pieces(json_t *inventory, const Layout *layout)
 {
-    json_t *rows = sheet_add(inventory, "pieces", "element kind sides length built shared towards x y");
+    json_t *rows = page_sheet(inventory, "pieces", "element kind sides length built shared towards x y");
     for (const Piece *it = layout->pieces; it < layout->pieces + layout->count; it++)
         json_array_append_new(
             rows, json_pack("[is[oo]oiiioo]", it->element, PIECE_KINDS[it->kind],
-                            sheet_indices(it->neighbours[SIDE_LEFT], it->neighbour_count[SIDE_LEFT]),
-                            sheet_indices(it->neighbours[SIDE_RIGHT], it->neighbour_count[SIDE_RIGHT]),
+                            page_indices(it->neighbours[SIDE_LEFT], it->neighbour_count[SIDE_LEFT]),
+                            page_indices(it->neighbours[SIDE_RIGHT], it->neighbour_count[SIDE_RIGHT]),
                             summary_number(it->length), (int)it->built, (int)it->shared,
                             it->towards == SIDE_ANY ? -1 : (int)it->towards, summary_number(it->x),
                             summary_number(it->y)));
@@ -94,7 +94,7 @@ static void add_variant(Ties *ties, const Variant *variant)
 
 static void add_operations(json_t *inventory, const Operations *operations)
 {
-    json_t *rows = sheet_add(inventory, "operations", "name onward needs timed stand");
+    json_t *rows = page_sheet(inventory, "operations", "name onward needs timed stand");
     for (const Operation *it = operations->items; it < operations->items + operations->count; it++) {
         Ties ties = {json_array(), json_array(), json_array()};
         for (int i = 0; i < it->variant_count; i++)
@@ -111,7 +111,7 @@ static void add_operations(json_t *inventory, const Operations *operations)
 /* A timetable has thousands of rows, but few pairs of a flow and its first operation. */
 static void add_entries(json_t *inventory, const Station *station)
 {
-    json_t *rows = sheet_add(inventory, "entries", "flow operation");
+    json_t *rows = page_sheet(inventory, "entries", "flow operation");
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (const Arrival *it = station->arrivals; it < station->arrivals + station->arrival_count; it++)
         if (g_hash_table_add(seen, g_strdup_printf("%d %d", it->flow, it->operation)))
@@ -127,7 +127,7 @@ json_t *inventory_json(const Design *design)
     add_pieces(inventory, &station->layout);
     add_operations(inventory, &station->operations);
     add_entries(inventory, station);
-    json_t *situations = sheet_add(inventory, "situations", "name decision");
+    json_t *situations = page_sheet(inventory, "situations", "name decision");
     for (int i = 0; i < design->controls.situation_count; i++) {
         const Situation *it = &design->controls.situations[i];
         json_array_append_new(situations, json_pack("[s?i]", it->name, it->decision));

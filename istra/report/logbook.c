@@ -93,10 +93,10 @@ Logbook *logbook_new(const Design *design)
     logbook->serials = g_new0(json_int_t, (size_t)design->station.flow_count);
     logbook->latest = g_new0(json_t *, 2 * (size_t)design->station.elements.count);
     logbook->sheets = json_object();
-    logbook->jobs = sheet_add(logbook->sheets, "jobs", JOB_COLUMNS);
-    logbook->steps = sheet_add(logbook->sheets, "steps", STEP_COLUMNS);
-    logbook->spell_rows = sheet_add(logbook->sheets, "spells", SPELL_COLUMNS);
-    logbook->readings = sheet_add(logbook->sheets, "readings", READING_COLUMNS);
+    logbook->jobs = page_sheet(logbook->sheets, "jobs", JOB_COLUMNS);
+    logbook->steps = page_sheet(logbook->sheets, "steps", STEP_COLUMNS);
+    logbook->spell_rows = page_sheet(logbook->sheets, "spells", SPELL_COLUMNS);
+    logbook->readings = page_sheet(logbook->sheets, "readings", READING_COLUMNS);
     return logbook;
 }
 
@@ -150,7 +150,7 @@ static void note_start(json_t *step, const Happening *it)
     if (it->route_count > 0)
         json_array_set_new(
             step, STEP_MOVE,
-            json_pack("[ioi]", it->origin, sheet_indices(it->route, it->route_count), (int)it->light));
+            json_pack("[ioi]", it->origin, page_indices(it->route, it->route_count), (int)it->light));
 }
 
 static void note_blame(Logbook *logbook, json_t *step, const Happening *it)
@@ -161,7 +161,7 @@ static void note_blame(Logbook *logbook, json_t *step, const Happening *it)
         json_array_clear(blames);
     const bool blamed = it->kind == HAPPENING_BLAME;
     json_array_append_new(blames, json_pack("[ooI]", summary_number(it->time),
-                                            sheet_indices(it->items, blamed ? it->count : 0),
+                                            page_indices(it->items, blamed ? it->count : 0),
                                             blamed ? (json_int_t)it->other : 0));
 }
 

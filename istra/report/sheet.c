@@ -2,14 +2,14 @@
 
 #include <glib.h>
 
-json_t *sheet_add(json_t *object, const char *key, const char *columns)
+json_t *page_sheet(json_t *object, const char *key, const char *columns)
 {
     json_t *rows = json_array();
     json_object_set_new(object, key, json_pack("{ss so}", "columns", columns, "rows", rows));
     return rows;
 }
 
-json_t *sheet_text(const char *text)
+json_t *page_string(const char *text)
 {
     if (!text)
         return json_null();
@@ -17,7 +17,7 @@ json_t *sheet_text(const char *text)
     return json_string(valid);
 }
 
-json_t *sheet_indices(const int *items, int count)
+json_t *page_indices(const int *items, int count)
 {
     json_t *list = json_array();
     for (int i = 0; i < count; i++)

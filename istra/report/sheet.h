@@ -5,11 +5,11 @@
 #include "optimize/summary.h"
 
 /* Adds an empty sheet to an object, and lends its rows. `columns` is separated by spaces. */
-json_t *sheet_add(json_t *object, const char *key, const char *columns);
+json_t *page_sheet(json_t *object, const char *key, const char *columns);
 
 /* Null for NULL. A path or a command line need not be UTF-8, so what is not is replaced. */
-json_t *sheet_text(const char *text);
+json_t *page_string(const char *text);
 
-json_t *sheet_indices(const int *items, int count);
+json_t *page_indices(const int *items, int count);
 
 #endif
