@@ -18,12 +18,12 @@ static const struct {
     [SETTING_TICK] = {"tick", "0.001s"},
     [SETTING_REPLICATIONS] = {"replications", "30"},
     [SETTING_SEED] = {"seed", "1"},
-    [SETTING_SPEED] = {"speed", "25"},
+    [SETTING_SPEED] = {"speed", DEFAULT_SPEED},
     [SETTING_ROUTE_VARIANTS] = {"route_variants", "4"},
     [SETTING_ACCELERATION] = {"acceleration", "0"},
     [SETTING_BRAKING] = {"braking", "0"},
     [SETTING_AVOID_HEAD_ON] = {"avoid_head_on", "0"},
-    [SETTING_TIME_UNIT] = {"time_unit", "min"},
+    [SETTING_TIME_UNIT] = {"time_unit", DEFAULT_TIME_UNIT},
 };
 
 /* SETTING_COUNT if there is none of that name. */

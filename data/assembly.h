@@ -7,6 +7,10 @@
 /* The name spaces. Parameters, elements, groups, pieces and attributes share the first. */
 typedef enum { SPACE_THING, SPACE_OPERATION, SPACE_FLOW, SPACE_SERIES, SPACE_TEXT, SPACE_COUNT } Space;
 
+/* The settings on which a component must agree with its model, where they are not given. */
+#define DEFAULT_TIME_UNIT "min"
+#define DEFAULT_SPEED "25"
+
 typedef struct Assembly Assembly;
 
 /* Lives in `arena`, and reports to `diagnostics` from then on. */

@@ -97,15 +97,15 @@ static Cell setting_of(Assembly *assembly, const char *folder, const char *name,
 static void check_settings(Assembly *assembly, const Instance *instance)
 {
     Place place = row_cell(instance->row, "folder").place;
-    Cell unit = setting_of(assembly, instance->folder, "time_unit", "min");
-    Cell top_unit = setting_of(assembly, "", "time_unit", "min");
+    Cell unit = setting_of(assembly, instance->folder, "time_unit", DEFAULT_TIME_UNIT);
+    Cell top_unit = setting_of(assembly, "", "time_unit", DEFAULT_TIME_UNIT);
     if (g_ascii_tolower(*unit.text) != g_ascii_tolower(*top_unit.text))
         diagnose_error(assembly->diagnostics, place,
                        "the time_unit of \"%s\" is %s, but the whole model's is %s: give both the same",
                        instance->folder, unit.text, top_unit.text);
 
     Cell speed = setting_of(assembly, instance->folder, "speed", "");
-    if (cell_given(speed) && strcmp(speed.text, setting_of(assembly, "", "speed", "25").text) != 0)
+    if (cell_given(speed) && strcmp(speed.text, setting_of(assembly, "", "speed", DEFAULT_SPEED).text) != 0)
         diagnose_error(assembly->diagnostics, place,
                        "\"%s\" sets the speed to %s, but a model has one speed: set the same here, "
                        "or give its pieces their own speeds",

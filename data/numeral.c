@@ -1,5 +1,6 @@
 #include "data/numeral.h"
 
+#include "data/clock.h"
 #include "data/numeral_digits.h"
 
 static Numeral refuse(Loader *loader, const char *text, const char *end, const char *advice)
@@ -135,10 +136,10 @@ static double read_unit(const char **end)
     static const struct {
         const char *word;
         double seconds;
-    } units[] = {{"s", 1},        {"sec", 1},   {"second", 1},  {"seconds", 1},
-                 {"min", 60},     {"mins", 60}, {"minute", 60}, {"minutes", 60},
-                 {"h", 3600},     {"hr", 3600}, {"hrs", 3600},  {"hour", 3600},
-                 {"hours", 3600}, {"d", 86400}, {"day", 86400}, {"days", 86400}};
+    } units[] = {{"s", 1},        {"sec", 1},         {"second", 1},        {"seconds", 1},
+                 {"min", 60},     {"mins", 60},       {"minute", 60},       {"minutes", 60},
+                 {"h", 3600},     {"hr", 3600},       {"hrs", 3600},        {"hour", 3600},
+                 {"hours", 3600}, {"d", DAY_SECONDS}, {"day", DAY_SECONDS}, {"days", DAY_SECONDS}};
     const char *word = text_skip_spaces(*end);
     for (size_t i = 0; g_ascii_isalpha(*word) && i < G_N_ELEMENTS(units); i++) {
         const char *past = past_word(word, units[i].word);
@@ -171,7 +172,7 @@ static Numeral read_span(Loader *loader, const char *text, Numeral first, double
 {
     Numeral span = {first.value * unit / loader->unit_seconds, first.end, NULL};
     for (const char *next; g_ascii_isdigit(*(next = text_skip_spaces(span.end)));) {
-        const bool clock = unit == 86400 && next[digits_at(next)] == ':';
+        const bool clock = unit == DAY_SECONDS && next[digits_at(next)] == ':';
         Numeral part = clock ? read_clock(loader, next, comma) : read_plain(loader, next, comma);
         if (part.fault)
             return part;
