@@ -1,7 +1,7 @@
 """The benchmark's models as SimPy's users write them. Each prints the mean time that a job spends in it.
 
     peer_simpy.py line N c rho customers
-    peer_simpy.py yard minutes
+    peer_simpy.py yard trains
 """
 import random
 import sys
@@ -38,11 +38,12 @@ def line(length: int, servers: int, rho: float, customers: int) -> list[float]:
     return times
 
 
-def yard(minutes: float) -> list[float]:
+def yard(trains: int) -> list[float]:
     """The same as models.yard."""
     env, times = simpy.Environment(), list[float]()
     tracks, crews = simpy.Resource(env, 5), simpy.Resource(env, 2)
     locos, bowl = simpy.PriorityResource(env, 2), simpy.Container(env)
+    enough = env.event()
 
     def shunt(priority: int, shortest: float, longest: float) -> Process:
         with locos.request(-priority) as request:
@@ -59,6 +60,8 @@ def yard(minutes: float) -> list[float]:
             yield from shunt(2 * urgent, 15, 25)
             yield bowl.put(wagons)
         times.append(env.now - born)
+        if len(times) == trains:
+            enough.succeed()
 
     def former() -> Process:
         while True:
@@ -67,14 +70,14 @@ def yard(minutes: float) -> list[float]:
 
     env.process(feed(env, 30, train))
     env.process(former())
-    env.run(minutes)
+    env.run(enough)
     return times
 
 
 def main(kind: str, *sizes: str) -> None:
     random.seed(1)
     if kind == "yard":
-        times = yard(float(sizes[0]))
+        times = yard(int(sizes[0]))
     else:
         times = line(int(sizes[0]), int(sizes[1]), float(sizes[2]), int(sizes[3]))
     print(f"{sum(times) / len(times):.6f}")

@@ -17,8 +17,8 @@ int sc_main(int argc, char **argv)
     const int length = std::atoi(argv[1]), servers = std::atoi(argv[2]);
     const double service = std::atof(argv[3]) * servers;
     const long customers = std::atol(argv[4]);
-    sc_set_time_resolution(1, SC_US);
     sc_report_handler::set_actions(SC_INFO, SC_DO_NOTHING);
+    sc_set_time_resolution(1, SC_NS);
 
     std::mt19937 generator(1);
     std::exponential_distribution<double> exponential;

@@ -21,10 +21,10 @@ HERE = Path(__file__).parent
 EXAMPLES = HERE.parent.parent / "data" / "models"
 SHARED = HERE.parent.parent.parent / "shared" / "data"
 SIMPY = ["/usr/bin/python3", "-B", str(HERE / "peer_simpy.py")]  # Debian's, which has the package
-# Stations, servers and load; then the customers for the hand loop, SystemC and SimPy.
+# Stations, servers and load; then the minutes simulated beside the hand loop, SystemC and SimPy.
 LINES = [("M/M/1, load 0.9", 1, 1, 0.9, (20_000_000, 3_000_000, 300_000)),
          ("five M/M/3, load 0.8", 5, 3, 0.8, (3_000_000, 500_000, 60_000)),
-         ("1,000 M/M/3", 1000, 3, 0.8, (10_000, 1000, 300))]
+         ("1,000 M/M/3", 1000, 3, 0.8, (15_000, 6000, 3500))]
 
 
 @dataclass
@@ -82,10 +82,12 @@ class Bench:
         return least([self.istra, "run", str(model), "--format", "csv", "--threads", "1", *options], times)
 
     def peer(self, name: str, command: list[str], tables: models.Tables, rate: float) -> str:
-        """The peer's cell, once its answer is within the spread of Istra's replications."""
-        peer = least(command, 1 if name == "SimPy" else 3)
+        """The peer's cell, once its answer is within the spread of Istra's replications. The peer is told to
+        finish as many jobs as those do, so it does the same work."""
         own = self.run(self.write(tables), "--replications", "10", "--threads", "2", times=1)
-        answer = next(it for it in own.figures() if (it["name"], it["metric"]) == ("jobs", "time_mean"))
+        flow = {it["metric"]: it for it in own.figures() if (it["scope"], it["name"]) == ("flow", "jobs")}
+        answer, jobs = flow["time_mean"], round(float(flow["finished"]["mean"]))
+        peer = least([*command, str(jobs)], 1 if name == "SimPy" else 3)
         if abs(float(peer.output) - float(answer["mean"])) > 7 * float(answer["half_width"]):
             sys.exit(f"{name} gives {peer.output.strip()}, Istra {answer['mean']} ± {answer['half_width']}")
         return f"{rate * peer.seconds / (own.operations() / 10):.2f} × ({peer.megabytes:.0f} MB)"
@@ -95,18 +97,17 @@ class Bench:
                 "model", "Istra, ns an operation", "hand loop", "SystemC", "SimPy")
         programs = {"hand loop": [str(self.build / "bench" / "hand_loop")],
                     "SystemC": [str(self.build / "bench" / "peer_systemc")], "SimPy": [*SIMPY, "line"]}
-        for name, length, servers, rho, sizes in LINES:
-            passage = length * sojourn(servers, rho)
-            lines = [models.line(length, servers, rho, size + passage) for size in sizes]
+        for name, length, servers, rho, horizons in LINES:
+            lines = [models.line(length, servers, rho, horizon) for horizon in horizons]
             own = self.run(self.write(lines[0]))
             rate = own.operations() / own.seconds
             row(name, f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", *(
-                self.peer(peer, [*program, str(length), str(servers), str(rho), str(size)], tables, rate)
-                for (peer, program), size, tables in zip(programs.items(), sizes, lines)))
+                self.peer(peer, [*program, str(length), str(servers), str(rho)], tables, rate)
+                for (peer, program), tables in zip(programs.items(), lines)))
         own = self.run(self.write(models.yard(5e7)))
         rate = own.operations() / own.seconds
         row("a yard", f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", "", "",
-            self.peer("SimPy", [*SIMPY, "yard", "2e6"], models.yard(2e6), rate))
+            self.peer("SimPy", [*SIMPY, "yard"], models.yard(2e6), rate))
 
     def examples(self) -> None:
         heading("The examples on one thread, with no warm-up, replicated for about half a second",
@@ -148,14 +149,6 @@ class Bench:
             small, large = (self.run(self.write(make(n))) for n in (size // 10, size))
             row(f"{size:,}", name, f"{large.seconds:.2f}", f"{large.seconds / small.seconds:.1f} ×",
                 f"{large.megabytes:.0f}", f"{small.megabytes:.0f}")
-
-
-def sojourn(servers: int, rho: float) -> float:
-    """The mean time at an M/M/c station with one arrival a minute, by Erlang's formulas."""
-    load, loss = rho * servers, 1.0
-    for k in range(1, servers + 1):
-        loss = load * loss / (k + load * loss)
-    return load + loss / (1 - rho + rho * loss) * rho / (1 - rho)
 
 
 def main(build: str, *parts: str) -> None:
