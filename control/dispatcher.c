@@ -283,19 +283,26 @@ static SELDOM void put_in_line(Dispatcher *dispatcher, Job *job)
     join_line(dispatcher, &dispatcher->queues[job->operation->index], job, true);
 }
 
-Job *dispatcher_choose(Dispatcher *dispatcher)
+static SELDOM void poll_gates(Dispatcher *dispatcher)
+{
+    while (dispatcher->gates.count)
+        gate_poll(dispatcher, dispatcher->gates.items[--dispatcher->gates.count]);
+}
+
+Job *dispatcher_choose(Dispatcher *dispatcher, bool may_claim)
 {
     for (;;) {
-        while (UNLIKELY(dispatcher->gates.count))
-            gate_poll(dispatcher, dispatcher->gates.items[--dispatcher->gates.count]);
-        Job *job = UNLIKELY(dispatcher->claims.claimers) ? choose_surveyed(dispatcher) : NULL;
+        if (UNLIKELY(dispatcher->gates.count))
+            poll_gates(dispatcher);
+        Job *job = may_claim && UNLIKELY(dispatcher->claims.claimers) ? choose_surveyed(dispatcher) : NULL;
         if (job)
             return job;
         Line *line = dispatcher->front_line;
         job = dispatcher->front_job;
-        dispatcher->front_job = NULL;
-        dispatcher->front_line = NULL;
-        if (!job && !line) {
+        if (job || line) {
+            dispatcher->front_job = NULL;
+            dispatcher->front_line = NULL;
+        } else {
             if (LIKELY(!dispatcher->contenders.count))
                 return NULL;
             const Contender first = contenders_take(dispatcher);
@@ -308,7 +315,8 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         } else if (UNLIKELY(!job)) {
             continue;
         }
-        if (!is_surveyed(dispatcher, job->operation->index) && needs_met(dispatcher->world, job))
+        if (!(may_claim && is_surveyed(dispatcher, job->operation->index)) &&
+            needs_met(dispatcher->world, job))
             return job;
         if (line)
             line_park(dispatcher, line);

@@ -71,7 +71,7 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int signal);
 void dispatcher_wake(Dispatcher *dispatcher, int operation);
 
 /* The first job that can start, or NULL. `world->choice` says how; pass it to dispatcher_start next. */
-Job *dispatcher_choose(Dispatcher *dispatcher);
+Job *dispatcher_choose(Dispatcher *dispatcher, bool may_claim);
 void dispatcher_start(Dispatcher *dispatcher, Job *job);
 
 /* For EVENT_CLAIM and EVENT_TIMEOUT. */

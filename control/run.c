@@ -1,4 +1,4 @@
-#include "control/fetch_ahead.h"
+
 #include "control/run_state.h"
 
 #include "data/text.h"
@@ -27,8 +27,6 @@ Run *run_new(const Design *design)
     if (!run)
         return NULL;
     run->design = design;
-    run->deliberates = design->interests.deliberates;
-    run->is_large = design->station.operations.count > FETCH_AHEAD_FROM;
     run->failed = true; /* until it begins */
     run->guard.diagnostics = diagnostics_new();
     if (set_up(run))

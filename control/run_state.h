@@ -23,8 +23,6 @@ struct Run {
     World world;
     Dispatcher dispatcher;
     int steps; /* that jobs have taken in this tick */
-    bool deliberates;
-    bool is_large;
     bool self_check;
     Arrivals arrivals;
     Outages outages;

@@ -137,13 +137,13 @@ HOT bool has_news(const Run *run)
            run->arrivals.listed.count | run->world.freed_rows.count | run->world.station->avoid_head_on;
 }
 
-HOT void settle(Run *run)
+HOT void settle(Run *run, bool elaborate)
 {
     do {
         if (run->world.reaching.count)
             join_queues(run);
         spread_changes(run);
-    } while (UNLIKELY(run->deliberates) && has_news(run) && deliberate(run));
+    } while (elaborate && has_news(run) && deliberate(run));
 }
 
 static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
@@ -194,9 +194,8 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
     }
 }
 
-HOT void play_tick(Run *run, Tick now)
+HOT void play_tick(Run *run, Tick now, bool elaborate, bool is_large)
 {
-    const bool is_large = UNLIKELY(run->is_large);
     World *world = &run->world;
     Dispatcher *dispatcher = &run->dispatcher;
     world_set_time(world, now);
@@ -220,9 +219,9 @@ HOT void play_tick(Run *run, Tick now)
     if (is_large)
         fetch_what_it_names(run, coming);
     for (;;) {
-        settle(run);
-        Job *job = dispatcher_choose(dispatcher);
-        if (UNLIKELY(run->self_check))
+        settle(run, elaborate);
+        Job *job = dispatcher_choose(dispatcher, elaborate);
+        if (elaborate && UNLIKELY(run->self_check))
             rescan_check_choice(run, job);
         if (job)
             dispatcher_start(dispatcher, job);
@@ -235,11 +234,27 @@ HOT void play_tick(Run *run, Tick now)
         dispatcher_review(dispatcher);
 }
 
-/* Flattened: everything that an ordinary event passes through becomes one function. */
-static __attribute__((noinline, flatten)) void play_before(Run *run, Tick until)
+/* The one loop is compiled for each combination of two facts about the run, so that it does not test for what
+ * cannot happen. It is elaborate if something deliberates or claims, or under the self-check. Flattening
+ * makes one function of all that an ordinary event passes through. */
+#define PLAYER(name, elaborate, is_large)                                                                    \
+    static __attribute__((flatten)) void name(Run *run, Tick until)                                          \
+    {                                                                                                        \
+        for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)                                     \
+            play_tick(run, now, elaborate, is_large);                                                        \
+    }
+PLAYER(play_small, false, false)
+PLAYER(play_large, false, true)
+PLAYER(play_small_elaborate, true, false)
+PLAYER(play_large_elaborate, true, true)
+
+static void play_before(Run *run, Tick until)
 {
-    for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)
-        play_tick(run, now);
+    static void (*const PLAYERS[2][2])(Run *, Tick) = {{play_small, play_large},
+                                                       {play_small_elaborate, play_large_elaborate}};
+    const Interests *interests = &run->design->interests;
+    const bool elaborate = interests->deliberates || interests->contested.count || run->self_check;
+    PLAYERS[elaborate][run->world.station->operations.count > FETCH_AHEAD_FROM](run, until);
 }
 
 void ticks_play(Run *run, Tick until, bool only_one)

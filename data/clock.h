@@ -9,6 +9,7 @@ typedef int64_t Tick;
 /* The longest run; and a span that outlasts it, yet can be added to any time without overflow. */
 #define TICK_LIMIT ((Tick)1000000000000000)
 #define TICK_NEVER ((Tick)1 << 56)
+#define BITS_OF_NEVER ((uint64_t)(1023 + 56) << 52) /* as a double */
 
 enum { DAY_SECONDS = 86400 };
 
@@ -29,8 +30,12 @@ static inline double clock_day(const Clock *clock)
 static inline Tick clock_span(const Clock *clock, double time)
 {
     const double ticks = time * clock->per_unit + (0.5 + FORMULA_EPSILON);
-    const double capped = ticks < (double)TICK_NEVER ? ticks : (double)TICK_NEVER;
-    return (Tick)(capped > 0 ? capped : 0);
+    uint64_t bits;
+    __builtin_memcpy(&bits, &ticks, sizeof bits);
+    /* As bits, the negative numbers lie above all the positive, so one test finds both kinds of exception. */
+    if (__builtin_expect(bits < BITS_OF_NEVER, 1))
+        return (Tick)ticks;
+    return ticks > 0 ? TICK_NEVER : 0;
 }
 
 /* A time that may be negative. */

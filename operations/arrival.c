@@ -7,7 +7,7 @@ struct Series {
     Inlet *inlet;
     const Arrival *row;
     uint64_t key; /* of the round */
-    uint64_t made;
+    uint64_t made, most;
     uint64_t next_key; /* of the job that is planned */
     Tick planned;
     Tick closes; /* it keeps the jobs planned before this */
@@ -120,7 +120,7 @@ HOT void plan(Arrivals *arrivals, World *world, Series *series, bool after_gap)
         else
             series->steps = 0;
     }
-    if (UNLIKELY((double)(int64_t)series->made >= row->count || series->planned >= series->closes)) {
+    if (UNLIKELY(series->made == series->most || series->planned >= series->closes)) {
         pool_give(&arrivals->series, series);
         return;
     }
@@ -142,6 +142,7 @@ SELDOM void arrivals_begin_round(Arrivals *arrivals, World *world, Inlet *inlet)
                        .row = row,
                        .operation = row->operation,
                        .key = key,
+                       .most = isinf(row->count) ? UINT64_MAX : (uint64_t)row->count,
                        .planned = world->now + at,
                        .closes = row->repeat ? world->now + at + row->repeat : TICK_NEVER,
                        .days = (int)(at / world->clock.day % INT32_MAX)};

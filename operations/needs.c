@@ -34,7 +34,8 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, bool plain, 
             const bool unknown = hindrance && hindrance->favourable && need->amount.reads & READS_STATE;
             amount = unknown ? 0 : job_amount(world, job, &need->amount);
         }
-        world->choice.amounts[i] = amount;
+        if (!plain)
+            world->choice.amounts[i] = amount;
         if (UNLIKELY(by_member) ? fill_by_member(world, need, amount, hindrance)
                                 : hindrance_test(hindrance, world, free_slot(need->element), amount))
             continue;
