@@ -1,6 +1,6 @@
 #include "control/classify.h"
 
-#include "control/roll.h"
+#include "control/name_list.h"
 #include "operations/tell.h"
 
 void classifier_init(Classifier *classifier, World *world, const Controls *controls)
@@ -61,11 +61,11 @@ static int find_situation(const Classifier *classifier, World *world, int contro
 static _Noreturn void fail_unsettled(const Classifier *classifier, World *world, int control)
 {
     const Controls *controls = classifier->controls;
-    Roll names = {0};
+    NameList names = {0};
     for (int i = 0; i < controls->count; i++)
         if (classifier->outlooks[i].changed_at == world->now &&
             classifier->outlooks[i].steps > STEP_LIMIT / 100)
-            roll_add(&names, world->state.elements[controls->items[i].element].name);
+            name_list_add(&names, world->state.elements[controls->items[i].element].name);
     world_fail(world, controls->situations[controls->items[control].situations.items[0]].place,
                "the tick never settles: the orders of %s go round with no delay", names.text);
 }

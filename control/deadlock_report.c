@@ -182,9 +182,9 @@ static void describe(GString *text, const Inquiry *inquiry, const Job *job, int 
 {
     const World *world = inquiry->world;
     const int elements = world->station->elements.count;
-    Roll held = {0};
+    NameList held = {0};
     for (const Hold *hold = job->held; hold; hold = hold->next)
-        roll_add(&held, world->state.elements[hold->element].name);
+        name_list_add(&held, world->state.elements[hold->element].name);
     g_string_append_printf(text, "\n  %s%s ", job->parent ? "a branch of " : "", job_text(world, job).text);
     if (job->held)
         g_string_append_printf(text, "holds %s and ", held.text);

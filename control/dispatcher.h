@@ -35,8 +35,7 @@ typedef struct Dispatcher {
     World *world;
     Queue *queues;
     Watch *(*watches)[3]; /* by slot of the state, and TestKind */
-    /* Mostly there is just one contender, which then needs no heap. If set, this one goes before all in it.
-     */
+    /* Mostly there is one contender, which needs no heap. If set, this one goes before all in it. */
     Job *front_job;
     Line *front_line;
     STACK(Contender) contenders;

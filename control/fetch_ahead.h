@@ -1,6 +1,5 @@
 /* A large model does not fit the cache. While one event is played, what the next will touch is fetched, one
- * link of each chain of pointers at a time, so that no step waits for memory. Nothing here changes the run.
- */
+ * link of each chain of pointers at a time, so no step waits for memory. Nothing here changes the run. */
 #ifndef CONTROL_FETCH_AHEAD_H
 #define CONTROL_FETCH_AHEAD_H
 

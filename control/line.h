@@ -9,8 +9,7 @@
 
 typedef struct Line {
     Rank rank; /* of its head */
-    /* A pairing heap. A job that ranks behind `last` hangs below it, so first come, first served is a list.
-     */
+    /* A pairing heap. A job ranked behind `last` hangs below it, so first come, first served is a list. */
     Job *head, *last;
     Watch *watches;
     bool parked;  /* its watches and its blame are up to date */

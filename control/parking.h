@@ -29,8 +29,7 @@ HOT void line_offer(Dispatcher *dispatcher, Line *line)
     line->offered = true;
 }
 
-/* Its rank is about to change, or it is empty. An entry in the heap is recognised as stale when it comes up.
- */
+/* Its rank is about to change, or it is empty. An entry in the heap is seen to be stale when it comes up. */
 HOT void line_withdraw(Dispatcher *dispatcher, Line *line)
 {
     if (UNLIKELY(line->offered) && dispatcher->front_line == line)

@@ -82,7 +82,7 @@ static void reset(Run *run, Trial trial)
     world->observer = run->wanted.observer;
     world->observer_context = run->wanted.context;
     world_reset(world, stream_key(stream_key(0, trial.seed), (uint64_t)trial.replication), run->end);
-    agenda_add(&world->agenda, 0, EVENT_DAWN, NULL);
+    agenda_add(&world->agenda, 0, EVENT_FIRST_TICK, NULL);
     if (world->observed)
         tell_outset(world);
     head_on_reset(world);
@@ -206,27 +206,27 @@ static Tick tick_ahead(const Run *run, double time)
     return !isnan(time) && tick >= run->position ? tick : -1;
 }
 
-static Stranger stranger_of(Run *run, const Injection *job)
+static InjectedJob stranger_of(Run *run, const Injection *job)
 {
     const Names *names = run->design->model->names;
     const Symbol *label = job->label && *job->label ? names_lookup(names, SPACE_TEXT, job->label) : NULL;
-    Stranger stranger = {job->key,
-                         job->flow,
-                         job->operation,
-                         job->piece,
-                         label ? label->index : 0,
-                         clock_span(&run->world.clock, job->planned),
-                         job->attributes};
+    InjectedJob injected = {job->key,
+                            job->flow,
+                            job->operation,
+                            job->piece,
+                            label ? label->index : 0,
+                            clock_span(&run->world.clock, job->planned),
+                            job->attributes};
     if (!label && job->label && *job->label)
-        stranger.label = world_add_text(&run->world, job->label);
+        injected.label = world_add_text(&run->world, job->label);
     if (!job->key) {
         Arena *arena = arena_new();
         const uint64_t hash = stream_key(text_hash(names_at(names, SPACE_FLOW, job->flow)->key),
                                          text_hash(text_key(arena, job->label ? job->label : "")));
         arena_free(arena);
-        stranger.key = arrivals_stranger_key(&run->arrivals, &run->world, hash);
+        injected.key = arrivals_injected_key(&run->arrivals, &run->world, hash);
     }
-    return stranger;
+    return injected;
 }
 
 bool run_inject_job(Run *run, double time, const Injection *job)
@@ -234,8 +234,8 @@ bool run_inject_job(Run *run, double time, const Injection *job)
     UNLESS_FAILED(run)
     if (tick_ahead(run, time) < 0)
         return false;
-    const Stranger stranger = stranger_of(run, job);
-    arrivals_invite(&run->arrivals, &run->world, tick_ahead(run, time), &stranger);
+    const InjectedJob injected = stranger_of(run, job);
+    arrivals_inject(&run->arrivals, &run->world, tick_ahead(run, time), &injected);
     return true;
 }
 

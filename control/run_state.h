@@ -4,7 +4,7 @@
 
 #include "control/classify.h"
 #include "control/dispatcher.h"
-#include "control/roll.h"
+#include "control/name_list.h"
 #include "control/run.h"
 #include "operations/arrival.h"
 #include "operations/information.h"
@@ -35,7 +35,7 @@ struct Run {
     bool failed;
     Course course;
     uint32_t *spins; /* steps by family, once a tick has taken very many */
-    Roll spinning;
+    NameList spinning;
     struct Rescan *rescan;
     struct Reckoning *reckoning;
     struct Inquiry *inquiry;

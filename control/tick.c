@@ -17,12 +17,12 @@ static SELDOM void count_step(Run *run, const Job *job)
         run->spins = GUARD_NEW(&run->guard, uint32_t, FAMILIES);
     if (run->steps == STEPS_UNCOUNTED + 1) {
         memset(run->spins, 0, FAMILIES * sizeof(uint32_t));
-        run->spinning = (Roll){0};
+        run->spinning = (NameList){0};
     }
     run->steps = STEPS_UNCOUNTED + 1;
     const uint32_t steps = ++run->spins[job->family % FAMILIES];
     if (steps > STEP_LIMIT - 500)
-        roll_add(&run->spinning, job->operation->name);
+        name_list_add(&run->spinning, job->operation->name);
     if (steps >= STEP_LIMIT)
         world_fail(world, job->operation->place,
                    "the tick never settles: jobs of \"%s\" keep reaching %s while no time passes; give one "

@@ -84,8 +84,7 @@ HOT void boolean_vacate_in(State *state, int element, int member, bool grouped)
 void boolean_occupy(State *state, int element, int member);
 void boolean_vacate(State *state, int element, int member);
 
-/* One more outage of the member begins (1) or ends (-1). Says whether that takes it out of, or into, service.
- */
+/* One more outage of the member begins (1) or ends (-1). True if that takes it out of, or into, service. */
 bool boolean_outage(State *state, int element, int member, int change);
 
 #endif

@@ -22,8 +22,7 @@ typedef struct {
     bool occupied;
 } Member;
 
-/* Only a signal that is followed is listed when a member is occupied, since that lets no waiting job start.
- */
+/* Only a followed signal is listed when a member is occupied, since that lets no waiting job start. */
 enum { SIGNAL_LISTED = 1, SIGNAL_FOLLOWED = 2 };
 
 typedef struct {

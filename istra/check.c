@@ -1,6 +1,6 @@
 #include "istra/api.h"
 
-#include "control/load.h"
+#include "control/check/load.h"
 
 #include <math.h>
 

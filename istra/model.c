@@ -1,6 +1,6 @@
 #include "istra/api.h"
 
-#include "control/check.h"
+#include "control/check/check.h"
 #include "data/shell.h"
 #include "data/text.h"
 

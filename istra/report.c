@@ -4,7 +4,7 @@
 #include "istra/report/history.h"
 #include "istra/report/inventory.h"
 #include "istra/report/page.h"
-#include "istra/report/sheet.h"
+#include "istra/report/page_data.h"
 
 #include <glib.h>
 

@@ -8,7 +8,7 @@
 /* Within a tick, events come in this order. After each kind, its subject. An event is never withdrawn:
  * whoever receives one looks at its subject to see whether it still applies. */
 typedef enum {
-    EVENT_DAWN,         /* none: tick 0 is always played */
+    EVENT_FIRST_TICK,   /* none: tick 0 is always played */
     EVENT_WORK,         /* Job: its operation ends, or frees something */
     EVENT_VACATE,       /* Hold that has outlasted its operation */
     EVENT_OUTAGE_END,   /* Episode */
@@ -127,8 +127,7 @@ HOT Event agenda_take(Agenda *agenda)
     return events[0];
 }
 
-/* After agenda_take: the event that will probably come next. If there is none, its kind is no job's or row's.
- */
+/* After agenda_take: the event that will probably come next. With none, its kind is no job's or row's. */
 HOT Event agenda_foresee(const Agenda *agenda)
 {
     return agenda->events[agenda->heir];

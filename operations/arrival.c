@@ -17,8 +17,8 @@ struct Series {
 
 /* A job that comes at another time than planned, or from outside. */
 struct Visitor {
-    Inlet *inlet; /* NULL for a stranger */
-    Stranger stranger;
+    Inlet *inlet; /* NULL for an injected job */
+    InjectedJob injected;
     int days;
     double attributes[];
 };
@@ -26,7 +26,7 @@ struct Visitor {
 void arrivals_init(Arrivals *arrivals, World *world)
 {
     *arrivals = (Arrivals){.inlets = GUARD_NEW(world->guard, Inlet, world->station->arrival_count)};
-    map_init(&arrivals->strangers, world->guard, sizeof(uint64_t));
+    map_init(&arrivals->injected, world->guard, sizeof(uint64_t));
     pool_init(&arrivals->series, world->guard, sizeof(Series));
     pool_init(&arrivals->visitors, world->guard,
               sizeof(Visitor) + (size_t)world->station->attribute_count * sizeof(double));
@@ -34,7 +34,7 @@ void arrivals_init(Arrivals *arrivals, World *world)
 
 void arrivals_reset(Arrivals *arrivals, World *world)
 {
-    map_reset(&arrivals->strangers);
+    map_reset(&arrivals->injected);
     pool_reset(&arrivals->series);
     pool_reset(&arrivals->visitors);
     arrivals->listed.count = 0;
@@ -53,9 +53,9 @@ static uint64_t round_key(const World *world, uint64_t row_hash, uint64_t round)
     return stream_key(world->key ^ row_hash, round);
 }
 
-uint64_t arrivals_stranger_key(Arrivals *arrivals, const World *world, uint64_t hash)
+uint64_t arrivals_injected_key(Arrivals *arrivals, const World *world, uint64_t hash)
 {
-    uint64_t *count = map_obtain(&arrivals->strangers, hash);
+    uint64_t *count = map_obtain(&arrivals->injected, hash);
     return stream_key(round_key(world, stream_key(hash, 0), 0), (*count)++);
 }
 
@@ -170,35 +170,35 @@ void arrivals_planned(Arrivals *arrivals, World *world, Series *series)
 
 static void admit_stranger(World *world, const Visitor *visitor)
 {
-    const Stranger *stranger = &visitor->stranger;
-    Job *job = job_new(world, stranger->key, stranger->flow, stranger->planned);
-    job->position = stranger->piece;
-    job->label = stranger->label;
+    const InjectedJob *injected = &visitor->injected;
+    Job *job = job_new(world, injected->key, injected->flow, injected->planned);
+    job->position = injected->piece;
+    job->label = injected->label;
     for (int i = 0; i < world->station->attribute_count; i++) {
         if (i < world->station->elements.unit_count)
             job_exchange(world, job, i, fmax(0, round_half_up(visitor->attributes[i])));
         else
             job->attributes[i] = visitor->attributes[i];
     }
-    job_enter(world, job, stranger->operation);
+    job_enter(world, job, injected->operation);
 }
 
 SELDOM void arrivals_admit(Arrivals *arrivals, World *world, Visitor *visitor)
 {
     if (visitor->inlet)
-        appear(arrivals, world, visitor->inlet, visitor->stranger.key, visitor->stranger.planned,
+        appear(arrivals, world, visitor->inlet, visitor->injected.key, visitor->injected.planned,
                visitor->days);
     else
         admit_stranger(world, visitor);
     pool_give(&arrivals->visitors, visitor);
 }
 
-void arrivals_invite(Arrivals *arrivals, World *world, Tick time, const Stranger *stranger)
+void arrivals_inject(Arrivals *arrivals, World *world, Tick time, const InjectedJob *injected)
 {
     Visitor *visitor = pool_take(&arrivals->visitors);
-    *visitor = (Visitor){.stranger = *stranger};
+    *visitor = (Visitor){.injected = *injected};
     for (int i = 0; i < world->station->attribute_count; i++)
-        visitor->attributes[i] = stranger->attributes ? stranger->attributes[i] : 0;
+        visitor->attributes[i] = injected->attributes ? injected->attributes[i] : 0;
     agenda_add(&world->agenda, time, EVENT_ARRIVAL, visitor);
 }
 

@@ -19,7 +19,7 @@ typedef struct Visitor Visitor;
 typedef struct {
     Inlet *inlets;
     Pool series, visitors;
-    Map strangers;     /* uint64_t, by flow and label: how many have come */
+    Map injected;      /* uint64_t, by flow and label: how many have come */
     STACK(int) listed; /* `when` rows that should look */
 } Arrivals;
 
@@ -46,12 +46,12 @@ typedef struct {
     int flow, operation, piece, label;
     Tick planned;
     const double *attributes;
-} Stranger;
+} InjectedJob;
 
-void arrivals_invite(Arrivals *arrivals, World *world, Tick time, const Stranger *stranger);
+void arrivals_inject(Arrivals *arrivals, World *world, Tick time, const InjectedJob *injected);
 
-/* The key of the next stranger of a flow and label, whose hashes `hash` combines: that of a row's job of the
- * same number. */
-uint64_t arrivals_stranger_key(Arrivals *arrivals, const World *world, uint64_t hash);
+/* The key of the next injected job of a flow and label, whose hashes `hash` combines: that of a row's job of
+ * the same number. */
+uint64_t arrivals_injected_key(Arrivals *arrivals, const World *world, uint64_t hash);
 
 #endif

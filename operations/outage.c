@@ -18,7 +18,7 @@ void outages_init(Outages *outages, World *world)
     const Elements *elements = &world->station->elements;
     *outages = (Outages){.worn = GUARD_NEW(world->guard, Episode *, elements->count)};
     pool_init(&outages->episodes, world->guard, sizeof(Episode));
-    pool_init(&outages->strangers, world->guard, sizeof(StrangeOutage));
+    pool_init(&outages->injected, world->guard, sizeof(StrangeOutage));
     outages->shifts = GUARD_NEW(world->guard, Shift, elements->count);
     for (int i = 0; i < elements->count; i++)
         if (elements->items[i].hours.count)
@@ -111,7 +111,7 @@ void outages_reset(Outages *outages, World *world)
 {
     const Station *station = world->station;
     pool_reset(&outages->episodes);
-    pool_reset(&outages->strangers);
+    pool_reset(&outages->injected);
     memset((void *)outages->worn, 0, (size_t)station->elements.count * sizeof(Episode *));
     for (const Outage *outage = station->outages; outage < station->outages + station->outage_count;
          outage++) {
@@ -208,7 +208,7 @@ void outages_book_overtime(Outages *outages, World *world)
 
 void outages_inject(Outages *outages, World *world, Tick time, Closure closure, double duration)
 {
-    StrangeOutage *strange = pool_take(&outages->strangers);
+    StrangeOutage *strange = pool_take(&outages->injected);
     *strange = (StrangeOutage){{.closure_count = 1,
                                 .closures = &strange->closure,
                                 .duration = {.shape = SHAPE_CONSTANT, .value = duration}},

@@ -27,7 +27,7 @@ typedef struct {
 } Shift;
 
 typedef struct {
-    Pool episodes, strangers;
+    Pool episodes, injected;
     Episode **worn; /* by element */
     int shift_count;
     Shift *shifts;

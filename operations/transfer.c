@@ -20,7 +20,7 @@ int reference_resolve(World *world, const Reference *reference, const Job *job, 
                reference->cell.text, given ? world->station->texts[(int)text] : "", noun);
 }
 
-/* While units are dealt, `world->choice.parcels` holds the running totals of the weights. */
+/* While units are dealt, `world->choice.consignments` holds the running totals of the weights. */
 static double total_weights(World *world, Job *job)
 {
     const Operation *operation = job->operation;
@@ -31,8 +31,8 @@ static double total_weights(World *world, Job *job)
         if (weight < 0)
             world_fail(world, formula->body->cell.place, "the weight \"%s\" is negative",
                        formula->body->cell.text);
-        world->choice.parcels[i].amount = total += weight;
-        job->terms->parcels[i].amount = 0;
+        world->choice.consignments[i].amount = total += weight;
+        job->terms->consignments[i].amount = 0;
     }
     if (total <= 0)
         world_fail(world, operation->deals->bunker.cell.place, "the weights are all 0");
@@ -42,7 +42,7 @@ static double total_weights(World *world, Job *job)
 static void deal_in_cuts(World *world, Job *job, double units, double total, uint64_t key)
 {
     const Operation *operation = job->operation;
-    const Parcel *bounds = world->choice.parcels;
+    const Consignment *bounds = world->choice.consignments;
     for (uint64_t cut = 0; units > 0; cut++) {
         const uint64_t draw = stream_key(key, cut);
         double size = 1;
@@ -56,7 +56,7 @@ static void deal_in_cuts(World *world, Job *job, double units, double total, uin
         int item = 0;
         for (int i = 0; i + 1 < operation->deal_count; i++)
             item += point >= bounds[i].amount;
-        job->terms->parcels[item].amount += size;
+        job->terms->consignments[item].amount += size;
         units -= size;
     }
 }
@@ -73,8 +73,9 @@ SELDOM void transfers_deal(World *world, Job *job)
         return;
     }
     for (int i = 0; i < operation->deal_count && units > 0; i++) {
-        const double bound = world->choice.parcels[i].amount, share = (bound - before) / (total - before);
-        units -= job->terms->parcels[i].amount =
+        const double bound = world->choice.consignments[i].amount,
+                     share = (bound - before) / (total - before);
+        units -= job->terms->consignments[i].amount =
             share >= 1 ? units
                        : (double)distribution_binomial(stream_key(key, (uint64_t)i), (int64_t)units, share);
         before = bound;
@@ -112,12 +113,12 @@ static double amount_of(World *world, Job *job, const Transfer *transfer, double
     return formula_given(&transfer->amount) ? job_amount(world, job, &transfer->amount) : all;
 }
 
-static Parcel address(World *world, const Job *job, const Transfer *transfer)
+static Consignment address(World *world, const Job *job, const Transfer *transfer)
 {
     if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
-        return (Parcel){-1, transfer->unit, 0};
+        return (Consignment){-1, transfer->unit, 0};
     const int bunker = reference_resolve(world, &transfer->bunker, job, "bunker");
-    return (Parcel){bunker, world->state.elements[bunker].unit, 0};
+    return (Consignment){bunker, world->state.elements[bunker].unit, 0};
 }
 
 static bool is_inward(const Transfer *transfer)
@@ -138,8 +139,8 @@ static void check_load(World *world, const Job *job, const Variant *variant)
  * lent to its attributes meanwhile. */
 bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, Hindrance *hindrance)
 {
-    Parcel *parcels = world->choice.parcels;
-    const Parcel *dealt = job->terms ? job->terms->parcels : NULL;
+    Consignment *consignments = world->choice.consignments;
+    const Consignment *dealt = job->terms ? job->terms->consignments : NULL;
     for (int unit = 0; unit < world->station->elements.unit_count; unit++)
         world->loads[unit] = job->attributes[unit];
     int count = 0, lent = 0;
@@ -147,35 +148,36 @@ bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, H
         const Transfer *transfer = &variant->transfers[count];
         for (; transfer->kind != TRANSFER_TAKE && lent < count && is_inward(&variant->transfers[lent]);
              lent++)
-            job->attributes[parcels[lent].unit] += parcels[lent].amount;
-        Parcel *parcel = &parcels[count];
-        *parcel = address(world, job, transfer);
-        const double all = transfer->kind == TRANSFER_TAKE ? world->state.values[value_slot(parcel->bunker)]
-                                                           : fmax(0, world->loads[parcel->unit]);
-        parcel->amount = transfer->kind == TRANSFER_DEAL && dealt
-                             ? dealt++->amount
-                             : amount_of(world, job, transfer, all, hindrance);
-        const double gained = is_inward(transfer) ? parcel->amount : -parcel->amount;
-        world->loads[parcel->unit] += gained;
-        if (parcel->bunker < 0)
+            job->attributes[consignments[lent].unit] += consignments[lent].amount;
+        Consignment *consignment = &consignments[count];
+        *consignment = address(world, job, transfer);
+        const double all = transfer->kind == TRANSFER_TAKE
+                               ? world->state.values[value_slot(consignment->bunker)]
+                               : fmax(0, world->loads[consignment->unit]);
+        consignment->amount = transfer->kind == TRANSFER_DEAL && dealt
+                                  ? dealt++->amount
+                                  : amount_of(world, job, transfer, all, hindrance);
+        const double gained = is_inward(transfer) ? consignment->amount : -consignment->amount;
+        world->loads[consignment->unit] += gained;
+        if (consignment->bunker < 0)
             continue;
-        world->shifts[parcel->bunker] -= gained;
-        if (transfer->kind == TRANSFER_TAKE || parcel->amount > 0)
-            met = bunker_allows(world, parcel->bunker, !is_inward(transfer), hindrance) && met;
+        world->shifts[consignment->bunker] -= gained;
+        if (transfer->kind == TRANSFER_TAKE || consignment->amount > 0)
+            met = bunker_allows(world, consignment->bunker, !is_inward(transfer), hindrance) && met;
     }
     for (int i = 0; i < count; i++) {
-        job->attributes[parcels[i].unit] -= i < lent ? parcels[i].amount : 0;
-        if (parcels[i].bunker >= 0)
-            world->shifts[parcels[i].bunker] = 0;
+        job->attributes[consignments[i].unit] -= i < lent ? consignments[i].amount : 0;
+        if (consignments[i].bunker >= 0)
+            world->shifts[consignments[i].bunker] = 0;
     }
     return met;
 }
 
-static void note_change(World *world, const Job *job, const Parcel *parcel)
+static void note_change(World *world, const Job *job, const Consignment *consignment)
 {
-    if (parcel->bunker >= 0)
-        TELL(world, NULL, HAPPENING_LEVEL, .element = parcel->bunker,
-             .value = world->state.values[value_slot(parcel->bunker)]);
+    if (consignment->bunker >= 0)
+        TELL(world, NULL, HAPPENING_LEVEL, .element = consignment->bunker,
+             .value = world->state.values[value_slot(consignment->bunker)]);
     if (job->branches)
         state_signal(&world->state, station_signal(world->station, SIGNAL_LOADS));
 }
@@ -183,37 +185,37 @@ static void note_change(World *world, const Job *job, const Parcel *parcel)
 void transfers_start(World *world, Job *job, const Variant *variant)
 {
     check_load(world, job, variant);
-    Parcel *parcels = job_terms(world, job)->parcels;
+    Consignment *consignments = job_terms(world, job)->consignments;
     for (int i = 0; i < variant->transfer_count; i++) {
-        const Parcel *parcel = &world->choice.parcels[i];
-        parcels[i] = *parcel;
+        const Consignment *consignment = &world->choice.consignments[i];
+        consignments[i] = *consignment;
         if (variant->transfers[i].kind == TRANSFER_TAKE) {
-            bunker_take(&world->state, parcel->bunker, parcel->amount);
-            job->attributes[parcel->unit] += parcel->amount;
+            bunker_take(&world->state, consignment->bunker, consignment->amount);
+            job->attributes[consignment->unit] += consignment->amount;
             world->accounts = true;
         } else if (variant->transfers[i].kind == TRANSFER_GAIN) {
-            job_exchange(world, job, parcel->unit, parcel->amount);
+            job_exchange(world, job, consignment->unit, consignment->amount);
         } else {
-            if (parcel->bunker >= 0 && parcel->amount > 0)
-                bunker_reserve(&world->state, parcel->bunker, parcel->amount);
+            if (consignment->bunker >= 0 && consignment->amount > 0)
+                bunker_reserve(&world->state, consignment->bunker, consignment->amount);
             continue;
         }
-        note_change(world, job, parcel);
+        note_change(world, job, consignment);
     }
 }
 
 void transfers_end(World *world, Job *job, const Variant *variant)
 {
     for (int i = 0; i < variant->transfer_count; i++) {
-        const Parcel *parcel = &job->terms->parcels[i];
-        if (is_inward(&variant->transfers[i]) || parcel->amount == 0)
+        const Consignment *consignment = &job->terms->consignments[i];
+        if (is_inward(&variant->transfers[i]) || consignment->amount == 0)
             continue;
-        if (parcel->bunker >= 0) {
-            bunker_put(&world->state, parcel->bunker, parcel->amount);
-            job->attributes[parcel->unit] -= parcel->amount;
+        if (consignment->bunker >= 0) {
+            bunker_put(&world->state, consignment->bunker, consignment->amount);
+            job->attributes[consignment->unit] -= consignment->amount;
         } else {
-            job_exchange(world, job, parcel->unit, -parcel->amount);
+            job_exchange(world, job, consignment->unit, -consignment->amount);
         }
-        note_change(world, job, parcel);
+        note_change(world, job, consignment);
     }
 }

@@ -19,8 +19,8 @@ int reference_resolve(World *world, const Reference *reference, const Job *job, 
 /* Deals what the job carries, when it reaches an operation with `deal`. */
 void transfers_deal(World *world, Job *job);
 
-/* Fills in `world->choice.parcels`. `met` says whether all before it in the variant is there; gives whether
- * that is still so. */
+/* Fills in `world->choice.consignments`. `met` says whether all before it in the variant is there; gives
+ * whether that is still so. */
 SELDOM bool transfers_judge(World *world, Job *job, const Variant *variant, bool met, Hindrance *hindrance);
 
 /* These two lie between the calls of job_account. */

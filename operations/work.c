@@ -149,8 +149,7 @@ static SELDOM __attribute__((flatten)) void start_fully(World *world, Job *job)
 
 void work_start(World *world, Job *job)
 {
-    /* A wait that began in the warm-up, or that kept something or someone else waiting, takes more booking.
-     */
+    /* A wait that began in the warm-up, or that kept anything else waiting, takes more booking. */
     if (LIKELY(job->operation->ordinary && !world->observed && !world->claiming && !job->held &&
                !job->calling && job->rank.ready >= world->tally.from))
         start(world, job, true);

@@ -26,7 +26,7 @@ void world_init(World *world, Guard *guard, const Station *station)
     const int numbers = station->attribute_count + 2 * operations->loop_slot_count;
     pool_init(&world->jobs, guard, sizeof(Job) + (size_t)numbers * sizeof(double));
     pool_init(&world->holds, guard, sizeof(Hold));
-    pool_init(&world->terms, guard, sizeof(Terms) + (size_t)operations->transfer_limit * sizeof(Parcel));
+    pool_init(&world->terms, guard, sizeof(Terms) + (size_t)operations->transfer_limit * sizeof(Consignment));
     pool_init(&world->pause_records, guard, sizeof(Pause));
     map_init(&world->meetings, guard, sizeof(Tick));
     world->scope.state = world->state.values;
@@ -36,7 +36,7 @@ void world_init(World *world, Guard *guard, const Station *station)
     world->claimed.marks = GUARD_NEW(guard, uint64_t, elements->member_count + 2 * elements->count);
     world->taken.stamp = world->claimed.stamp = 1;
     world->choice.amounts = GUARD_NEW(guard, double, most_needs(operations));
-    world->choice.parcels = GUARD_NEW(guard, Parcel, operations->transfer_limit);
+    world->choice.consignments = GUARD_NEW(guard, Consignment, operations->transfer_limit);
     world->shifts = GUARD_NEW(guard, double, elements->count);
     world->loads = GUARD_NEW(guard, double, elements->unit_count);
     world->tracks = GUARD_NEW(guard, Track, station->layout.count);
@@ -63,8 +63,8 @@ void world_reset(World *world, uint64_t key, Tick end)
     world->reaching.count = world->freed_rows.count = world->endings.count = 0;
     world->meetings_kept = 0;
     world->occupied.count = 0;
-    while (world->strange_labels.count)
-        guard_release(world->strange_labels.items[--world->strange_labels.count]);
+    while (world->injected_labels.count)
+        guard_release(world->injected_labels.items[--world->injected_labels.count]);
     world_set_time(world, 0);
     state_reset(&world->state);
     agenda_reset(&world->agenda, end);
@@ -83,23 +83,24 @@ void world_reset(World *world, uint64_t key, Tick end)
 int world_add_text(World *world, const char *text)
 {
     char *copy = memcpy(guard_alloc(world->guard, strlen(text) + 1), text, strlen(text) + 1);
-    STACK_PUSH(world->guard, world->strange_labels) = copy;
-    return world->station->text_count + world->strange_labels.count - 1;
+    STACK_PUSH(world->guard, world->injected_labels) = copy;
+    return world->station->text_count + world->injected_labels.count - 1;
 }
 
 const char *world_text(const World *world, int number)
 {
     const int known = world->station->text_count;
-    return number < known ? world->station->texts[number] : world->strange_labels.items[number - known];
+    return number < known ? world->station->texts[number] : world->injected_labels.items[number - known];
 }
 
 TimeText world_time_text(const World *world, Tick time)
 {
     TimeText result;
     const int64_t seconds = (int64_t)(clock_time(&world->clock, time) * world->clock.unit_seconds + 1e-6);
-    const int days =
-        seconds < 86400 ? 0 : snprintf(result.text, sizeof result.text, "day %" PRId64 " ", seconds / 86400);
-    const int second = (int)(seconds % 86400);
+    const int days = seconds < DAY_SECONDS ? 0
+                                           : snprintf(result.text, sizeof result.text, "day %" PRId64 " ",
+                                                      seconds / DAY_SECONDS);
+    const int second = (int)(seconds % DAY_SECONDS);
     (void)snprintf(result.text + days, sizeof result.text - (size_t)days, "%d:%02d:%02d", second / 3600,
                    second / 60 % 60, second % 60);
     return result;

@@ -47,7 +47,7 @@ typedef struct {
 typedef struct {
     int bunker, unit;
     double amount;
-} Parcel;
+} Consignment;
 
 /* What only some jobs need. Taken when first wanted, and kept until the job leaves. */
 typedef struct {
@@ -60,7 +60,8 @@ typedef struct {
     uint64_t told;     /* a hash of the blame that the observer last heard of */
     Tick branch_delay; /* the longest that one of its branches was delayed, and where */
     int branch_operation;
-    Parcel parcels[]; /* by transfer of the variant under way; before the start, by item of `deal` */
+    Consignment
+        consignments[]; /* by transfer of the variant under way; before the start, by item of `deal` */
 } Terms;
 
 typedef enum {
@@ -126,9 +127,9 @@ typedef struct {
 /* How the job that was last found able to start would do so. */
 typedef struct {
     const Variant *variant;
-    double *amounts;    /* by need */
-    Parcel *parcels;    /* by transfer */
-    const Route *route; /* NULL if it stays where it is */
+    double *amounts;           /* by need */
+    Consignment *consignments; /* by transfer */
+    const Route *route;        /* NULL if it stays where it is */
     int origin;
     Job *partner;
     uint64_t urgency; /* with which it may interrupt others */
@@ -190,7 +191,7 @@ typedef struct {
     STACK(int) told;     /* scratch for happenings */
     STACK(int) occupied; /* by the start under way, for the observer */
     STACK(Blocker) pausers;
-    STACK(char *) strange_labels; /* of jobs from outside; numbered after the model's texts */
+    STACK(char *) injected_labels; /* of jobs from outside; numbered after the model's texts */
     Guard *guard;
     Tally tally;
 } World;

@@ -3,7 +3,7 @@
 #ifndef OPTIMIZE_BATCH_H
 #define OPTIMIZE_BATCH_H
 
-#include "optimize/hand.h"
+#include "optimize/runner.h"
 
 #include <pthread.h>
 

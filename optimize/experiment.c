@@ -1,8 +1,8 @@
 #include "optimize/experiment.h"
 
 #include "optimize/explanation.h"
-#include "optimize/hand.h"
 #include "optimize/precision.h"
+#include "optimize/runner.h"
 
 #include <glib.h>
 #include <math.h>

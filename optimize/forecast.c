@@ -1,6 +1,6 @@
 #include "optimize/forecast.h"
 
-#include "optimize/evidence.h"
+#include "optimize/baseline.h"
 #include "optimize/relief.h"
 #include "optimize/strain.h"
 

@@ -1,6 +1,6 @@
 #include "optimize/relief.h"
 
-#include "control/load.h"
+#include "control/check/load.h"
 #include "optimize/archive.h"
 #include "optimize/study.h"
 

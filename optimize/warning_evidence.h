@@ -2,7 +2,7 @@
 #ifndef OPTIMIZE_WARNING_EVIDENCE_H
 #define OPTIMIZE_WARNING_EVIDENCE_H
 
-#include "control/check.h"
+#include "control/check/check.h"
 #include "optimize/warning.h"
 
 typedef struct {

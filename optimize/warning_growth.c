@@ -1,6 +1,6 @@
 #include "optimize/warning_growth.h"
 
-#include "control/load.h"
+#include "control/check/load.h"
 
 #include <gsl/gsl_cdf.h>
 

@@ -1,4 +1,4 @@
-#include "control/check.h"
+#include "control/check/check.h"
 #include "data/formula.h"
 #include "tests/support/glossary.h"
 #include "tests/support/tables.h"

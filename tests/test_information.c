@@ -144,7 +144,7 @@ static void test_a_run_shows_its_state_between_steps(void **state)
     assert_near(run_time(s->run), 100, 1e-9);
 }
 
-/* W is paused from 15 to 20 and ends at 35, when the stranger of 16 starts. */
+/* W is paused from 15 to 20 and ends at 35, when the job injected at 16 starts. */
 static void test_jobs_outages_and_decisions_come_from_outside(void **state)
 {
     (void)state;

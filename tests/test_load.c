@@ -1,4 +1,4 @@
-#include "control/load.h"
+#include "control/check/load.h"
 #include "tests/support/tables.h"
 #include "tests/support/test.h"
 

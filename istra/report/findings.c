@@ -1,6 +1,6 @@
 #include "istra/report/findings.h"
 
-#include "istra/report/sheet.h"
+#include "istra/report/page_data.h"
 #include "optimize/explanation.h"
 
 #include <glib.h>

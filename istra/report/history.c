@@ -1,7 +1,7 @@
 #include "istra/report/history.h"
 
 #include "istra/report/logbook.h"
-#include "istra/report/sheet.h"
+#include "istra/report/page_data.h"
 
 #include <glib.h>
 

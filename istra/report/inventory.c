@@ -1,6 +1,6 @@
 #include "istra/report/inventory.h"
 
-#include "istra/report/sheet.h"
+#include "istra/report/page_data.h"
 
 #include <glib.h>
 

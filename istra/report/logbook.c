@@ -1,6 +1,6 @@
 #include "istra/report/logbook.h"
 
-#include "istra/report/sheet.h"
+#include "istra/report/page_data.h"
 
 #include <glib.h>
 

@@ -1,0 +1,273 @@
+#include "control/check/check_job.h"
+
+#include "control/check/journey.h"
+#include "data/stream.h"
+
+#include <glib.h>
+
+enum { EFFORT = 64, DRAWS_OF_A_TIME = 2048 };
+
+/* The change in a mean time beyond which the tick is too coarse. Rounding moves a time by half a tick at
+ * most. */
+#define DISTORTION 0.02
+
+/* A time as it is meant, and as the tick rounds it. */
+typedef struct {
+    double meant, rounded, weight;
+} Rounding;
+
+typedef struct {
+    Obstacle obstacle;
+    const Variant *variant; /* NULL while no job is stuck */
+    int row;
+    bool startable;              /* by some job */
+    Rounding *durations, *spans; /* by variant */
+} Finding;
+
+typedef struct {
+    const Station *station;
+    Arena *arena;
+    Finding *findings; /* by operation */
+    WarningList dead_variants;
+    GHashTable *reported; /* variants */
+    uint64_t draws;
+} Inspection;
+
+static const char *bunker_words(const Inspection *inspection, const Obstacle *obstacle)
+{
+    const Elements *elements = &inspection->station->elements;
+    const Element *bunker = &elements->items[obstacle->element];
+    const char *unit = elements->units[bunker->unit];
+    if (obstacle->kind == OBSTACLE_STOCK && obstacle->limit < bunker->capacity)
+        return arena_printf(
+            inspection->arena,
+            "it takes %.10g %s from \"%s\", which starts with %.10g, and nothing is ever put there",
+            obstacle->amount, unit, bunker->name, obstacle->limit);
+    return arena_printf(inspection->arena, "it %s %.10g %s %s \"%s\", whose capacity is %.10g",
+                        obstacle->kind == OBSTACLE_STOCK ? "takes" : "puts", obstacle->amount, unit,
+                        obstacle->kind == OBSTACLE_STOCK ? "from" : "into", bunker->name, obstacle->limit);
+}
+
+static const char *obstacle_words(const Inspection *inspection, const Obstacle *obstacle)
+{
+    Arena *arena = inspection->arena;
+    if (obstacle->kind == OBSTACLE_CONDITION)
+        return "the `when` of none of its rows can hold for them";
+    const Element *element = &inspection->station->elements.items[obstacle->element];
+    switch (obstacle->kind) {
+    case OBSTACLE_POOL:
+        return arena_printf(arena, "it needs %.10g of \"%s\", which has %.10g", obstacle->amount,
+                            element->name, obstacle->limit);
+    case OBSTACLE_OWN_HOLD:
+        return arena_printf(arena,
+                            "it needs %.10g of \"%s\", but the job itself holds %.10g of the %d, and what it "
+                            "holds does not count towards a need",
+                            obstacle->amount, element->name, element->member_count - obstacle->limit,
+                            element->member_count);
+    case OBSTACLE_HOURS:
+        return arena_printf(arena, "the `hours` of \"%s\" and of the others that it needs never overlap",
+                            element->name);
+    case OBSTACLE_UNBUILT:
+        return arena_printf(arena, "no track of \"%s\" exists in this design", element->name);
+    case OBSTACLE_LENGTH:
+        return arena_printf(
+            arena, "a train of %.6g m is too long for \"%s\", %s %.6g m", obstacle->amount, element->name,
+            element->kind == ELEMENT_GROUP ? "whose longest track has" : "which has", obstacle->limit);
+    case OBSTACLE_ROUTE:
+        return arena_printf(arena, "no route leads from \"%s\" to %s\"%s\" (a reversal takes two moves)",
+                            inspection->station->layout.pieces[obstacle->origin].name,
+                            element->kind == ELEMENT_GROUP ? "a track that is long enough in " : "",
+                            element->name);
+    default:
+        return bunker_words(inspection, obstacle);
+    }
+}
+
+static Place obstacle_place(const Variant *variant, const Obstacle *obstacle)
+{
+    static const char *const columns[] = {
+        [OBSTACLE_CONDITION] = "when", [OBSTACLE_STOCK] = "take",  [OBSTACLE_ROOM] = "put",
+        [OBSTACLE_UNBUILT] = "move",   [OBSTACLE_LENGTH] = "move", [OBSTACLE_ROUTE] = "move",
+    };
+    Place place = variant->place;
+    place.column = columns[obstacle->kind];
+    for (int i = 0; i < variant->need_count; i++) {
+        if (obstacle->formula == &variant->needs[i].amount)
+            place.column = variant->needs[i].hold ? "hold" : "use";
+    }
+    return place;
+}
+
+/* Other variants may stand in for this one, but no parameter and no job could make it start. */
+static bool is_dead(const Station *station, const Obstacle *obstacle)
+{
+    if (obstacle->kind != OBSTACLE_POOL && obstacle->kind != OBSTACLE_STOCK &&
+        obstacle->kind != OBSTACLE_ROOM)
+        return false;
+    const Element *element = &station->elements.items[obstacle->element];
+    return obstacle->formula->shape == SHAPE_CONSTANT && !formula_reads_parameter(obstacle->formula) &&
+           obstacle->limit > 0 && element->kind != ELEMENT_GROUP &&
+           !formula_reads_parameter(&element->given.count) &&
+           !formula_reads_parameter(&element->given.capacity) &&
+           !formula_reads_parameter(&element->given.initial);
+}
+
+static void note_reach(void *context, const Visit *visit)
+{
+    Inspection *inspection = context;
+    const Operation *operation = visit->operation;
+    Finding *finding = &inspection->findings[operation->index];
+    finding->startable |= visit->way_count > 0;
+    for (int i = 0; i < operation->variant_count; i++) {
+        const Obstacle *obstacle = &visit->obstacles[i];
+        const Variant *variant = &operation->variants[i];
+        const bool tells_more = !finding->variant || (finding->obstacle.kind == OBSTACLE_CONDITION &&
+                                                      obstacle->kind != OBSTACLE_CONDITION);
+        if (!visit->way_count && tells_more) {
+            finding->obstacle = *obstacle;
+            finding->variant = variant;
+            finding->row = visit->cohort->row;
+        } else if (visit->way_count && is_dead(inspection->station, obstacle) &&
+                   g_hash_table_add(inspection->reported, (void *)variant)) {
+            warning_list_add(&inspection->dead_variants, obstacle_place(variant, obstacle),
+                             "this variant of \"%s\" can never start: %s", operation->name,
+                             obstacle_words(inspection, obstacle));
+        }
+    }
+}
+
+static void round_time(Inspection *inspection, Rounding *rounding, const Formula *formula, RangeScope scope,
+                       double share)
+{
+    const Clock *clock = &inspection->station->clock;
+    scope.chance = CHANCE_MEAN;
+    const Range mean = formula_range(formula, &scope);
+    const bool drawn = formula->reads & READS_RANDOM && mean.low < clock->tick / (2 * DISTORTION);
+    const int draws = drawn ? (int)fmin(DRAWS_OF_A_TIME, ceil(DRAWS_OF_A_TIME * share)) : 1;
+    scope.chance = CHANCE_DRAWN;
+    for (int i = 0; formula_given(formula) && range_is_point(mean) && i < draws; i++) {
+        scope.key = stream_key(0, inspection->draws++);
+        const double time = fmax(0, drawn ? formula_range(formula, &scope).low : mean.low);
+        rounding->meant += time * share / draws;
+        rounding->rounded += clock_time(clock, clock_span(clock, time)) * share / draws;
+        rounding->weight += share / draws;
+    }
+}
+
+static void note_stay(void *context, const Stay *stay, const Cohort *job)
+{
+    Inspection *inspection = context;
+    const Operation *operation = stay->visit->operation;
+    const Variant *variant = stay->way->variant;
+    const Finding *finding = &inspection->findings[operation->index];
+    const ptrdiff_t index = variant - operation->variants;
+    const double share = job->samples * stay->way->share / EFFORT;
+    const Formula running = {.shape = range_is_point(stay->duration) ? SHAPE_CONSTANT : SHAPE_ABSENT,
+                             .value = stay->duration.low};
+    round_time(inspection, &finding->durations[index],
+               formula_given(&variant->duration) ? &variant->duration : &running, stay->scope, share);
+    for (int i = 0; i < variant->need_count; i++)
+        round_time(inspection, &finding->spans[index], &variant->needs[i].span, stay->scope, share);
+}
+
+static void report_rounding(const Inspection *inspection, WarningList *list, Rounding rounding, Place place,
+                            const char *column, const char *name)
+{
+    const Clock *clock = &inspection->station->clock;
+    const double meant = rounding.meant / rounding.weight;
+    if (!(fabs(rounding.rounded - rounding.meant) > DISTORTION * rounding.meant) ||
+        meant < clock->tick * 1e-6 || rounding.rounded / rounding.weight >= clock_time(clock, TICK_LIMIT))
+        return;
+    place.column = column;
+    warning_list_add(
+        list, place,
+        "the tick of %s rounds this time of \"%s\" from %s to %s on average; a finer tick costs nothing",
+        time_words(inspection->arena, clock, clock->tick), name, time_words(inspection->arena, clock, meant),
+        time_words(inspection->arena, clock, rounding.rounded / rounding.weight));
+}
+
+static void check_time(Inspection *inspection, WarningList *list, const Formula *formula, const char *name)
+{
+    if (!formula_given(formula))
+        return;
+    Rounding rounding = {0};
+    round_time(inspection, &rounding, formula, (RangeScope){0}, 1);
+    report_rounding(inspection, list, rounding, formula->body->cell.place, formula->body->cell.place.column,
+                    name);
+}
+
+static void check_tick(Inspection *inspection, Diagnostics *diagnostics)
+{
+    const Station *station = inspection->station;
+    WarningList list = {diagnostics, .rest = "times are distorted by the tick"};
+    for (int i = 0; i < station->operations.count; i++) {
+        const Operation *operation = &station->operations.items[i];
+        for (int v = 0; v < operation->variant_count; v++) {
+            const Place place = operation->variants[v].place;
+            report_rounding(inspection, &list, inspection->findings[i].durations[v], place, "duration",
+                            operation->name);
+            report_rounding(inspection, &list, inspection->findings[i].spans[v], place, "use",
+                            operation->name);
+        }
+    }
+    for (const Arrival *row = station->arrivals; row < station->arrivals + station->arrival_count; row++)
+        check_time(inspection, &list, &row->every, station->flows[row->flow]);
+    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count;
+         outage++) {
+        if (outage->closure_count)
+            check_time(inspection, &list, &outage->duration,
+                       station->elements.items[outage->closures->element].name);
+    }
+    warning_list_close(&list);
+}
+
+static void report_stuck(const Inspection *inspection, const Foreseen *foreseen, Diagnostics *diagnostics)
+{
+    const Station *station = inspection->station;
+    WarningList list = {diagnostics, .rest = "operations have jobs that can never start"};
+    for (int i = 0; i < station->operations.count; i++) {
+        const Operation *operation = &station->operations.items[i];
+        const Finding *finding = &inspection->findings[i];
+        /* A timeout turns away the jobs that do not suit; at a stand, jobs wait to be fetched. */
+        const bool turned_away = formula_given(&operation->timeout) &&
+                                 (finding->startable || finding->obstacle.kind == OBSTACLE_CONDITION);
+        if (!finding->variant || turned_away || operation->is_stand)
+            continue;
+        foreseen->operations[i] = true;
+        warning_list_add(&list, obstacle_place(finding->variant, &finding->obstacle),
+                         "%s of %s can never start \"%s\": %s", finding->startable ? "some jobs" : "jobs",
+                         arrival_words(inspection->arena, station, finding->row), operation->name,
+                         obstacle_words(inspection, &finding->obstacle));
+    }
+    warning_list_close(&list);
+}
+
+void check_jobs(const Design *design, const Foreseen *foreseen, Diagnostics *diagnostics)
+{
+    const Station *station = &design->station;
+    Arena *arena = arena_new();
+    Inspection inspection = {station,
+                             arena,
+                             ARENA_NEW(arena, Finding, station->operations.count),
+                             {diagnostics, .rest = "variants can never start"},
+                             g_hash_table_new(NULL, NULL),
+                             0};
+    for (int i = 0; i < station->operations.count; i++) {
+        inspection.findings[i].durations =
+            ARENA_NEW(arena, Rounding, station->operations.items[i].variant_count);
+        inspection.findings[i].spans = ARENA_NEW(arena, Rounding, station->operations.items[i].variant_count);
+    }
+    Journeys *journeys =
+        journeys_new(design, EFFORT, (JourneyObserver){note_reach, note_stay, NULL, &inspection});
+    for (int row = 0; row < station->arrival_count; row++) {
+        if (!foreseen->rows[row])
+            journeys_add(journeys, row, NAN);
+    }
+    journeys_follow(journeys);
+    journeys_free(journeys);
+    warning_list_close(&inspection.dead_variants);
+    report_stuck(&inspection, foreseen, diagnostics);
+    check_tick(&inspection, diagnostics);
+    g_hash_table_unref(inspection.reported);
+    arena_free(arena);
+}

@@ -1,0 +1,278 @@
+#include "control/check/journey.h"
+
+#include "control/check/journey_stay.h"
+#include "control/check/journey_way.h"
+#include "data/stream.h"
+
+#include <stddef.h>
+
+/* A cohort worth fewer draws than this has all but left a loop. */
+#define NEGLIGIBLE 1e-5
+
+enum { STEPS_PER_DRAW = 100, STEPS_PER_ROW = 30, LOOP_WAVES = 2000, COHORT_BYTES_LIMIT = 64 << 20 };
+
+/* The cohorts that have done equally many operations. */
+typedef struct {
+    Arena *arena;
+    GPtrArray *cohorts;
+    GHashTable *alike;
+} Wave;
+
+typedef struct {
+    size_t size;
+    Cohort *cohort;
+} CohortKey;
+
+struct Journeys {
+    const Station *station;
+    JourneyObserver observer;
+    Arena *arena;
+    const Range *state;
+    WayFinder finder;
+    StayRoom room;
+    size_t size;                  /* of a cohort */
+    Cohort *reached, *job, *sent; /* scratch */
+    Wave next;
+    double samples; /* of each row */
+    long steps;     /* that are left */
+    uint64_t draws;
+};
+
+static guint hash_cohort(const void *key)
+{
+    const CohortKey *likeness = key;
+    uint64_t hash = 0, word;
+    for (size_t at = offsetof(Cohort, operation); at < likeness->size; at += sizeof word) {
+        memcpy(&word, (const char *)likeness->cohort + at, sizeof word);
+        hash = (hash ^ word ^ word >> 32) * 0x9e3779b97f4a7c15U;
+    }
+    return (guint)stream_key(hash, 0);
+}
+
+static gboolean are_alike(const void *first, const void *second)
+{
+    const CohortKey *a = first, *b = second;
+    const size_t from = offsetof(Cohort, operation);
+    return memcmp((const char *)a->cohort + from, (const char *)b->cohort + from, a->size - from) == 0;
+}
+
+static Wave wave_new(void)
+{
+    return (Wave){arena_new(), g_ptr_array_new(), g_hash_table_new(hash_cohort, are_alike)};
+}
+
+static void wave_free(Wave wave)
+{
+    g_hash_table_unref(wave.alike);
+    g_ptr_array_unref(wave.cohorts);
+    arena_free(wave.arena);
+}
+
+/* Fewer where there are many rows, or where each draw goes on to many tracks. */
+static double draws_of_a_row(const Station *station, int effort)
+{
+    int tracks = 0;
+    for (int i = 0; i < station->elements.count; i++)
+        tracks = MAX(tracks, station->elements.items[i].places.count);
+    return fmax(1, effort * fmin(1, 4.0 / station->arrival_count) * (tracks > 4 ? 4.0 / tracks : 1));
+}
+
+Journeys *journeys_new(const Design *design, int effort, JourneyObserver observer)
+{
+    const Station *station = &design->station;
+    Arena *arena = arena_new();
+    Journeys *journeys = ARENA_NEW(arena, Journeys, 1);
+    const size_t size = sizeof(Cohort) + (size_t)station->attribute_count * sizeof(Range);
+    *journeys = (Journeys){
+        .station = station,
+        .observer = observer,
+        .arena = arena,
+        .state = state_bounds(arena, design),
+        .room = {.amounts = ARENA_NEW(arena, Range, station->operations.transfer_limit),
+                 .cleared = ARENA_NEW(arena, double, station->layout.count)},
+        .size = size,
+        .reached = arena_alloc(arena, size),
+        .job = arena_alloc(arena, size),
+        .sent = arena_alloc(arena, size),
+        .next = wave_new(),
+        .samples = draws_of_a_row(station, effort),
+        .steps = (long)effort * STEPS_PER_DRAW +
+                 (long)STEPS_PER_ROW *
+                     (station->arrival_count + station->operations.count + station->layout.count),
+    };
+    way_finder_open(&journeys->finder, station, journeys->state, 400 + (unsigned)effort);
+    return journeys;
+}
+
+void journeys_free(Journeys *journeys)
+{
+    wave_free(journeys->next);
+    way_finder_close(&journeys->finder);
+    arena_free(journeys->arena);
+}
+
+static void abandon(const Journeys *journeys, const Cohort *cohort)
+{
+    if (journeys->observer.abandon)
+        journeys->observer.abandon(journeys->observer.context, cohort->operation);
+}
+
+static void enlist(Journeys *journeys, Cohort *cohort)
+{
+    Wave *wave = &journeys->next;
+    const CohortKey *known = g_hash_table_lookup(wave->alike, &(CohortKey){journeys->size, cohort});
+    if (known) {
+        known->cohort->rate += cohort->rate;
+        known->cohort->samples += cohort->samples;
+    } else if (wave->cohorts->len * journeys->size > COHORT_BYTES_LIMIT) {
+        abandon(journeys, cohort);
+    } else {
+        const CohortKey likeness = {journeys->size, arena_copy(wave->arena, cohort, journeys->size)};
+        g_ptr_array_add(wave->cohorts, likeness.cohort);
+        g_hash_table_add(wave->alike, ARENA_COPY(wave->arena, CohortKey, &likeness, 1));
+    }
+}
+
+static bool any_random(const Assignment *assignments, int count)
+{
+    bool random = false;
+    for (int i = 0; i < count; i++)
+        random = random || assignments[i].value.reads & READS_RANDOM;
+    return random;
+}
+
+static void assign(Journeys *journeys, Cohort *cohort, const Assignment *assignments, int count)
+{
+    for (int i = 0; i < count; i++) {
+        const RangeScope scope = {journeys->state, cohort->attributes, NULL, CHANCE_DRAWN,
+                                  .key = stream_key(0, journeys->draws++)};
+        Range value = formula_range(&assignments[i].value, &scope);
+        if (assignments[i].attribute < journeys->station->elements.unit_count)
+            value = (Range){round_half_up(value.low), round_half_up(value.high)};
+        cohort->attributes[assignments[i].attribute] = value;
+    }
+}
+
+/* A share of `from` reaches its operation, with the attributes of `row` if it is new. */
+static void set_out(Journeys *journeys, const Cohort *from, double share, const Arrival *row)
+{
+    const Operation *operation = &journeys->station->operations.items[from->operation];
+    if (from->samples * share < NEGLIGIBLE)
+        return;
+    const bool random = any_random(operation->sets, operation->set_count) ||
+                        (row && any_random(row->attributes, row->attribute_count));
+    const int draws = random ? (int)fmax(1, fmin(journeys->samples, round(from->samples * share))) : 1;
+    journeys->steps -= draws - 1;
+    for (int i = 0; i < draws; i++) {
+        Cohort *cohort = memcpy(journeys->reached, from, journeys->size);
+        cohort->rate *= share / draws;
+        cohort->samples *= share / draws;
+        if (row)
+            assign(journeys, cohort, row->attributes, row->attribute_count);
+        assign(journeys, cohort, operation->sets, operation->set_count);
+        enlist(journeys, cohort);
+    }
+}
+
+void journeys_add(Journeys *journeys, int row, double rate)
+{
+    const Arrival *arrival = &journeys->station->arrivals[row];
+    Cohort *cohort = memset(journeys->sent, 0, journeys->size);
+    *cohort =
+        (Cohort){row, isnan(rate) ? 0 : rate,      journeys->samples, arrival->operation, arrival->origin,
+                 -1,  .doubtful = isnan(rate) != 0};
+    set_out(journeys, cohort, 1, arrival);
+}
+
+typedef enum { SEND_JOB, SEND_BRANCH, SEND_OFFSPRING } Sending;
+
+static void send(Journeys *journeys, const Cohort *job, Sending sending, int operation, Range share)
+{
+    if (operation == OPERATION_NONE || !(share.high > 0))
+        return;
+    Cohort *sent = memcpy(journeys->sent, job, journeys->size);
+    sent->operation = operation;
+    sent->doubtful |= !range_is_point(share);
+    if (sending != SEND_JOB) {
+        sent->stand = -1;
+        sent->holding_count = 0;
+    }
+    memset(sent->holdings + sent->holding_count, 0,
+           (size_t)(HOLDING_LIMIT - sent->holding_count) * sizeof(Holding));
+    for (int unit = 0; sending == SEND_OFFSPRING && unit < journeys->station->elements.unit_count; unit++)
+        sent->attributes[unit] = range_at(0);
+    set_out(journeys, sent, range_is_point(share) ? fmin(1, share.low) : 0.5, NULL);
+}
+
+static void send_onward(Journeys *journeys, const Stay *stay, const Cohort *job)
+{
+    const Variant *variant = stay->way->variant;
+    Range rest = range_at(1);
+    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count;
+         chance++) {
+        RangeScope scope = stay->scope;
+        scope.chance = CHANCE_ANY;
+        const Range share = formula_range(&chance->amount, &scope);
+        send(journeys, job, SEND_JOB, chance->operation, share);
+        rest = (Range){rest.low - share.high, rest.high - fmax(0, share.low)};
+    }
+    if (rest.high > FORMULA_EPSILON)
+        send(journeys, job, SEND_JOB, variant->next, rest);
+    EACH_INDEX (spawned, variant->spawn)
+        send(journeys, job, SEND_OFFSPRING, *spawned, range_at(1));
+    for (int i = 0; i < variant->split_count; i++)
+        send(journeys, job, SEND_BRANCH, variant->splits[i].operation, range_at(1));
+}
+
+/* Whether it is all one, for the operations that follow, which way is taken. */
+static bool ways_meet_again(const Visit *visit)
+{
+    for (const Way *way = visit->ways; visit->variant_count > 1 && way < visit->ways + visit->way_count;
+         way++) {
+        const Variant *variant = way->variant;
+        if (variant->next != visit->ways->variant->next || variant->chance_count || variant->spawn.count ||
+            variant->split_count)
+            return false;
+    }
+    return !visit->operation->is_stand;
+}
+
+static void visit_operation(Journeys *journeys, const Cohort *cohort)
+{
+    const Visit visit = ways_find(&journeys->finder, cohort);
+    const Operation *operation = visit.operation;
+    journeys->steps -= MAX(1, visit.way_count);
+    if (journeys->observer.reach)
+        journeys->observer.reach(journeys->observer.context, &visit);
+    EACH_INDEX (branch, operation->alongside)
+        send(journeys, cohort, SEND_BRANCH, *branch, range_at(1));
+    if (formula_given(&operation->timeout))
+        send(journeys, cohort, SEND_JOB, operation->on_timeout, (Range){visit.way_count == 0, 1});
+    const bool sure = ways_meet_again(&visit);
+    for (const Way *way = visit.ways; way < visit.ways + visit.way_count; way++) {
+        Cohort *job = memcpy(journeys->job, cohort, journeys->size);
+        const Stay stay = stay_begin(journeys->station, journeys->state, &visit, way, job, &journeys->room);
+        journeys->observer.stay(journeys->observer.context, &stay, job);
+        stay_end(journeys->station, &stay, job);
+        job->rate *= way->share;
+        job->samples *= way->share;
+        job->doubtful |= !sure;
+        send_onward(journeys, &stay, job);
+    }
+}
+
+void journeys_follow(Journeys *journeys)
+{
+    for (int waves = LOOP_WAVES + journeys->station->operations.count; journeys->next.cohorts->len; waves--) {
+        const Wave wave = journeys->next;
+        journeys->next = wave_new();
+        for (unsigned i = 0; i < wave.cohorts->len; i++) {
+            const Cohort *cohort = g_ptr_array_index(wave.cohorts, i);
+            if (waves > 0 && journeys->steps > 0)
+                visit_operation(journeys, cohort);
+            else
+                abandon(journeys, cohort);
+        }
+        wave_free(wave);
+    }
+}

@@ -1,0 +1,101 @@
+/* What the tables alone say of the state, and of the order of operations. */
+#include "control/check/journey.h"
+
+#include <glib.h>
+
+/* Marks the bunkers that something puts into; whether an attribute chooses one, so that it may be any. */
+static bool mark_filled(const Operations *operations, bool *filled)
+{
+    bool any = false;
+    for (const Operation *o = operations->items; o < operations->items + operations->count; o++) {
+        for (const Variant *v = o->variants; v < o->variants + o->variant_count; v++) {
+            for (const Transfer *t = v->transfers; t < v->transfers + v->transfer_count; t++) {
+                if (t->kind != TRANSFER_PUT && t->kind != TRANSFER_DEAL)
+                    continue;
+                any = any || t->bunker.element < 0;
+                if (t->bunker.element >= 0)
+                    filled[t->bunker.element] = true;
+            }
+        }
+    }
+    return any;
+}
+
+const Range *state_bounds(Arena *arena, const Design *design)
+{
+    const Station *station = &design->station;
+    Range *state = ARENA_NEW(arena, Range, 2 * station->signal_count);
+    for (int i = 0; i < 2 * station->signal_count; i++)
+        state[i] = RANGE_NOT_NEGATIVE;
+    bool *filled = ARENA_NEW(arena, bool, station->elements.count);
+    const bool any_filled = mark_filled(&station->operations, filled);
+    for (int i = 0; i < station->elements.count; i++) {
+        const Element *element = &station->elements.items[i];
+        Range *value = &state[2 * i], *spare = value + 1;
+        if (element->kind == ELEMENT_BOOLEAN || element->kind == ELEMENT_GROUP) {
+            value->high = spare->high = element->member_count;
+        } else if (element->kind == ELEMENT_BUNKER) {
+            value->high = any_filled || filled[i] ? element->capacity : element->initial;
+            spare->high = element->capacity;
+        } else if (element->kind == ELEMENT_IMAGE) {
+            *value = RANGE_ANY;
+        } else if (element->kind == ELEMENT_MULTI) {
+            *value = range_at(element->initial);
+        }
+    }
+    for (int i = 0; i < design->controls.count; i++) {
+        if (design->controls.items[i].situations.count)
+            state[2 * design->controls.items[i].element] = RANGE_NOT_NEGATIVE;
+    }
+    for (const Image *image = station->images; image < station->images + station->image_count; image++) {
+        if (!image->reports_change && !formula_given(&image->distortion))
+            state[2 * image->element] = formula_range(&image->source, &(RangeScope){.state = state});
+    }
+    return state;
+}
+
+static void mark(GArray *pending, bool *marks, int operation)
+{
+    if (operation != OPERATION_NONE && !marks[operation]) {
+        marks[operation] = true;
+        g_array_append_val(pending, operation);
+    }
+}
+
+static void mark_after_variant(GArray *pending, bool *marks, const Variant *variant)
+{
+    mark(pending, marks, variant->next);
+    for (int i = 0; i < variant->chance_count; i++)
+        mark(pending, marks, variant->chances[i].operation);
+    for (int i = 0; i < variant->split_count; i++)
+        mark(pending, marks, variant->splits[i].operation);
+    EACH_INDEX (spawned, variant->spawn)
+        mark(pending, marks, *spawned);
+}
+
+void operations_mark_onward(const Operations *operations, bool *marks)
+{
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int i = 0; i < operations->count; i++) {
+        if (marks[i])
+            g_array_append_val(pending, i);
+    }
+    for (unsigned at = 0; at < pending->len; at++) {
+        const Operation *operation = &operations->items[g_array_index(pending, int, at)];
+        mark(pending, marks, operation->on_timeout);
+        EACH_INDEX (branch, operation->alongside)
+            mark(pending, marks, *branch);
+        for (int i = 0; i < operation->variant_count; i++)
+            mark_after_variant(pending, marks, &operation->variants[i]);
+    }
+}
+
+int reference_known(const Station *station, const Reference *reference, const Range *attributes)
+{
+    if (reference->attribute < 0)
+        return reference->element;
+    const Range text = attributes[reference->attribute];
+    return range_is_point(text) && text.low >= 0 && text.low < station->text_count
+               ? reference->by_text[(int)text.low]
+               : -1;
+}

@@ -1,0 +1,226 @@
+#include "control/check/journey_stay.h"
+
+#include "data/stream.h"
+
+#include <string.h>
+
+enum { MOST_DRAWS = 4096 };
+
+bool visit_always_needs(const Visit *visit, int element)
+{
+    int count = 0;
+    for (int i = 0; i < visit->operation->variant_count; i++) {
+        const Variant *variant = &visit->operation->variants[i];
+        bool needs = false;
+        for (int n = 0; n < variant->need_count; n++)
+            needs = needs || variant->needs[n].element == element;
+        count += needs && !visit->obstacles[i].kind;
+    }
+    return count == visit->variant_count;
+}
+
+static Range whole(Range amount)
+{
+    return (Range){fmax(0, round_half_up(amount.low)), fmax(0, round_half_up(amount.high))};
+}
+
+/* The attribute that holds what the job carries of the transfer's unit; -1 if the unit is not known. */
+static int unit_of(const Station *station, const Transfer *transfer, const Range *attributes)
+{
+    if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
+        return transfer->unit;
+    const int bunker = reference_known(station, &transfer->bunker, attributes);
+    return bunker < 0 ? -1 : station->elements.items[bunker].unit;
+}
+
+static void forget_loads(const Station *station, Cohort *job)
+{
+    for (int unit = 0; unit < station->elements.unit_count; unit++)
+        job->attributes[unit] = RANGE_NOT_NEGATIVE;
+}
+
+static Range dealt(const Station *station, const Stay *stay, const Transfer *deal, const RangeScope *before)
+{
+    const Operation *operation = stay->visit->operation;
+    double total = 0;
+    for (const Transfer *other = operation->deals; other < operation->deals + operation->deal_count;
+         other++) {
+        const Range weight =
+            formula_given(&other->amount) ? formula_range(&other->amount, before) : range_at(1);
+        total += range_is_point(weight) ? weight.low : NAN;
+    }
+    const int unit = unit_of(station, deal, before->attributes);
+    if (unit < 0 || !(total > 0))
+        return RANGE_NOT_NEGATIVE;
+    const double share =
+        (formula_given(&deal->amount) ? formula_range(&deal->amount, before).low : 1) / total;
+    const Range brought = before->attributes[unit];
+    return share > 0 ? (Range){share * brought.low, share * brought.high} : range_at(0);
+}
+
+static void take_loads(const Station *station, const Stay *stay, Cohort *job, Range *amounts)
+{
+    const Variant *variant = stay->way->variant;
+    RangeScope before = stay->scope;
+    before.attributes = stay->visit->cohort->attributes;
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Transfer *transfer = &variant->transfers[i];
+        amounts[i] = formula_given(&transfer->amount) ? whole(formula_range(&transfer->amount, &before))
+                                                      : RANGE_NOT_NEGATIVE;
+        const int unit = unit_of(station, transfer, job->attributes);
+        if (transfer->kind == TRANSFER_DEAL)
+            amounts[i] = dealt(station, stay, transfer, &before);
+        if (unit < 0)
+            forget_loads(station, job);
+        else if (transfer->kind == TRANSFER_TAKE || transfer->kind == TRANSFER_GAIN)
+            job->attributes[unit] = (Range){job->attributes[unit].low + amounts[i].low,
+                                            job->attributes[unit].high + amounts[i].high};
+    }
+    if (variant->meeting && variant->meeting->join) {
+        forget_loads(station, job);
+        job->attributes[station->length] = RANGE_NOT_NEGATIVE;
+    }
+}
+
+static void take_holdings(const Stay *stay, Cohort *job)
+{
+    const Variant *variant = stay->way->variant;
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+        const double amount = fmin(whole(formula_range(&need->amount, &stay->scope)).low, MEMBER_LIMIT);
+        if (need->hold && job->holding_count < HOLDING_LIMIT)
+            job->holdings[job->holding_count++] =
+                (Holding){need->element, visit_always_needs(stay->visit, need->element) ? (int)amount : 0};
+    }
+}
+
+static double move_setting(const Formula *formula, const RangeScope *scope, double otherwise)
+{
+    const Range value = formula_given(formula) ? formula_range(formula, scope) : range_at(otherwise);
+    return range_is_point(value) && value.low >= 0 && isfinite(value.low) ? value.low : NAN;
+}
+
+/* Whether the running time is known. */
+static bool run_route(const Station *station, const Stay *stay, StayRoom *room)
+{
+    const Way *way = stay->way;
+    const Move *move = way->variant->move;
+    room->locals[LOCAL_DISTANCE] = room->locals[LOCAL_RUNNING] =
+        way->route_known && !way->route ? range_at(0) : RANGE_NOT_NEGATIVE;
+    const Range length = move->light ? range_at(0) : stay->scope.attributes[station->length];
+    const double speed = move_setting(&move->speed, &stay->scope, 0);
+    const Train train = {length.low, move_setting(&move->acceleration, &stay->scope, station->acceleration),
+                         move_setting(&move->braking, &stay->scope, station->braking),
+                         speed == 0 ? station->speed : speed};
+    if (!way->route || !range_is_point(length) || length.low < 0 ||
+        !isfinite(train.length + train.acceleration + train.braking + train.top_speed))
+        return false;
+    const Running running = running_over(&station->layout, way->origin, way->route, train, room->cleared);
+    room->locals[LOCAL_DISTANCE] = range_at(running.distance);
+    room->locals[LOCAL_RUNNING] = range_at(running.seconds / station->clock.unit_seconds);
+    return true;
+}
+
+Stay stay_begin(const Station *station, const Range *state, const Visit *visit, const Way *way, Cohort *job,
+                StayRoom *room)
+{
+    const Variant *variant = way->variant;
+    for (int i = 0; i < LOCAL_COUNT; i++)
+        room->locals[i] = RANGE_NOT_NEGATIVE;
+    Stay stay = {visit,
+                 way,
+                 {state, job->attributes, room->locals, CHANCE_MEAN, stream_key(1, room->stays++),
+                  (int)fmin(MOST_DRAWS, ceil(job->samples * way->share))},
+                 .amounts = room->amounts};
+    take_holdings(&stay, job);
+    take_loads(station, &stay, job, room->amounts);
+    if (variant->move && run_route(station, &stay, room))
+        stay.cleared = room->cleared;
+    const Range duration = variant->move && !formula_given(&variant->duration)
+                               ? room->locals[LOCAL_RUNNING]
+                               : formula_range(&variant->duration, &stay.scope);
+    stay.duration = (Range){fmax(0, duration.low), fmax(0, duration.high)};
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Transfer *transfer = &variant->transfers[i];
+        const int unit = unit_of(station, transfer, job->attributes);
+        /* All that it carries: known here only where nothing else is given away first. */
+        if (transfer->kind >= TRANSFER_PUT && !formula_given(&transfer->amount) && unit >= 0 &&
+            (i == 0 || transfer[-1].kind < TRANSFER_DEAL))
+            room->amounts[i] = job->attributes[unit];
+    }
+    return stay;
+}
+
+static void give_loads(const Station *station, const Stay *stay, Cohort *job)
+{
+    const Variant *variant = stay->way->variant;
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Transfer *transfer = &variant->transfers[i];
+        const int unit = unit_of(station, transfer, job->attributes);
+        if (unit < 0 || transfer->kind < TRANSFER_DEAL)
+            continue;
+        Range *load = &job->attributes[unit];
+        const Range given = stay->amounts[i];
+        if (transfer->kind != TRANSFER_DEAL && !formula_given(&transfer->amount))
+            *load = range_at(0);
+        else
+            *load = whole((Range){load->low - given.high, load->high - given.low});
+    }
+    /* The shares of a deal add up to the whole, whatever rounding has made of them. */
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const int unit = unit_of(station, &variant->transfers[i], job->attributes);
+        if (unit >= 0 && variant->transfers[i].kind == TRANSFER_DEAL)
+            job->attributes[unit] =
+                variant->transfers[0].kind == TRANSFER_DEAL ? range_at(0) : RANGE_NOT_NEGATIVE;
+    }
+}
+
+static bool overlap(const Elements *elements, int a, int b)
+{
+    EACH_INDEX (part, elements->items[a].parts) {
+        if (elements_cover(elements, b, *part))
+            return true;
+    }
+    return a == b;
+}
+
+/* Of the first `count` holdings, gives up those that may be of `element`; says how many of them are left. */
+static int let_go(const Elements *elements, Cohort *job, int count, int element)
+{
+    int kept = 0, left = count;
+    for (int i = 0; i < job->holding_count; i++) {
+        if (i < count && overlap(elements, element, job->holdings[i].element))
+            left--;
+        else
+            job->holdings[kept++] = job->holdings[i];
+    }
+    memset(job->holdings + kept, 0, (size_t)(job->holding_count - kept) * sizeof(Holding));
+    job->holding_count = kept;
+    return left;
+}
+
+void stay_end(const Station *station, const Stay *stay, Cohort *job)
+{
+    const Way *way = stay->way;
+    const Variant *variant = way->variant;
+    const Elements *elements = &station->elements;
+    give_loads(station, stay, job);
+    int earlier = stay->visit->cohort->holding_count;
+    EACH_INDEX (released, variant->release) {
+        earlier = let_go(elements, job, earlier, *released);
+        job->stand = job->stand >= 0 && overlap(elements, *released, job->stand) ? -1 : job->stand;
+    }
+    if (variant->move && !variant->move->light && !(way->route_known && !way->route)) {
+        if (job->piece >= 0)
+            let_go(elements, job, job->holding_count, station->layout.pieces[job->piece].element);
+        else
+            job->holding_count = 0;
+        job->piece = way->target;
+        job->stand = way->stand;
+    }
+    if (variant->meeting && variant->meeting->join && !variant->move)
+        job->piece = -1;
+    if (variant->split_count) {
+        forget_loads(station, job);
+        job->attributes[station->length].low = 0;
+    }
+}

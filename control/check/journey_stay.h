@@ -1,0 +1,22 @@
+/* What doing an operation does to a cohort. Private to the journeys. */
+#ifndef CONTROL_CHECK_JOURNEY_STAY_H
+#define CONTROL_CHECK_JOURNEY_STAY_H
+
+#include "control/check/journey.h"
+
+/* Room for what a Stay points to. */
+typedef struct {
+    Range locals[LOCAL_COUNT];
+    Range *amounts;
+    double *cleared;
+    uint64_t stays; /* so far: each has draws of its own */
+} StayRoom;
+
+/* `job` is a copy of the visit's cohort. It takes, gains and holds as the way's variant says. */
+Stay stay_begin(const Station *station, const Range *state, const Visit *visit, const Way *way, Cohort *job,
+                StayRoom *room);
+
+/* Then it puts, drops, releases and has moved. */
+void stay_end(const Station *station, const Stay *stay, Cohort *job);
+
+#endif

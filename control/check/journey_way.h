@@ -1,0 +1,25 @@
+/* The ways in which a cohort can do an operation. Private to the journeys. */
+#ifndef CONTROL_CHECK_JOURNEY_WAY_H
+#define CONTROL_CHECK_JOURNEY_WAY_H
+
+#include "control/check/journey.h"
+
+#include <glib.h>
+
+typedef struct {
+    const Station *station;
+    const Range *state;
+    Layout layout; /* with one route variant */
+    Router *router;
+    GHashTable *asked; /* the pairs of pieces between which a route was sought */
+    unsigned searches; /* the most that it may hold */
+    GArray *ways, *obstacles;
+} WayFinder;
+
+void way_finder_open(WayFinder *finder, const Station *station, const Range *state, unsigned searches);
+void way_finder_close(WayFinder *finder);
+
+/* Good until the next call. */
+Visit ways_find(WayFinder *finder, const Cohort *cohort);
+
+#endif

@@ -1,0 +1,286 @@
+#include "control/check/load.h"
+
+#include "control/check/journey.h"
+#include "control/check/load_rate.h"
+
+enum { EFFORT = 4096, ROUNDS_OF_FORMING = 12 };
+
+/* Sums over the cohorts. */
+typedef struct {
+    const Design *design;
+    const Station *station;
+    Loads loads;
+    double *timed;   /* by operation: the rate of the jobs whose duration is in the sum */
+    bool *abandoned; /* by operation */
+    bool *doubtful;  /* by operation: its rate is not known */
+    bool spread;     /* some jobs were spread evenly over the tracks of a group */
+} Account;
+
+static void occupy(Account *account, int element, double members, bool exact)
+{
+    ElementLoad *load = &account->loads.elements[element];
+    load->busy += members;
+    load->at_least = load->at_least || !exact;
+    EACH_INDEX (parallel, account->station->elements.items[element].with) {
+        account->loads.elements[*parallel].busy += members;
+        account->loads.elements[*parallel].at_least |= !exact;
+    }
+}
+
+static void note_reach(void *context, const Visit *visit)
+{
+    Account *account = context;
+    account->loads.operations[visit->operation->index].rate += visit->cohort->rate;
+    account->doubtful[visit->operation->index] |= visit->cohort->doubtful != 0;
+    account->spread |= visit->way_count > visit->variant_count;
+}
+
+static void book_needs(Account *account, const Stay *stay, double rate)
+{
+    const Variant *variant = stay->way->variant;
+    RangeScope before = stay->scope;
+    before.attributes = stay->visit->cohort->attributes;
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+        const Range amount = formula_range(&need->amount, &before);
+        const Range time =
+            formula_given(&need->span) ? formula_range(&need->span, &stay->scope) : stay->duration;
+        const bool sure = !stay->visit->cohort->doubtful && visit_always_needs(stay->visit, need->element);
+        const double members =
+            sure && !need->hold ? rate * fmax(0, round_half_up(amount.low)) * fmax(0, time.low) : 0;
+        occupy(account, need->element, members,
+               sure && !need->hold && range_is_point(amount) && range_is_point(time));
+    }
+}
+
+static void book_tracks(Account *account, const Stay *stay, double busy)
+{
+    const Way *way = stay->way;
+    const Move *move = way->variant->move;
+    const bool leaves = move && !move->light && !(way->route_known && !way->route);
+    const double sure_busy = stay->visit->variant_count == 1 ? busy : 0;
+    if (stay->visit->cohort->stand >= 0)
+        occupy(account, stay->visit->cohort->stand,
+               !leaves         ? busy
+               : stay->cleared ? busy * stay->cleared[0]
+                               : 0,
+               false);
+    if (leaves && way->stand >= 0)
+        occupy(account, way->stand, sure_busy, false);
+    const bool exact = sure_busy == busy && !stay->visit->cohort->doubtful && stay->cleared &&
+                       range_is_point(stay->duration);
+    for (int i = 0; move && way->route && i + 1 < way->route->count; i++) {
+        const double share = move->light ? 1 : stay->cleared ? stay->cleared[i + 1] : 0;
+        occupy(account, account->station->layout.pieces[way->route->pieces[i]].element, sure_busy * share,
+               exact);
+    }
+}
+
+static void book_transfers(Account *account, const Stay *stay, double rate)
+{
+    const Variant *variant = stay->way->variant;
+    const bool sure = !stay->visit->cohort->doubtful && stay->visit->variant_count == 1;
+    for (int i = 0; i < variant->transfer_count; i++) {
+        const Transfer *transfer = &variant->transfers[i];
+        if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
+            continue;
+        const int bunker = reference_known(account->station, &transfer->bunker, stay->scope.attributes);
+        if (bunker < 0)
+            continue;
+        const bool known = range_is_point(stay->amounts[i]) &&
+                           (sure || (transfer->kind == TRANSFER_DEAL && !stay->visit->cohort->doubtful));
+        ElementLoad *load = &account->loads.elements[bunker];
+        *(transfer->kind == TRANSFER_TAKE ? &load->outflow : &load->inflow) +=
+            known ? rate * stay->amounts[i].low : NAN;
+    }
+}
+
+static void note_stay(void *context, const Stay *stay, const Cohort *job)
+{
+    Account *account = context;
+    const int operation = stay->visit->operation->index;
+    const double rate = job->doubtful ? 0 : job->rate * stay->way->share, busy = rate * stay->duration.low;
+    /* Where the rate is not known, or is 0, the cohorts count by their draws. */
+    const double weight = rate + 1e-30 * job->samples * stay->way->share;
+    account->loads.operations[operation].duration +=
+        range_is_point(stay->duration) ? weight * stay->duration.low : NAN;
+    account->timed[operation] += weight;
+    for (const Holding *held = job->holdings; held < job->holdings + job->holding_count; held++)
+        occupy(account, held->element, busy * held->amount, false);
+    book_needs(account, stay, rate);
+    book_tracks(account, stay, busy);
+    book_transfers(account, stay, rate);
+}
+
+static void note_abandoned(void *context, int operation)
+{
+    ((Account *)context)->abandoned[operation] = true;
+}
+
+/* Trains that are formed when the wagons are there come as fast as the wagons do. Gives how many more of
+ * them, beyond `formed`, the bunker's inflow so far calls for; NaN if that is not known, or others take from
+ * it too. */
+static double more_to_form(const Account *account, const Forming *forming, int row, double formed)
+{
+    if (forming->bunker[row] < 0 || !(forming->amount[row] > 0))
+        return NAN;
+    const ElementLoad *load = &account->loads.elements[forming->bunker[row]];
+    const double amount = forming->amount[row];
+    return fabs(load->outflow - formed * amount) <= 1e-3 * load->outflow ? load->inflow / amount - formed
+                                                                         : NAN;
+}
+
+/* One row's trains may feed another's bunker, so this goes round until all is taken. */
+static void follow_forming(Account *account, Journeys *journeys, Arena *scratch)
+{
+    const Station *station = account->station;
+    const Forming forming = forming_find(scratch, account->design);
+    double *formed = ARENA_NEW(scratch, double, station->arrival_count);
+    for (int round = 1, added = 1; added; round++) {
+        added = 0;
+        for (int i = 0; i < station->arrival_count; i++) {
+            if (!formula_given(&station->arrivals[i].when) || isnan(formed[i]))
+                continue;
+            const double more = more_to_form(account, &forming, i, formed[i]);
+            if (more <= 1e-3 * formed[i])
+                continue;
+            const double rate = round < ROUNDS_OF_FORMING ? more : NAN;
+            journeys_add(journeys, i, rate);
+            formed[i] += rate;
+            added++;
+        }
+        journeys_follow(journeys);
+    }
+    /* These live on a bunker's initial level, or on nothing. */
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (formula_given(&station->arrivals[i].when) && formed[i] == 0)
+            journeys_add(journeys, i, NAN);
+    }
+    journeys_follow(journeys);
+}
+
+static void follow_rows(Account *account, Arena *scratch)
+{
+    const Station *station = account->station;
+    Journeys *journeys = journeys_new(account->design, EFFORT,
+                                      (JourneyObserver){note_reach, note_stay, note_abandoned, account});
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (!formula_given(&station->arrivals[i].when) && station->arrivals[i].count > 0)
+            journeys_add(journeys, i, arrival_rate(account->design, &station->arrivals[i]));
+    }
+    journeys_follow(journeys);
+    follow_forming(account, journeys, scratch);
+    journeys_free(journeys);
+}
+
+/* Jobs that go round for ever come as often as waiting lets them. */
+static void doubt_loops(Account *account)
+{
+    const Operations *operations = &account->station->operations;
+    operations_mark_onward(operations, account->abandoned);
+    for (const Operation *o = operations->items; o < operations->items + operations->count; o++) {
+        for (const Variant *v = o->variants;
+             account->abandoned[o->index] && v < o->variants + o->variant_count; v++) {
+            for (const Need *need = v->needs; need < v->needs + v->need_count; need++)
+                occupy(account, need->element, NAN, false);
+            for (const Transfer *t = v->transfers; t < v->transfers + v->transfer_count; t++) {
+                if (t->bunker.element >= 0)
+                    account->loads.elements[t->bunker.element].inflow =
+                        account->loads.elements[t->bunker.element].outflow = NAN;
+            }
+        }
+    }
+}
+
+/* Outages count as independent of one another. */
+static void find_availability(Account *account)
+{
+    const Station *station = account->station;
+    const Element *elements = station->elements.items;
+    ElementLoad *loads = account->loads.elements;
+    for (int i = 0; i < station->elements.count; i++)
+        loads[i].availability =
+            elements[i].hours.count ? (double)elements[i].hours.open / (double)station->clock.day : 1;
+    for (const Outage *outage = station->outages; outage < station->outages + station->outage_count;
+         outage++) {
+        const double share = outage_share(outage, account->design);
+        for (int c = 0; share > 0 && c < outage->closure_count; c++) {
+            EACH_INDEX (part, elements[outage->closures[c].element].parts)
+                loads[*part].availability *= 1 - share;
+        }
+    }
+}
+
+/* A group's work is its own and its parts'. How its own falls on the parts is not known. */
+static void add_up_groups(Account *account, Arena *scratch)
+{
+    const Elements *elements = &account->station->elements;
+    ElementLoad *loads = account->loads.elements;
+    int *sharers = ARENA_NEW(scratch, int, elements->count);
+    for (int i = 0; i < elements->count; i++) {
+        EACH_INDEX (group, elements->items[i].groups)
+            sharers[i] += loads[*group].busy != 0 || loads[*group].at_least;
+    }
+    for (int i = 0; i < elements->count; i++) {
+        if (elements->items[i].kind != ELEMENT_GROUP)
+            continue;
+        const int own = loads[i].busy != 0 || loads[i].at_least;
+        double serving = 0;
+        EACH_INDEX (part, elements->items[i].parts) {
+            loads[i].busy += loads[*part].busy;
+            loads[i].at_least |= loads[*part].at_least || sharers[*part] > own;
+            serving += loads[*part].availability * elements->items[*part].member_count;
+        }
+        loads[i].availability = serving > 0 ? serving / elements->items[i].member_count : 0;
+    }
+    for (int i = 0; i < elements->count; i++)
+        loads[i].at_least |= sharers[i] > 0;
+}
+
+static void finish_element(const Element *element, ElementLoad *load, bool endless, bool spread)
+{
+    if (element->kind != ELEMENT_BUNKER)
+        load->inflow = load->outflow = NAN;
+    const bool occupiable = element->kind == ELEMENT_BOOLEAN || element->kind == ELEMENT_GROUP;
+    if (!occupiable)
+        load->availability = NAN;
+    /* What is held, or lies on a route, may have been counted round an endless loop. */
+    const bool suspect = endless && (load->at_least || element->piece >= 0);
+    if (!occupiable || suspect || (load->at_least && load->busy == 0))
+        load->busy = NAN;
+    load->load = load->busy > 0 ? load->busy / (element->member_count * load->availability) : load->busy;
+    /* Trains prefer the first tracks, so an even spread cannot prove that a piece is overloaded. */
+    if (spread && element->piece >= 0 && load->load >= 1)
+        load->busy = load->load = NAN;
+}
+
+Loads loads_expect(Arena *arena, const Design *design)
+{
+    const Station *station = &design->station;
+    const int count = station->operations.count;
+    Arena *scratch = arena_new();
+    const Loads loads = {ARENA_NEW(arena, OperationLoad, count),
+                         ARENA_NEW(arena, ElementLoad, station->elements.count)};
+    Account account = {design,
+                       station,
+                       loads,
+                       ARENA_NEW(scratch, double, count),
+                       ARENA_NEW(scratch, bool, count),
+                       ARENA_NEW(scratch, bool, count),
+                       false};
+    follow_rows(&account, scratch);
+    doubt_loops(&account);
+    find_availability(&account);
+    add_up_groups(&account, scratch);
+    bool endless = false;
+    for (int i = 0; i < count; i++) {
+        endless = endless || account.abandoned[i];
+        loads.operations[i].rate =
+            account.doubtful[i] || account.abandoned[i] ? NAN : loads.operations[i].rate;
+        loads.operations[i].duration =
+            account.timed[i] > 0 ? loads.operations[i].duration / account.timed[i] : NAN;
+    }
+    for (int i = 0; i < station->elements.count; i++)
+        finish_element(&station->elements.items[i], &loads.elements[i], endless, account.spread);
+    arena_free(scratch);
+    return loads;
+}

@@ -1,0 +1,97 @@
+#include "control/check/load_rate.h"
+
+#include "control/check/journey.h"
+
+enum { DRAWS = 1024 };
+
+/* The jobs of one round of a row that are planned in its first `time`. */
+static double planned_in_round(const Arrival *row, double at, double every, double time)
+{
+    if (time <= at)
+        return 0;
+    return fmin(row->count, every > 0 ? fmax(formula_given(&row->at), (time - at) / every) : INFINITY);
+}
+
+static double planned_before(const Arrival *row, const Clock *clock, double at, double every, double time)
+{
+    if (!row->repeat || time <= at)
+        return planned_in_round(row, at, every, time);
+    const double repeat = clock_time(clock, row->repeat), whole = ceil((time - at) / repeat) - 1;
+    return whole * planned_in_round(row, at, every, at + repeat) +
+           planned_in_round(row, at, every, time - whole * repeat);
+}
+
+double arrival_rate(const Design *design, const Arrival *row)
+{
+    const Clock *clock = &design->station.clock;
+    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
+    const Range at = formula_range(&row->at, &scope), gap = formula_range(&row->every, &scope);
+    if (!range_is_point(at) || !range_is_point(gap))
+        return NAN;
+    const double every = row->hours.count ? gap.low * (double)clock->day / (double)row->hours.open : gap.low;
+    const double first = fmax(0, at.low), end = design->warmup + design->horizon;
+    const double jobs = planned_before(row, clock, first, every, end) -
+                        planned_before(row, clock, first, every, design->warmup);
+    return isfinite(jobs) ? jobs / design->horizon : NAN;
+}
+
+double outage_share(const Outage *outage, const Design *design)
+{
+    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
+    const double duration = fmax(0, formula_range(&outage->duration, &scope).low);
+    if (formula_given(&outage->every))
+        return duration / fmax(duration, formula_range(&outage->every, &scope).low);
+    const Formula *gap = formula_given(&outage->uptime) ? &outage->uptime : &outage->runtime;
+    if (formula_given(gap))
+        return duration / (duration + fmax(0, formula_range(gap, &scope).low));
+    const double at = formula_range(&outage->at, &scope).low;
+    return fmax(0, fmin(at + duration, design->warmup + design->horizon) - fmax(at, design->warmup)) /
+           design->horizon;
+}
+
+static void note_forming(void *context, const Stay *stay, const Cohort *job)
+{
+    Forming *forming = context;
+    const FormulaBody *when = forming->station->arrivals[job->row].when.body;
+    const Variant *variant = stay->way->variant;
+    for (int i = 0; i < variant->transfer_count && variant->transfers[i].kind == TRANSFER_TAKE; i++) {
+        const int bunker =
+            reference_known(forming->station, &variant->transfers[i].bunker, stay->scope.attributes);
+        bool read = false;
+        for (int s = 0; s < when->signal_count; s++)
+            read = read || when->signals[s] == bunker;
+        if (!read)
+            continue;
+        const double amount = range_is_point(stay->amounts[i]) ? stay->amounts[i].low : NAN;
+        const bool first = forming->bunker[job->row] < 0;
+        const bool same = forming->bunker[job->row] == bunker && forming->amount[job->row] == amount;
+        forming->bunker[job->row] = bunker;
+        forming->amount[job->row] = first || same ? amount : NAN;
+    }
+}
+
+Forming forming_find(Arena *arena, const Design *design)
+{
+    const Station *station = &design->station;
+    Forming forming = {station, ARENA_NEW(arena, int, station->arrival_count),
+                       ARENA_NEW(arena, double, station->arrival_count)};
+    Journeys *journeys =
+        journeys_new(design, 16, (JourneyObserver){.stay = note_forming, .context = &forming});
+    for (int i = 0; i < station->arrival_count; i++) {
+        forming.bunker[i] = -1;
+        if (formula_given(&station->arrivals[i].when) && isinf(station->arrivals[i].count))
+            journeys_add(journeys, i, NAN);
+    }
+    journeys_follow(journeys);
+    journeys_free(journeys);
+    int *takers = ARENA_NEW(arena, int, station->elements.count);
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (forming.bunker[i] >= 0)
+            takers[forming.bunker[i]]++;
+    }
+    for (int i = 0; i < station->arrival_count; i++) {
+        if (forming.bunker[i] >= 0 && takers[forming.bunker[i]] > 1)
+            forming.bunker[i] = -1;
+    }
+    return forming;
+}

@@ -1,0 +1,28 @@
+/* Warnings that may come by the hundred, and the words that they share. */
+#ifndef CONTROL_CHECK_WARNING_LIST_H
+#define CONTROL_CHECK_WARNING_LIST_H
+
+#include "operations/station.h"
+
+/* Of one kind of warning, those beyond this many are only counted. */
+enum { WARNINGS_OF_A_KIND = 5 };
+
+/* Warnings of one kind. Start from {diagnostics, "what the rest are"}; `diagnostics` may be NULL. */
+typedef struct {
+    Diagnostics *diagnostics;
+    const char *rest; /* "rows bring no job" */
+    int count;
+    Place first_unsaid;
+} WarningList;
+
+void warning_list_add(WarningList *list, Place place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void warning_list_close(WarningList *list);
+
+/* "\"night\"", or "\"units\" (arr-07)" for a row with a label. */
+const char *arrival_words(Arena *arena, const Station *station, int row);
+
+/* A time in the unit that suits its size, as a cell would take it: "0.4s", "90min", "3d". */
+const char *time_words(Arena *arena, const Clock *clock, double time);
+
+#endif

@@ -1,0 +1,23 @@
+/* Models made from data that users already have. Each comes with a README.md that says what was assumed. */
+#ifndef DATA_IMPORT_IMPORT_H
+#define DATA_IMPORT_IMPORT_H
+
+#include "data/source.h"
+
+#include <glib.h>
+
+/* In degrees. */
+typedef struct {
+    double west, south, east, north;
+} GeoBox;
+
+/* Both return NULL, with errors, if they cannot. Otherwise `summary` gets one sentence on what was found. */
+
+/* The calls at one station on one service day. `path` is a zip or a folder; `stop` is a name, id or code. */
+Source *import_gtfs(const char *path, const char *stop, const GDate *date, GString *summary,
+                    Diagnostics *diagnostics);
+
+/* The track in an OpenStreetMap XML or Overpass JSON file, cut to `box` unless that is NULL. */
+Source *import_osm(const char *file, const GeoBox *box, GString *summary, Diagnostics *diagnostics);
+
+#endif
