@@ -193,8 +193,9 @@ static void test_a_deadlock_comes_with_the_command_that_repeats_it(void **state)
 
 /* A worker thread, known by its blocked signals, shows that replications are under way. */
 #define INTERRUPTED(options)                                                                                 \
-    "istra run queue --threads 2 " options " & until grep -qs '^SigBlk:.*fff' /proc/$!/task/*/status; "      \
-    "do sleep 0.1; [ ! -s errors ] || break; done; sleep 0.5; kill -INT $!; wait $!"
+    "istra run queue --threads 2 " options " & for try in $(seq 600); do "                                   \
+    "grep -qs '^SigBlk:.*fff' /proc/$!/task/*/status || [ -s errors ] && break; sleep 0.1; done; "           \
+    "sleep 0.5; kill -INT $!; wait $!"
 
 static void test_ctrl_c_stores_the_finished_replications(void **state)
 {
