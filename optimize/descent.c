@@ -36,7 +36,7 @@ static Stage (*const STAGES[])(Descent *) = {
     [STAGE_ONWARD] = descent_onward,   [STAGE_LEAP] = descent_leap,       [STAGE_GAUGE] = descent_gauge,
     [STAGE_PROBE] = descent_probe,     [STAGE_FAR] = descent_far,         [STAGE_EXCHANGE] = descent_exchange,
     [STAGE_SHARPEN] = descent_sharpen, [STAGE_CHECK] = descent_check,     [STAGE_CONFIRM] = descent_confirm,
-    [STAGE_JUDGE] = descent_judge,
+    [STAGE_JUDGE] = descent_judge,     [STAGE_DETOUR] = descent_detour,
 };
 
 static bool iterate(Study *study)

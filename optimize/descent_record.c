@@ -120,6 +120,24 @@ static void note_bounds(const Search *search, json_t *notes)
                     could_widen ? " A wider range may hold a better design." : "");
 }
 
+/* A fault in the model that shows only at other values would otherwise pass for "nothing is better". */
+static void note_failures(const Search *search, json_t *notes)
+{
+    const Candidate *first = NULL;
+    int count = 0;
+    for (guint i = 0; i < search->archive->candidates->len; i++) {
+        const Candidate *candidate = search->archive->candidates->pdata[i];
+        if (candidate->failed && candidate != search->centre && count++ == 0)
+            first = candidate;
+    }
+    if (first)
+        summary_say(notes,
+                    "%d of the designs tried stopped with an error, such as the answer with %s. Run it with "
+                    "--set to see why.",
+                    count,
+                    lattice_change(&search->lattice, search->arena, search->centre->levels, first->levels));
+}
+
 static void note_overload(const Telling *telling, json_t *notes)
 {
     const RecordDesign *best = &telling->record->designs[telling->record->design_count - 1];
@@ -200,6 +218,7 @@ static Conclusion tell(const Telling *telling)
     if (!confirmed)
         summary_say(notes,
                     "Not confirmed on fresh seeds: these figures are the search's own, and may flatter.");
+    note_failures(search, notes);
     note_overload(telling, notes);
     note_bounds(search, notes);
     json_object_update_new(summary,

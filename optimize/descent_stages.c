@@ -228,8 +228,39 @@ static bool looks_widely(const Descent *descent)
     return search->steady || (is_thorough(search) && (last || descent->hope < 0.02));
 }
 
+Stage descent_detour(Descent *descent)
+{
+    Search *search = &descent->search;
+    int axis = 0;
+    Candidate *end = is_unsound(search) ? NULL : descent_detour_end(search, &axis);
+    if (!end)
+        return STAGE_FAR;
+    if (!race_one(search, end, ON_PROOF).winner)
+        return STAGE_DETOUR;
+    const char *how =
+        arena_printf(search->arena, "saving on %s and retuning the rest", search->lattice.axes[axis].name);
+    descent_take(descent, search, end, measured(search, end, how));
+    search->probing[axis].detour_effort = 0; /* one more may be spare too */
+    return STAGE_LEAP;
+}
+
+/* A coarse look along each free parameter in turn, so that one round can move them all. */
+static bool scan_in_turn(Descent *descent)
+{
+    Search *search = &descent->search;
+    bool moved = false;
+    for (int i = 0; i < search->lattice.count; i++) {
+        const Axis *axis = &search->lattice.axes[i];
+        if (axis_is_wide(axis) && axis->price == 0 && !forecast_links(search->forecast, i))
+            moved |= race_long_shots(descent, neighbours_along(search, i), "a trial farther off");
+    }
+    return moved;
+}
+
 Stage descent_far(Descent *descent)
 {
+    if (scan_in_turn(descent))
+        return STAGE_LEAP;
     GPtrArray *list = neighbours_far(&descent->search, looks_widely(descent));
     return race_long_shots(descent, list, "a trial farther off") ? STAGE_LEAP : STAGE_SHARPEN;
 }
@@ -237,9 +268,9 @@ Stage descent_far(Descent *descent)
 Stage descent_exchange(Descent *descent)
 {
     if (descent->search.effort == 1 && !descent->search.steady)
-        return STAGE_FAR;
+        return STAGE_DETOUR;
     GPtrArray *list = neighbours_exchange(&descent->search, looks_widely(descent));
-    return race_long_shots(descent, list, "changing them together") ? STAGE_ONWARD : STAGE_FAR;
+    return race_long_shots(descent, list, "changing them together") ? STAGE_ONWARD : STAGE_DETOUR;
 }
 
 Stage descent_sharpen(Descent *descent)
@@ -255,6 +286,8 @@ Stage descent_sharpen(Descent *descent)
     }
     archive_replicate(search->archive, &search->centre, 1, 2 * search->effort);
     search->effort *= 2;
+    if (search->effort <= THOROUGH_EFFORT)
+        search_lengthen_strides(search);
     descent->hope = 0;
     return STAGE_LEAP;
 }

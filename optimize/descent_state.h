@@ -14,6 +14,7 @@ typedef enum {
     STAGE_GAUGE,    /* the noise */
     STAGE_PROBE,    /* one parameter at a time */
     STAGE_EXCHANGE, /* one parameter for another */
+    STAGE_DETOUR,   /* a purchase given back, and the rest retuned */
     STAGE_FAR,      /* across whole ranges */
     STAGE_SHARPEN,  /* more replications of everything */
     STAGE_CHECK,    /* each single step from the answer */
@@ -58,6 +59,7 @@ Stage descent_onward(Descent *descent);
 Stage descent_leap(Descent *descent);
 Stage descent_gauge(Descent *descent);
 Stage descent_probe(Descent *descent);
+Stage descent_detour(Descent *descent);
 Stage descent_far(Descent *descent);
 Stage descent_exchange(Descent *descent);
 Stage descent_sharpen(Descent *descent);
@@ -65,6 +67,10 @@ Stage descent_check(Descent *descent);
 Stage descent_classic(Descent *descent);
 Stage descent_confirm(Descent *descent);
 Stage descent_judge(Descent *descent);
+
+/* Gives back one step of the dearest axis that is due, which it names, and retunes the others. The design at
+ * which that ends, or NULL if no axis is due. */
+Candidate *descent_detour_end(Search *search, int *given_back);
 
 /* Sets how much of the budget may be spent: all but what the confirmation needs and, unless `checking`, what
  * the last check needs. */

@@ -2,7 +2,7 @@
 
 #include "optimize/race.h"
 
-enum { SCAN_POINTS = 10, FEW_AXES = 4 };
+enum { SCAN_POINTS = 10, COARSE_POINTS = 6, FEW_AXES = 4 };
 
 /* What a step in a parameter that has no forecast is taken to be able to gain. */
 static const double UNKNOWN_GAIN = 0.1;
@@ -137,6 +137,19 @@ static void add_scans(const Search *search, GPtrArray *list, bool every_axis, bo
                 neighbours_add(search, list, levels);
             levels[axis] = search->centre->levels[axis];
         }
+}
+
+GPtrArray *neighbours_along(const Search *search, int axis)
+{
+    const Axis *along = &search->lattice.axes[axis];
+    const double here = (search->centre->levels[axis] + 0.5) / (along->top + 1.0);
+    GPtrArray *list = g_ptr_array_new();
+    g_autofree int *levels = search_levels(search);
+    for (int n = 1; n < COARSE_POINTS; n++) {
+        levels[axis] = level_at(along, fmod(here + (double)n / COARSE_POINTS, 1));
+        neighbours_add(search, list, levels);
+    }
+    return list;
 }
 
 /* The dearest design, the cheapest, and all parameters at their highest and their lowest. */

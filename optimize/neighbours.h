@@ -19,6 +19,9 @@ GArray *neighbours_single(const Search *search, bool unit);
  * flats and several dips. From a centre that is unsound or breaks a limit, also scattered points. */
 GPtrArray *neighbours_far(const Search *search, bool thorough);
 
+/* A few values across the whole range of one axis. */
+GPtrArray *neighbours_along(const Search *search, int axis);
+
 /* Steps along two axes or more, chosen by what the singles came to: one thing for another, or two bottlenecks
  * together. Unless `thorough`, only a few that promise a gain. */
 GPtrArray *neighbours_exchange(const Search *search, bool thorough);

@@ -13,6 +13,17 @@ static int first_stride(const Search *search, int index)
     return (int)fmax(1, stride);
 }
 
+void search_lengthen_strides(const Search *search)
+{
+    static const double SHARE = 0.4;
+    for (int i = 0; i < search->lattice.count; i++) {
+        const Axis *axis = &search->lattice.axes[i];
+        const double stride = SHARE * fabs(axis_value(axis, search->centre->levels[i])) / axis->step;
+        if (axis_is_wide(axis) && forecast_links(search->forecast, i))
+            search->probing[i].stride = MAX(search->probing[i].stride, (int)fmin(axis->top / 4.0, stride));
+    }
+}
+
 void search_begin(Search *search, Workers *workers)
 {
     search->archive = archive_new(&search->lattice, workers);

@@ -20,8 +20,9 @@ typedef struct {
 } Probe;
 
 typedef struct {
-    int stride;      /* the levels in one probe */
-    Probe probes[2]; /* down, up */
+    int stride;        /* the levels in one probe */
+    Probe probes[2];   /* down, up */
+    int detour_effort; /* at which a step of it was last given back; 0 if never */
 } AxisProbes;
 
 typedef struct {
@@ -43,6 +44,10 @@ typedef struct {
 /* Of a search whose arena, lattice and goal are filled in. */
 void search_begin(Search *search, Workers *workers);
 void search_clear(Search *search);
+
+/* Makes the strides of wide counts and durations a good share of their present values, which leaps may have
+ * taken far from the start's. */
+void search_lengthen_strides(const Search *search);
 
 /* The centre with one axis moved; NULL if that is the centre. The level is cut to the axis. */
 Candidate *search_neighbour(const Search *search, int axis, double level);

@@ -16,6 +16,20 @@ static void fits_a_timetable_offset_into_the_only_gap(void **state)
     assert_near(answer_number(answer, "objective"), 0, 0);
 }
 
+static void gives_back_platforms_that_a_better_timetable_does_not_need(void **state)
+{
+    /* Four trains an hour stop for 10 min each, so one platform is enough. At the start all come at once. */
+    answer_model(*state, "node",
+                 "[parameters]\nparameter,value,min,max,price\n"
+                 "platforms,1,1,4,1000\na,0,0,49,0\nb,0,0,49,0\nc,0,0,49,0\n"
+                 "[elements]\nelement,count\nplatform,platforms\n"
+                 "[operations]\noperation,use,duration,delay_cost\nstop,platform,10,1000\n"
+                 "[arrivals]\nflow,operation,at,every\n"
+                 "north,stop,0,1h\nsouth,stop,a,1h\neast,stop,b,1h\nwest,stop,c,1h\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "optimize node --budget 300");
+    assert_near(answer_number(answer, "objective"), 1000, 1e-9);
+}
+
 static void serves_the_costly_trains_first(void **state)
 {
     /* Equal work, so the rule of Cox and Smith puts the dearer class first. The start is on a flat. */
@@ -111,12 +125,15 @@ static void leaves_a_start_that_deadlocks_or_fails(void **state)
     g_autoptr(json_t) mended = answer_of(*state, 0, "optimize spill");
     assert_near(answer_number(mended, "parameters/cut"), 5, 0);
     assert_string_equal(answer_text(mended, "sensitivity/0/up/verdict"), "fails");
+    assert_contains(answer_text(mended, "notes/0"),
+                    "stopped with an error, such as the answer with cut 5 → 9");
 }
 
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(fits_a_timetable_offset_into_the_only_gap),
+        folder_test(gives_back_platforms_that_a_better_timetable_does_not_need),
         folder_test(serves_the_costly_trains_first),
         folder_test(widens_two_bottlenecks_that_help_only_together),
         folder_test(swaps_two_slow_loaders_for_one_fast),
