@@ -57,8 +57,8 @@ void dispatcher_notice(Dispatcher *dispatcher, int signal)
 
 void dispatcher_notice_fully(Dispatcher *dispatcher, int signal)
 {
-    Watch *const *value = dispatcher->watches[value_slot(signal)], *const *free =
-                                                                       dispatcher->watches[free_slot(signal)];
+    Watch *const *value = dispatcher->watches[value_slot(signal)];
+    Watch *const *free = dispatcher->watches[free_slot(signal)];
     gate_poll(dispatcher, value_slot(signal));
     if (!dispatcher->is_touched[signal] &&
         (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL])) {

@@ -23,18 +23,12 @@ static SELDOM void take_the_lead(Dispatcher *dispatcher, Line *line)
     line_poll(dispatcher, line);
 }
 
-static void read_priority(World *world, Line *line)
-{
-    const Operation *operation = line->head->operation;
-    line->urgency = rank_urgency(job_value(world, line->head, &operation->priority), operation->needless);
-}
-
 SELDOM void dispatcher_wake(Dispatcher *dispatcher, int operation)
 {
     EACH_LINE (line, &dispatcher->queues[operation]) {
         const uint64_t before = line->urgency;
         if (line->shifting)
-            read_priority(dispatcher->world, line);
+            line->urgency = job_urgency(dispatcher->world, line->head);
         line_unpark(dispatcher, line);
         if (!line->offered || line->urgency != before)
             rerank(dispatcher, line);
@@ -123,7 +117,7 @@ HOT void join_line(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
     line_insert(line, job);
     const bool surveyed = is_surveyed(dispatcher, line->operation);
     if (fresh && UNLIKELY(line->shifting))
-        read_priority(world, line);
+        line->urgency = job_urgency(world, job);
     if (fresh && tried && !surveyed) {
         line->rank = line_rank_of(line, job);
         line_park(dispatcher, line);

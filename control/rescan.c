@@ -52,8 +52,7 @@ static void list_ready_jobs(Rescan *rescan, World *world)
         if (job->state != JOB_READY && job->state != JOB_IN_LINE)
             continue;
         Rank rank = job->rank;
-        rank.urgency =
-            rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
+        rank.urgency = job_urgency(world, job);
         STACK_PUSH(world->guard, rescan->entries) = (Ranked){rank, job};
     }
     if (rescan->entries.count)

@@ -24,7 +24,7 @@ bool berth_has_room(const World *world, int piece, double length)
 {
     const Piece *it = &world->station->layout.pieces[piece];
     const Track *track = &world->tracks[piece];
-    const int member = world->state.elements[it->element].first_member;
+    const int member = it->member;
     return it->shared && track->end[SIDE_LEFT] && !world->state.members[member].outages &&
            !(world->claiming && marks_have(&world->claimed, member)) &&
            (!it->has_length || track->taken + length_taken(it, length) <= it->length + FORMULA_EPSILON);
@@ -59,7 +59,7 @@ static Hold *add_berth(World *world, Job *job, const Hold *other)
 void berth_enter(World *world, Job *job, int piece, Side side)
 {
     const Piece *it = &world->station->layout.pieces[piece];
-    const Pick pick = {it->element, world->state.elements[it->element].first_member};
+    const Pick pick = {it->element, it->member};
     Hold *outermost = world->tracks[piece].end[side];
     Hold *hold = outermost ? add_berth(world, job, outermost) : hold_take(world, job, pick, &job->held);
     hold->fresh = true;

@@ -154,7 +154,7 @@ static void gather_others(Lookahead *ahead, const Job *mover)
         if (layout->pieces[piece].kind != PIECE_TRACK || world->state.values[value_slot(element)] < 1)
             continue;
         if (!world->tracks[piece].end[SIDE_LEFT])
-            add_holder(ahead, world->holders[world->state.elements[element].first_member], piece, mover);
+            add_holder(ahead, world->holders[layout->pieces[piece].member], piece, mover);
         for (const Hold *hold = world->tracks[piece].end[SIDE_LEFT]; hold; hold = hold->beside[SIDE_RIGHT])
             add_holder(ahead, hold, piece, mover);
     }

@@ -50,8 +50,8 @@ static void free_behind(World *world, Hold *hold, double share)
 /* A piece that the job holds already is the only one of an open route that is occupied. */
 static bool take_piece(World *world, Job *job, int piece, Hold **list)
 {
-    const int element = world->station->layout.pieces[piece].element;
-    const Pick pick = {element, world->state.elements[element].first_member};
+    const Piece *it = &world->station->layout.pieces[piece];
+    const Pick pick = {it->element, it->member};
     if (world->state.members[pick.member].occupied)
         return false;
     hold_take(world, job, pick, list);

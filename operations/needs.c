@@ -33,9 +33,8 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, bool plain, 
         if (!plain && need->amount.shape != SHAPE_CONSTANT) {
             const bool unknown = hindrance && hindrance->favourable && need->amount.reads & READS_STATE;
             amount = unknown ? 0 : job_amount(world, job, &need->amount);
-        }
-        if (!plain)
             world->choice.amounts[i] = amount;
+        }
         if (UNLIKELY(by_member) ? fill_by_member(world, need, amount, hindrance)
                                 : hindrance_test(hindrance, world, free_slot(need->element), amount))
             continue;
@@ -52,11 +51,8 @@ HOT bool fill_needs(World *world, Job *job, const Variant *variant, bool plain, 
 /* With no hindrance to fill in, it stops at the first thing that is missing. */
 HOT bool judge_fully(World *world, Job *job, const Variant *variant, Hindrance *hindrance)
 {
-    const Operation *operation = job->operation;
     world->taken.stamp++;
-    world->choice.urgency = operation->interrupts
-                                ? rank_urgency(job_value(world, job, &operation->priority), false)
-                                : URGENCY_PATIENT;
+    world->choice.urgency = job->operation->interrupts ? job_urgency(world, job) : URGENCY_PATIENT;
     bool met = fill_needs(world, job, variant, false, hindrance);
     if (variant->transfer_count && (met || hindrance))
         met = transfers_judge(world, job, variant, met, hindrance);

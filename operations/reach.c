@@ -63,7 +63,7 @@ static void read_whole(World *world, Job *job)
     /* A priority that reads the state is its line's, except at a stand, where there are no lines. */
     if (operation->priority.shape == SHAPE_TREE &&
         (!operation_has_shifting_priority(operation) || operation->is_stand))
-        job->rank.urgency = rank_urgency(job_value(world, job, &operation->priority), operation->needless);
+        job->rank.urgency = job_urgency(world, job);
     if (operation->has_terms)
         read_terms(world, job);
 }

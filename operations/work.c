@@ -17,10 +17,9 @@
 HOT void fill_need(World *world, Job *job, const Need *need, int index, bool ordinary)
 {
     const bool by_member = UNUSUAL(job->variant->entangled || world->claiming);
-    for (int64_t left =
-             (int64_t)(ordinary || need->amount.shape == SHAPE_CONSTANT ? need->amount.value
-                                                                        : world->choice.amounts[index]);
-         left > 0; left--) {
+    const double amount =
+        UNUSUAL(need->amount.shape != SHAPE_CONSTANT) ? world->choice.amounts[index] : need->amount.value;
+    for (int64_t left = (int64_t)amount; left > 0; left--) {
         if (ordinary) {
             const Pick pick = {need->element, boolean_first_free(&world->state, need->element)};
             world->holders[pick.member] = hold_record(world, job, pick, index, &job->used);

@@ -127,7 +127,7 @@ typedef struct {
 /* How the job that was last found able to start would do so. */
 typedef struct {
     const Variant *variant;
-    double *amounts;           /* by need */
+    double *amounts;           /* by need, of those that are not constant */
     Consignment *consignments; /* by transfer */
     const Route *route;        /* NULL if it stays where it is */
     int origin;
@@ -240,6 +240,12 @@ HOT Tick world_span(World *world, Job *job, uint64_t key, const Formula *formula
 HOT double job_value(World *world, Job *job, const Formula *formula)
 {
     return world_value(world, job, job->draw, formula);
+}
+
+/* What the priority of the job's operation gives for it now. */
+static inline uint64_t job_urgency(World *world, Job *job)
+{
+    return rank_urgency(job_value(world, job, &job->operation->priority), job->operation->needless);
 }
 
 /* Adds a number to a hash. */
