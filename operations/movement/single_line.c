@@ -84,6 +84,10 @@ static bool finds_rival(RivalSearch *rivals, int from, int piece)
 
 bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block)
 {
+    /* The answer depends on how long the job has waited, and so holds only for the head of a wait class. A
+     * job that lacks something else must blame what the others of its class do. */
+    if (search->reason && search->reason->blaming && search->reason->blockers.count)
+        return false;
     const World *world = search->world;
     const Layout *layout = &world->spec->layout;
     bool enters = search->pieces[search->query.origin].kind == PIECE_BOUNDARY, follows = false;

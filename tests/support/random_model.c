@@ -85,15 +85,16 @@ static const char *table_of(Author *author, Arena *arena, const char *pattern)
     "mode,multi,,,{|slow},,,fast; slow,,,,\n"
 
 /* Three tracks between two throats, a siding behind the east throat and a line that avoids them all. */
-#define LAYOUT                                                                                               \
-    "piece,kind,length,right,groups,shared,one_way,speed,area\n"                                             \
-    "West,boundary,,w,,,,,\nw,switch,{50|400},t1; t2; t3[50 ; bypass],,,,[20 10],\n"                         \
-    "t1,track,{300|600},e,tracks,{yes|},,,[30 north]\nt2,track,{200|400|},e,tracks,{yes|},[15 "              \
-    "left|right],,\n"                                                                                        \
-    "t3,track,{450|900},{e|e|},tracks,{yes|},,[40 3|15|80],[30 south]\nbypass,link,700,e,,,[30 "             \
-    "left|right],,\n"                                                                                        \
-    "e,switch,{50|400},x; siding,,,,,\nx,link,{100|800},East,,,,,\n"                                         \
-    "siding,track,{400|800},,,{yes|},,,\nEast,boundary,,,,,,,\n"
+#define LAYOUT(signal)                                                                                       \
+    "piece,kind,length,right,groups,shared,one_way,speed,area,signal\n"                                      \
+    "West,boundary,,w,,,,,,\nw,switch,{50|400},t1; t2; t3[50 ; bypass],,,,[20 10],," signal "\n"             \
+    "t1,track,{300|600},e,tracks,{yes|},,,[30 north]," signal "\n"                                           \
+    "t2,track,{200|400|},e,tracks,{yes|},[15 left|right],,," signal "\n"                                     \
+    "t3,track,{450|900},{e|e|},tracks,{yes|},,[40 3|15|80],[30 south]," signal "\n"                          \
+    "bypass,link,700,e,,,[30 left|right],,," signal "\n"                                                     \
+    "e,switch,{50|400},x; siding,,,,,,\nx,link,{100|800},East,,,,,," signal "\n"                             \
+    "siding,track,{400|800},,,{yes|},,,," signal "\nEast,boundary,,,,,,,,\n"
+#define SIGNALLING "[50 route_setup,12s\n][50 route_release,6s\n][50 overlap,{50|200}\n]"
 
 #define ATTRIBUTES                                                                                           \
     "{100|100|200|50 * integer(1; 5)|0},{0|2|4|integer(0; 6)},{0|1|2|integer(0; 2)},{x|y},{b1|b2},"          \
@@ -235,9 +236,10 @@ Tables random_model(Arena *arena, uint32_t seed)
         return line_model(&author, arena);
     if (seed % 5 == 4)
         return plain_model(&author, arena);
-    Tables tables = {.settings = table_of(&author, arena, SETTINGS)};
+    const bool signalled = seed % 3 == 1;
+    Tables tables = {.settings = table_of(&author, arena, signalled ? SETTINGS SIGNALLING : SETTINGS)};
     tables.elements = table_of(&author, arena, ELEMENTS);
-    tables.layout = table_of(&author, arena, LAYOUT);
+    tables.layout = table_of(&author, arena, signalled ? LAYOUT("{|left|right|both|both}") : LAYOUT(""));
     tables.operations = write_operations(&author, arena);
     write_pattern(&author, ARRIVAL_COLUMNS);
     for (const int rows = g_rand_int_range(random, 1, 5); author.row < rows; author.row++)

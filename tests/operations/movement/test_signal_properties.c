@@ -145,37 +145,10 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
     for_each_seed(200, check_line);
 }
 
-/* The general random models have all other features: joins, pauses, claims, shared tracks and so on. */
-static void check_random_model(Arena *arena, uint32_t seed)
-{
-    Tables tables = random_model(arena, seed);
-    if (!tables.layout)
-        return;
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    RandomLine line = {.random = random};
-    g_auto(GStrv) rows = g_strsplit(tables.layout, "\n", -1);
-    tables.layout = arena_printf(arena, "signal,%s\n", rows[0]);
-    for (char **row = rows + 1; *row && **row; row++)
-        tables.layout =
-            arena_printf(arena, "%s%s,%s\n", tables.layout, ONE_OF(&line, "", "left", "right", "both"), *row);
-    tables.settings = arena_printf(arena, "%s%s", tables.settings,
-                                   ONE_OF(&line, "", "route_setup,12s\nroute_release,6s\noverlap,200\n"));
-    g_autoptr(Simulation) simulation = simulation_finish(simulation_begin(tables));
-    if (simulation->outcome.verdict == VERDICT_FAILED)
-        simulation_expect_sound(simulation);
-}
-
-static void test_signals_keep_the_books_right_beside_every_other_feature(void **state)
-{
-    (void)state;
-    for_each_seed(200, check_random_model);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_trains_keep_the_rules_and_all_get_through),
-        cmocka_unit_test(test_signals_keep_the_books_right_beside_every_other_feature),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -115,11 +115,30 @@ static void test_shuttles_keep_going_round(void **state)
     for_each_seed(8, check_shuttles);
 }
 
+/* A and B share a wait class, and lack the crew until 100. B has come so late that it would give way to D,
+ * and A has not. The slow train is in the second block from 30 to 60. */
+static void test_a_train_that_lacks_something_else_gives_way_to_nobody(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.settings = "setting,value\nspeed,60\nhorizon,200\nwarmup,0\n",
+                 .elements = "element\ncrew\n", .outages = "element,at,duration\ncrew,0,100\n",
+                 .layout = "piece,kind,length,right,signal\nWest,boundary,,a,\na,link,1000,b,both\n"
+                           "b,link,1000,East,both\nEast,boundary,,,\n",
+                 .arrivals = "flow,operation,at,label,from\nslow,creep,0,S,West\nup,up,1,A,West\n"
+                             "down,down,2,D,East\nup,up,20,B,West\n",
+                 .operations = "operation,move,use,duration\ncreep,East,,60\nup,East,crew,\ndown,West,,\n");
+    /* The crew has half the blame while the way is closed too: until 30, while D runs from 60 to 62, and in
+     * the first of the 2 minutes that A runs. */
+    assert_figure(s, "cause.up.crew.delay", (29 + 10) / 2.0 + 2 * (68 + 1) + 1.5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_trains_get_through),
         cmocka_unit_test(test_shuttles_keep_going_round),
+        cmocka_unit_test(test_a_train_that_lacks_something_else_gives_way_to_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
