@@ -2,7 +2,7 @@
 
 #include "control/choice.h"
 #include "control/setting_bind.h"
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 
 static void bind_times(Design *design, Binder *binder)
 {

@@ -1,8 +1,8 @@
 #include "control/model.h"
 
 #include "control/design.h"
-#include "control/figures/promise.h"
 #include "control/observation.h"
+#include "control/promise.h"
 #include "control/setting.h"
 #include "data/formula/samples.h"
 #include "operations/model/dates.h"

@@ -4,7 +4,7 @@
 #ifndef CONTROL_OBSERVATION_H
 #define CONTROL_OBSERVATION_H
 
-#include "control/figures/figure.h"
+#include "control/figure_name.h"
 
 enum { OBSERVED_FIGURES_MAX = 2000, OBSERVATIONS_MAX = 100000 };
 

@@ -29,6 +29,7 @@ static bool set_up(Run *run, bool solo)
     outages_init(&run->outages, world);
     information_init(&run->information, world);
     classifier_init(&run->classifier, world, &run->design->controls);
+    run_connect_meter(run);
     return true;
 }
 
@@ -62,7 +63,7 @@ void run_free(Run *run)
     if (!run)
         return;
     world_free(&run->world);
-    outcome_clear(&run->stretch);
+    meter_free(&run->meter);
     guard_release_all(&run->guard);
     diagnostics_free(run->guard.diagnostics);
     free(run);
@@ -100,8 +101,8 @@ static void reset(Run *run, Trial trial)
 {
     World *world = &run->world;
     const Tick horizon = clock_span(&world->clock, trial.horizon);
-    run->begin = clock_span(&world->clock, trial.warmup);
-    run->end = run->begin + (horizon > 0 ? horizon : 1);
+    const Tick warmup = clock_span(&world->clock, trial.warmup);
+    run->end = warmup + (horizon > 0 ? horizon : 1);
     run->position = 0;
     if (run->end > TICK_LIMIT)
         guard_fail(&run->guard, NOWHERE, "the warm-up and the horizon together exceed 1e15 ticks");
@@ -123,11 +124,11 @@ static void reset(Run *run, Trial trial)
     classifier_reset(&run->classifier, world);
     outages_reset(&run->outages, world);
     arrivals_reset(&run->arrivals, world);
-    time_series_reset(run);
     if (run->self_check && !run->rescan)
         run->rescan = rescan_new(world);
     if (run->self_check)
         rescan_reset(run->rescan);
+    meter_reset(&run->meter, warmup, run->end, run->self_check ? run->rescan : NULL);
 }
 
 /* Opens each function that a failure may jump back to. */
@@ -188,10 +189,7 @@ double run_next_time(const Run *run)
 static bool conclude(Run *run, Outcome *outcome)
 {
     UNLESS_FAILED(run)
-    while (run->time_series.next <= run->end)
-        time_series_mark(run);
-    run->world.tracer.kinds = 0;
-    figures_make(run, outcome);
+    meter_conclude(&run->meter, outcome);
     if (run->self_check)
         rescan_check_blame(run->rescan);
     if (!run->deadlock_search)

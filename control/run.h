@@ -6,7 +6,7 @@
 #define CONTROL_RUN_H
 
 #include "control/design.h"
-#include "control/figures/figure.h"
+#include "control/figure_name.h"
 #include "operations/record/trace_event.h"
 
 typedef struct Run Run;

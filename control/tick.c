@@ -301,10 +301,10 @@ static void play_before(Run *run, Tick until)
 void ticks_play(Run *run, Tick until, bool only_one)
 {
     for (Tick next; (next = agenda_next(&run->world.agenda)) < until;) {
-        while (run->time_series.next <= next)
-            time_series_mark(run);
+        if (run->meter.next <= next)
+            meter_mark(&run->meter, next);
         until = only_one ? next + 1 : until;
-        play_before(run, until < run->time_series.next ? until : run->time_series.next);
+        play_before(run, until < run->meter.next ? until : run->meter.next);
     }
     run->position = until > run->position ? until : run->position;
 }

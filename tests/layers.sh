@@ -24,7 +24,8 @@ operations/events
 control/situation
 control/dispatch
 control/deadlock
-control control/figures control/timetable
+control/figures
+control control/timetable
 control/check
 optimize/observed
 optimize/parallel

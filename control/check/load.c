@@ -2,7 +2,7 @@
 
 #include "control/check/journey.h"
 #include "control/check/load_rate.h"
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 
 enum { EFFORT = 4096, ROUNDS_OF_FORMING = 12 };
 

@@ -23,10 +23,10 @@ Usage usage_of(const World *world, int name)
     return usage;
 }
 
-static DelayAccount *delay_account_new(Run *run)
+static DelayAccount *delay_account_new(Meter *meter)
 {
-    const ModelSpec *spec = run->world.spec;
-    Guard *guard = &run->guard;
+    const ModelSpec *spec = meter->of.world->spec;
+    Guard *guard = meter->of.world->guard;
     DelayAccount *account = GUARD_NEW(guard, DelayAccount, 1);
     account->elements = GUARD_NEW(guard, ElementLoss, spec->elements.count);
     account->operations = GUARD_NEW(guard, OperationLoss, spec->operations.count);
@@ -40,11 +40,17 @@ static DelayAccount *delay_account_new(Run *run)
 }
 
 /* Jobs that still wait or stand still at the end have been delayed too, and some of them are overdue. */
-static void close_open_waits(World *world)
+static void close_open_waits(DelayAccount *account, World *world)
 {
     EACH_JOB (job, world) {
         if (job->paused)
             pause_book(world, job);
+        if (job->state == JOB_QUEUED || job->state == JOB_STANDING) {
+            OperationLoss *loss = &account->operations[job->operation->index];
+            const Tick open = world->now - job->rank.ready;
+            loss->queued += job->state == JOB_QUEUED;
+            loss->longest_open = open > loss->longest_open ? open : loss->longest_open;
+        }
         if (job->state == JOB_QUEUED)
             job_delayed(world, job, tally_stage(&world->tally, job->operation->index, job->flow),
                         job->rank.ready);
@@ -134,17 +140,17 @@ static void audit_units(World *world)
     }
 }
 
-DelayAccount *delay_account_make(Run *run)
+DelayAccount *delay_account_make(Meter *meter)
 {
-    World *world = &run->world;
-    if (!run->account)
-        run->account = delay_account_new(run);
-    DelayAccount *account = run->account;
+    World *world = meter->of.world;
+    if (!meter->account)
+        meter->account = delay_account_new(meter);
+    DelayAccount *account = meter->account;
     memset(account->elements, 0, (size_t)world->spec->elements.count * sizeof(ElementLoss));
     memset(account->operations, 0, (size_t)world->spec->operations.count * sizeof(OperationLoss));
     account->total = (Loss){0};
     account->causes.count = 0;
-    close_open_waits(world);
+    close_open_waits(account, world);
     map_sorted(&world->tally.causes, &account->sorted);
     for (int i = 0; i < account->sorted.count; i++)
         add_cause(account, world, account->sorted.items[i].record);

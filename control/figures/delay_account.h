@@ -4,7 +4,7 @@
 #ifndef CONTROL_FIGURES_DELAY_ACCOUNT_H
 #define CONTROL_FIGURES_DELAY_ACCOUNT_H
 
-#include "control/run_state.h"
+#include "control/figures/meter.h"
 
 typedef struct {
     Loss caused, root;
@@ -14,7 +14,9 @@ typedef struct {
 
 typedef struct {
     Loss suffered;
-    int first, count; /* its part of `causes` */
+    int first, count;  /* its part of `causes` */
+    int queued;        /* the jobs in its queue at the end */
+    Tick longest_open; /* the longest wait that is still open at the end */
 } OperationLoss;
 
 /* Delay is traced through nodes: two for each element. The second stands for a full bunker. */
@@ -36,7 +38,7 @@ typedef struct DelayAccount {
     double *durations;                /* by operation */
 } DelayAccount;
 
-DelayAccount *delay_account_make(Run *run);
+DelayAccount *delay_account_make(Meter *meter);
 
 Loss cause_loss(const World *world, const Cause *cause);
 

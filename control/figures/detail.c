@@ -1,5 +1,5 @@
-/* The figures that break the others down, by stage, train, area and component; and the evidence for the
- * warnings. */
+/* Gathers the sums of the subjects that break the others down: stages, trains, areas, components, knock-on
+ * and punctuality. metrics.def says which figures follow from them. */
 #include "control/figures/writer.h"
 
 static void write_stages(FigureWriter *writer)
@@ -17,14 +17,8 @@ static void write_stages(FigureWriter *writer)
     map_entries_sort(stages);
     for (int i = 0; i < stages->count; i++) {
         const Stage *stage = stages->items[i].record;
-        writer_subject(writer, SCOPE_STAGE, stage->flow, (int)(uint32_t)stages->items[i].key);
-        writer_put(writer, METRIC_STARTED, stage->started);
-        writer_put_ratio(writer, METRIC_WAIT_MEAN, stage->wait, stage->started);
-        if (stage->started > 0)
-            writer_put(writer, METRIC_WAIT_MAX, (double)stage->wait_max * writer->tick);
-        writer_put_ratio(writer, METRIC_DURATION_MEAN, stage->duration, stage->started);
-        writer_put_lateness(writer, stage->lateness);
-        writer_put(writer, METRIC_DELAY, stage_delay(stage) * writer->tick);
+        write_subject(writer, subject_at(SCOPE_STAGE, stage->flow, (int)(uint32_t)stages->items[i].key),
+                      FOR_STAGE | FOR_DUE, &(SubjectSums){.stage = *stage, .loss.delay = stage_delay(stage)});
     }
 }
 
@@ -43,11 +37,11 @@ static void write_trains(FigureWriter *writer)
     for (int i = 0; i < account->sorted.count; i++) {
         const MapEntry entry = account->sorted.items[i];
         const Lateness *sums = entry.record;
-        writer_subject(writer, SCOPE_TRAIN, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
+        const Figure subject = subject_at(SCOPE_TRAIN, (int)(entry.key >> 32), (int)(uint32_t)entry.key);
         if ((uint32_t)entry.key)
-            writer_put_lateness(writer, *sums);
+            write_subject(writer, subject, FOR_DUE, &(SubjectSums){.stage.lateness = *sums});
         else
-            writer_put(writer, METRIC_DELAY_CAUSED, sums->sum * writer->tick);
+            write_subject(writer, subject, FOR_TRAIN, &(SubjectSums){.delay_caused = sums->sum});
     }
 }
 
@@ -58,109 +52,65 @@ static void write_knock_on(FigureWriter *writer)
     for (int i = 0; !causes->followed && i < writer->spec->elements.count; i++)
         if (writer->spec->elements.items[i].member_count && usage_of(writer->world, i).occupied > 0)
             loss_add(&at_members, writer->account->elements[i].caused, 1);
-    for (int pair = 0; pair < causes->flow_count * causes->flow_count; pair++) {
-        const Loss loss = causes->followed ? causes->knock_on[pair] : at_members;
-        writer_subject(writer, SCOPE_KNOCK_ON, pair / causes->flow_count, pair % causes->flow_count);
-        if (loss.delay > 0)
-            writer_put_loss(writer, METRIC_DELAY, loss);
-    }
+    for (int waited = 0, pair = 0; waited < causes->flow_count; waited++)
+        for (int in_way = 0; in_way < causes->flow_count; in_way++, pair++)
+            write_loss(writer, subject_at(SCOPE_KNOCK_ON, waited, in_way),
+                       causes->followed ? causes->knock_on[pair] : at_members);
 }
 
 static void write_area(FigureWriter *writer, int area)
 {
     const World *world = writer->world;
-    const AreaTally *sums = &world->tally.areas[area];
-    Loss caused = {0}, root = {0};
-    double working = 0, in_service = 0;
-    EACH_INDEX (element, writer->spec->elements.area_parts[area]) {
-        loss_add(&caused, writer->account->elements[*element].caused, 1);
-        loss_add(&root, writer->account->elements[*element].root, 1);
+    const AreaTally *own = &world->tally.areas[area];
+    const Indices parts = writer->spec->elements.area_parts[area];
+    const double present = integral_until(&own->jobs, world->state.now);
+    SubjectSums sums = {.present = present, .stay = present, .left = own->departures};
+    EACH_INDEX (element, parts) {
+        loss_add(&sums.loss, writer->account->elements[*element].caused, 1);
+        loss_add(&sums.root, writer->account->elements[*element].root, 1);
         const Usage usage =
             world->state.elements[*element].kind == ELEMENT_BOOLEAN ? usage_of(world, *element) : (Usage){0};
-        working += usage.working;
-        in_service += usage.in_service;
+        sums.usage.working += usage.working;
+        sums.usage.in_service += usage.in_service;
     }
-    const double present = integral_until(&sums->jobs, world->state.now);
-    writer_subject(writer, SCOPE_AREA, area, 0);
-    writer_put(writer, METRIC_IN_SYSTEM_MEAN, present / writer->busy);
-    writer_put_ratio(writer, METRIC_TIME_MEAN, present, sums->departures);
-    writer_put_loss(writer, METRIC_DELAY, caused);
-    writer_put_loss(writer, METRIC_ROOT_DELAY, root);
-    if (in_service > 0)
-        writer_put_ratio(writer, METRIC_UTILISATION, working,
-                         in_service_while_busy(writer, working, in_service));
+    write_subject(writer, subject_at(SCOPE_AREA, area, 0), FOR_AREA, &sums);
     for (int unit = 0; unit < writer->spec->elements.unit_count; unit++) {
-        writer_subject(writer, SCOPE_AREA, area, unit + 1);
-        writer_put_ratio(writer, METRIC_DWELL_MEAN,
-                         integral_until(&sums->carried[unit], world->state.now) +
-                             stored_sum(writer, unit, area),
-                         world->tally.units[unit].left);
+        const double stay =
+            integral_until(&own->carried[unit], world->state.now) + stored_sum(writer, parts, unit);
+        write_subject(writer, subject_at(SCOPE_AREA, area, unit + 1), FOR_AREA_UNIT,
+                      &(SubjectSums){.stay = stay, .left = world->tally.units[unit].left});
     }
 }
 
 static void write_component(FigureWriter *writer, int index)
 {
-    const Design *design = writer->run->design;
-    const Component *component = &design->model->components[index];
-    Costs costs = {0};
-    Loss suffered = {0}, root = {0};
-    double caused = 0, price = 0;
+    const MeteredComponent *component = &writer->meter->of.components[index];
+    SubjectSums sums = {.price = component->price};
     EACH_INDEX (operation, component->operations) {
-        costs_add_operation(&costs, writer, *operation);
-        loss_add(&suffered, writer->account->operations[*operation].suffered, 1);
+        costs_add_operation(&sums.costs, writer, *operation);
+        loss_add(&sums.loss, writer->account->operations[*operation].suffered, 1);
     }
     EACH_INDEX (element, component->elements) {
-        costs_add_element(&costs, writer, *element);
-        caused += writer->account->elements[*element].caused.delay;
-        loss_add(&root, writer->account->elements[*element].root, 1);
+        costs_add_element(&sums.costs, writer, *element);
+        sums.delay_caused += writer->account->elements[*element].caused.delay;
+        loss_add(&sums.root, writer->account->elements[*element].root, 1);
     }
-    EACH_INDEX (parameter, component->parameters)
-        price += design->parameters[*parameter] * design->model->parameters[*parameter].price;
-    writer_subject(writer, SCOPE_COMPONENT, index, 0);
-    writer_put(writer, METRIC_OBJECTIVE,
-               price + suffered.cost * writer->money + costs.late + costs.timeout + costs.work +
-                   costs.holding);
-    writer_put(writer, METRIC_PRICE, price);
-    writer_put_loss(writer, METRIC_DELAY, suffered);
-    writer_put_loss(writer, METRIC_ROOT_DELAY, root);
-    writer_put(writer, METRIC_DELAY_CAUSED, caused * writer->tick);
-    writer_put_costs(writer, costs);
-    writer_put(writer, METRIC_HOLDING_COST, costs.holding);
+    write_subject(writer, subject_at(SCOPE_COMPONENT, index, 0), FOR_COMPONENT, &sums);
 }
 
-/* Evidence that is 0 is left out. */
-static void put_evidence(FigureWriter *writer, FigureScope scope, int name, int detail, Metric metric,
-                         double value)
+static void write_punctuality(FigureWriter *writer)
 {
-    writer_subject(writer, scope, name, detail);
-    if (value != 0)
-        writer_put(writer, metric, value);
-}
-
-static void write_trend(FigureWriter *writer, FigureScope scope, int name, Metric metric, const double *sums)
-{
-    for (int quarter = 0; quarter < TREND_QUARTERS; quarter++)
-        put_evidence(writer, scope, name, quarter, metric,
-                     (sums[quarter] - (quarter ? sums[quarter - 1] : 0)) * TREND_QUARTERS / writer->period);
-}
-
-void figure_evidence_write(FigureWriter *writer)
-{
-    const Run *run = writer->run;
-    for (int slice = 0; slice < SERIES_SLICES; slice++) {
-        put_evidence(writer, SCOPE_SERIES, slice, 0, METRIC_IN_SYSTEM_MEAN, run->time_series.jobs[slice]);
-        put_evidence(writer, SCOPE_SERIES, slice, 0, METRIC_LEVEL_MEAN, run->time_series.stock[slice]);
+    MapEntries *entries = &writer->account->sorted;
+    map_sorted(&writer->world->tally.punctuality, entries);
+    for (const MapEntry *it = entries->items; it < entries->items + entries->count; it++) {
+        const Punctuality *sums = it->record;
+        const FigureScope scope = it->key >> 32 ? SCOPE_FLOW_PUNCTUALITY : SCOPE_PUNCTUALITY;
+        if (scope == SCOPE_FLOW_PUNCTUALITY && writer->spec->flow_count == 1)
+            continue;
+        for (int i = 0; i < writer->spec->tolerances.count; i++)
+            write_subject(writer, subject_at(scope, (int)(uint32_t)it->key, i), FOR_TOLERANCE,
+                          &(SubjectSums){.part = sums->within[i], .whole = sums->count});
     }
-    for (int i = 0; i < writer->spec->operations.count; i++)
-        write_trend(writer, SCOPE_QUEUE_TREND, i, METRIC_QUEUE_MEAN,
-                    &run->time_series.queues[i * TREND_QUARTERS]);
-    EACH_INDEX (bunker, writer->spec->elements.bunkers)
-        write_trend(writer, SCOPE_LEVEL_TREND, *bunker, METRIC_LEVEL_MEAN,
-                    &run->time_series.levels[*bunker * TREND_QUARTERS]);
-    for (int i = 0; i < writer->spec->arrival_count; i++)
-        put_evidence(writer, SCOPE_ROW, i, 0, METRIC_ARRIVED, run->arrivals.inlets[i].made);
-    for (int i = 0; i < run->design->controls.situation_count; i++)
-        put_evidence(writer, SCOPE_SITUATION, i, 0, METRIC_STARTED, run->classifier.occurrences[i]);
 }
 
 void figure_details_write(FigureWriter *writer)
@@ -170,7 +120,7 @@ void figure_details_write(FigureWriter *writer)
     write_trains(writer);
     for (int area = 0; area < writer->spec->elements.area_count; area++)
         write_area(writer, area);
-    for (int i = 0; i < writer->run->design->model->component_count; i++)
+    for (int i = 0; i < writer->meter->of.component_count; i++)
         write_component(writer, i);
     write_knock_on(writer);
     write_punctuality(writer);

@@ -1,11 +1,11 @@
-/* A figure is one metric of one subject, such as the mean wait at the hump. This module numbers figures,
- * gives their words, and reads their names. An Outcome holds the figures of one replication, in rising order.
+/* A figure is one metric of one subject, such as the mean wait at the hump. This module numbers figures.
+ * An Outcome holds the figures of one replication, in rising order.
  */
 #ifndef CONTROL_FIGURES_FIGURE_H
 #define CONTROL_FIGURES_FIGURE_H
 
 #include "control/figures/metric.h"
-#include "control/model.h"
+#include "data/base/diagnostic.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -46,10 +46,8 @@ typedef uint64_t Figure;
 
 enum { FIGURE_METRIC_BITS = 8, FIGURE_INDEX_BITS = 21, FIGURE_CONDITION_SHIFT = 56 };
 _Static_assert(METRIC_COUNT <= 1 << FIGURE_METRIC_BITS, "every metric must fit in its bits of a Figure");
-_Static_assert(MODEL_SIZE_LIMIT < 1 << FIGURE_INDEX_BITS, "every name must fit in its bits of a Figure");
 _Static_assert(SCOPE_COUNT <= 1 << (FIGURE_CONDITION_SHIFT - 2 * FIGURE_INDEX_BITS - FIGURE_METRIC_BITS),
                "every scope must fit in its bits of a Figure");
-_Static_assert(SCENARIO_LIMIT < 1 << (64 - FIGURE_CONDITION_SHIFT), "every condition must fit in a Figure");
 
 static inline Figure figure_of(FigureScope scope, int name, int detail, Metric metric)
 {
@@ -83,22 +81,12 @@ typedef struct {
 
 FigureParts figure_parts(Figure figure);
 
-/* The first four columns of `run --format csv`; "" where there is none. They last as long as the model. */
-typedef struct {
-    const char *scope, *name, *detail, *metric;
-} FigureWords;
-
-FigureWords figure_words(const Model *model, Figure figure);
 Quantity figure_quantity(Figure figure);
 bool figure_is_evidence(Figure figure);
 bool figure_is_ratio(Figure figure);
 
 /* Whether a replication that lacks the figure counts as 0. Otherwise it is left out of the mean. */
 bool figure_defaults_to_zero(Figure figure);
-
-/* Reads `metric`, `name.metric`, `scope.name.metric` or `scope.name.detail.metric`. False, with an error that
- * suggests what was meant, if the model has no such figure or the text fits two. */
-bool figure_parse(const Model *model, const char *text, Figure *figure, Diagnostics *diagnostics);
 
 /* One figure of one replication. If the metric is a ratio, `weight` is its lower sum, such as the number of
  * jobs; otherwise it is 1. A ratio whose lower sum is 0 has no value, but its upper sum still counts when
@@ -134,5 +122,16 @@ Reading outcome_reading(const Outcome *outcome, Figure figure);
 
 /* NaN if the figure has no value in this outcome. */
 double outcome_value(const Outcome *outcome, Figure figure);
+
+/* A bound that a figure should keep in each replication. control/promise.h reads it. */
+typedef struct Promise {
+    const char *text; /* as written */
+    Figure figure;
+    double sign; /* 1 if the figure must be at most the bound, and -1 if at least */
+    double bound;
+} Promise;
+
+/* A figure without a value, such as the wait at an operation that never started, keeps no promise. */
+bool promise_is_kept(const Promise *promise, const Outcome *outcome);
 
 #endif

@@ -17,23 +17,23 @@ struct MeasuredHours {
     Waits waits, dwells; /* Percentiles need all stretches at once, so these rest here between stretches. */
 };
 
-void measured_hours_reset(Run *run)
+void measured_hours_reset(Meter *meter)
 {
-    const Tally *tally = &run->world.tally;
-    run->time_series.hours_next = run->world.spec->measured_hours.count ? run->begin : TICK_NEVER;
-    if (!run->world.spec->measured_hours.count)
+    const Tally *tally = &meter->of.world->tally;
+    meter->hours_next = meter->of.world->spec->measured_hours.count ? meter->begin : TICK_NEVER;
+    if (!meter->of.world->spec->measured_hours.count)
         return;
-    if (!run->hours) {
-        run->hours = GUARD_NEW(&run->guard, struct MeasuredHours, 1);
-        map_init(&run->hours->figures, &run->guard, sizeof(MergedFigure));
-        waits_init(&run->hours->waits, &run->guard, tally->waits.series_count);
-        waits_init(&run->hours->dwells, &run->guard, tally->dwell.times.series_count);
+    if (!meter->hours) {
+        meter->hours = GUARD_NEW(meter->of.world->guard, struct MeasuredHours, 1);
+        map_init(&meter->hours->figures, meter->of.world->guard, sizeof(MergedFigure));
+        waits_init(&meter->hours->waits, meter->of.world->guard, tally->waits.series_count);
+        waits_init(&meter->hours->dwells, meter->of.world->guard, tally->dwell.times.series_count);
     }
-    run->hours->opened = -1;
-    run->hours->total = 0;
-    map_reset(&run->hours->figures);
-    waits_reset(&run->hours->waits);
-    waits_reset(&run->hours->dwells);
+    meter->hours->opened = -1;
+    meter->hours->total = 0;
+    map_reset(&meter->hours->figures);
+    waits_reset(&meter->hours->waits);
+    waits_reset(&meter->hours->dwells);
 }
 
 static void swap(Waits *a, Waits *b)
@@ -43,10 +43,10 @@ static void swap(Waits *a, Waits *b)
     *b = kept;
 }
 
-static void swap_histograms(Run *run)
+static void swap_histograms(Meter *meter)
 {
-    swap(&run->hours->waits, &run->world.tally.waits);
-    swap(&run->hours->dwells, &run->world.tally.dwell.times);
+    swap(&meter->hours->waits, &meter->of.world->tally.waits);
+    swap(&meter->hours->dwells, &meter->of.world->tally.dwell.times);
 }
 
 static Merging merging_of(Figure figure)
@@ -72,14 +72,14 @@ static void merge(MergedFigure *merged, Reading reading, double length)
 }
 
 /* The idle days before and after a timetable must not dilute its figures. */
-static bool lies_beyond_timetable(const Run *run)
+static bool lies_beyond_timetable(const Meter *meter)
 {
-    const World *world = &run->world;
-    const TimetableSpan timetable = run->coverage.timetable;
+    const World *world = meter->of.world;
+    const TimetableSpan timetable = meter->coverage.timetable;
     const Tick from = timetable.first / world->clock.day * world->clock.day;
-    if (timetable.days == 0 || run->coverage.has_source ||
+    if (timetable.days == 0 || meter->coverage.has_source ||
         (world->now > from &&
-         (double)(run->hours->opened - from) < timetable.days * (double)world->clock.day))
+         (double)(meter->hours->opened - from) < timetable.days * (double)world->clock.day))
         return false;
     for (const FlowTally *it = world->tally.flows; it < world->tally.flows + world->spec->flow_count; it++)
         if (it->arrived > 0 || integral_until(&it->present, world->state.now) > 0)
@@ -87,59 +87,60 @@ static bool lies_beyond_timetable(const Run *run)
     return true;
 }
 
-static void close_stretch(Run *run)
+static void close_stretch(Meter *meter)
 {
-    const double length = (double)(run->world.now - run->hours->opened);
-    if (!lies_beyond_timetable(run)) {
-        Outcome *outcome = &run->stretch;
+    const double length = (double)(meter->of.world->now - meter->hours->opened);
+    if (!lies_beyond_timetable(meter)) {
+        Outcome *outcome = &meter->stretch;
         outcome->count = 0;
-        FigureWriter writer = writer_begin(run, outcome);
+        FigureWriter writer = writer_begin(meter, outcome);
         writer.period = writer.busy = length;
-        writer.days = length / (double)run->world.spec->measured_hours.open;
+        writer.days = length / (double)meter->of.world->spec->measured_hours.open;
         figures_write(&writer);
         for (const Reading *it = outcome->readings; it < outcome->readings + outcome->count; it++)
-            merge(map_obtain(&run->hours->figures, it->figure), *it, length);
-        run->hours->total += length;
+            merge(map_obtain(&meter->hours->figures, it->figure), *it, length);
+        meter->hours->total += length;
     }
-    swap_histograms(run);
-    run->hours->opened = -1;
+    swap_histograms(meter);
+    meter->hours->opened = -1;
 }
 
-void measured_hours_mark(Run *run)
+void measured_hours_mark(Meter *meter)
 {
-    const Tick now = run->world.now;
+    const Tick now = meter->of.world->now;
     Tick change = TICK_NEVER;
-    const bool open = now < run->end && hours_open_at(&run->world.spec->measured_hours, now, &change);
-    run->time_series.hours_next = now >= run->end ? TICK_NEVER : change < run->end ? change : run->end;
-    if (open == (run->hours->opened >= 0))
+    const bool open = now < meter->end && hours_open_at(&meter->of.world->spec->measured_hours, now, &change);
+    meter->hours_next = now >= meter->end ? TICK_NEVER : change < meter->end ? change : meter->end;
+    if (open == (meter->hours->opened >= 0))
         return;
-    dispatcher_charge(&run->dispatcher);
+    dispatcher_charge(meter->of.dispatcher);
     if (!open) {
-        close_stretch(run);
+        close_stretch(meter);
         return;
     }
-    time_series_restart_sums(run);
-    swap_histograms(run);
-    run->hours->opened = now;
+    meter_restart_sums(meter);
+    swap_histograms(meter);
+    meter->hours->opened = now;
 }
 
 void measured_hours_write(FigureWriter *writer)
 {
-    Run *run = writer->run;
-    assert(run->hours->opened < 0);
-    if (run->hours->total == 0)
-        guard_fail(&run->guard, run->world.spec->measured_hours_cell.place,
+    Meter *meter = writer->meter;
+    assert(meter->hours->opened < 0);
+    if (meter->hours->total == 0)
+        guard_fail(meter->of.world->guard, meter->of.world->spec->measured_hours_cell.place,
                    "the measured period has no time within \"%s\": lengthen the horizon",
-                   run->world.spec->measured_hours_cell.text);
-    MapEntries *entries = &run->account->sorted;
-    map_sorted(&run->hours->figures, entries);
+                   meter->of.world->spec->measured_hours_cell.text);
+    MapEntries *entries = &meter->account->sorted;
+    map_sorted(&meter->hours->figures, entries);
+    Reading *to = writer_room(writer, (size_t)entries->count);
     for (const MapEntry *it = entries->items; it < entries->items + entries->count; it++) {
         const MergedFigure *merged = it->record;
         const Merging merging = merging_of(it->key);
-        const double divisor = merging == MERGE_MEAN                          ? run->hours->total
+        const double divisor = merging == MERGE_MEAN                          ? meter->hours->total
                                : merging == MERGE_RATIO && merged->weight > 0 ? merged->weight
                                                                               : 1;
-        writer_put_reading(
-            writer, (Reading){it->key, merged->sum / divisor, merging == MERGE_RATIO ? merged->weight : 1});
+        *to++ = (Reading){it->key, merged->sum / divisor, merging == MERGE_RATIO ? merged->weight : 1};
     }
+    writer_advance(writer, to);
 }

@@ -4,7 +4,7 @@
 #include <string.h>
 
 static const MetricRow ROWS[METRIC_COUNT] = {
-#define METRIC(constant, word, kind, holders, ...)                                                           \
+#define METRIC(constant, word, kind, holders, value, ...)                                                    \
     {.name = (word), .quantity = QUANTITY_##kind, .subjects = (holders), __VA_ARGS__},
 #include "control/figures/metrics.def"
 #undef METRIC

@@ -23,31 +23,42 @@ typedef enum {
 } Quantity;
 
 /* What can have a metric: everything in a scope, or only some things in it. One thing may be of several of
- * these kinds. A bunker, for example, is FOR_ELEMENT and FOR_BUNKER. */
+ * these kinds. A bunker, for example, is FOR_ELEMENT and FOR_BUNKER. The words are for the manual. */
+#define SUBJECT_KINDS(KIND)                                                                                  \
+    KIND(MODEL, "`model`")                                                                                   \
+    KIND(FLOW, "`flow`")                                                                                     \
+    KIND(OPERATION, "`operation`")                                                                           \
+    KIND(LOOP, "`operation` on a closed loop")                                                               \
+    KIND(DUE, "`operation`, `stage` and `train`, with `due`")                                                \
+    KIND(ELEMENT, "`element`")                                                                               \
+    KIND(MEMBERS, "Boolean `element` or group")                                                              \
+    KIND(HOURS, "`element` with `hours`")                                                                    \
+    KIND(BUNKER, "bunker `element`")                                                                         \
+    KIND(IMAGE, "informational `element`")                                                                   \
+    KIND(MULTI, "multi-valued `element`")                                                                    \
+    KIND(CAUSE, "`cause`")                                                                                   \
+    KIND(PASSED, "`passed`")                                                                                 \
+    KIND(DECISION, "`decision`")                                                                             \
+    KIND(UNIT, "`unit`")                                                                                     \
+    KIND(STAGE, "`stage`")                                                                                   \
+    KIND(TRAIN, "`train`")                                                                                   \
+    KIND(AREA, "`area`")                                                                                     \
+    KIND(AREA_UNIT, "`area` with a unit")                                                                    \
+    KIND(COMPONENT, "`component`")                                                                           \
+    KIND(KNOCK_ON, "`knock_on`")                                                                             \
+    KIND(TOLERANCE, "`punctuality`, `flow_punctuality`")                                                     \
+    KIND(PROMISE, "`promise`")
+
 enum {
-    FOR_MODEL = 1 << 0,
-    FOR_FLOW = 1 << 1,
-    FOR_OPERATION = 1 << 2,
-    FOR_LOOP = 1 << 3, /* an operation on a closed loop */
-    FOR_DUE = 1 << 4,  /* an operation with `due`, or a stage or a train at such an operation */
-    FOR_ELEMENT = 1 << 5,
-    FOR_MEMBERS = 1 << 6, /* a Boolean element or a group */
-    FOR_HOURS = 1 << 7,   /* the same, with `hours` */
-    FOR_BUNKER = 1 << 8,
-    FOR_IMAGE = 1 << 9,
-    FOR_MULTI = 1 << 10,
-    FOR_CAUSE = 1 << 11,
-    FOR_PASSED = 1 << 12,
-    FOR_DECISION = 1 << 13,
-    FOR_UNIT = 1 << 14,
-    FOR_STAGE = 1 << 15,
-    FOR_TRAIN = 1 << 16, /* a train as a whole */
-    FOR_AREA = 1 << 17,
-    FOR_AREA_UNIT = 1 << 18, /* one unit in an area */
-    FOR_COMPONENT = 1 << 19,
-    FOR_KNOCK_ON = 1 << 20,
-    FOR_TOLERANCE = 1 << 21,
-    FOR_PROMISE = 1 << 22,
+#define KIND(constant, words) SUBJECT_KIND_##constant,
+    SUBJECT_KINDS(KIND)
+#undef KIND
+};
+
+enum {
+#define KIND(constant, words) FOR_##constant = 1 << SUBJECT_KIND_##constant,
+    SUBJECT_KINDS(KIND)
+#undef KIND
 };
 
 /* What makes a figure depend on the horizon. */

@@ -77,8 +77,20 @@ static int compare_keys(const void *first, const void *second)
 
 void map_entries_sort(MapEntries *entries)
 {
-    if (entries->count > 1)
-        qsort(entries->items, (size_t)entries->count, sizeof(MapEntry), compare_keys);
+    /* Every replication sorts several short lists, and for those qsort costs more than the sorting. */
+    enum { SHORT_LIST = 48 };
+    MapEntry *items = entries->items;
+    if (entries->count > SHORT_LIST) {
+        qsort(items, (size_t)entries->count, sizeof(MapEntry), compare_keys);
+        return;
+    }
+    for (int i = 1; i < entries->count; i++) {
+        const MapEntry entry = items[i];
+        int at = i;
+        for (; at && items[at - 1].key > entry.key; at--)
+            items[at] = items[at - 1];
+        items[at] = entry;
+    }
 }
 
 void map_sorted(const Map *map, MapEntries *entries)

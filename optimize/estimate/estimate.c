@@ -7,12 +7,12 @@
 #include <gsl/gsl_cdf.h>
 #include <math.h>
 
+/* Every replication passes over all of these, so they are kept small. */
 typedef struct {
     Figure figure;
-    bool is_ratio;
     Moments moments;
     double lowest, highest;
-    RatioSums ratio;
+    RatioSums *ratio; /* NULL unless the figure is a ratio */
 } FigureSums;
 
 struct Estimates {
@@ -70,21 +70,29 @@ void estimates_free(Estimates *estimates)
 {
     if (!estimates)
         return;
+    for (size_t i = 0; i < estimates->count; i++)
+        g_free(estimates->sums[i].ratio);
     g_free(estimates->sums);
     g_free(estimates);
 }
 
 static FigureSums sums_new(Figure figure)
 {
-    return (FigureSums){figure, figure_is_ratio(figure), .lowest = INFINITY, .highest = -INFINITY};
+    return (FigureSums){figure, .lowest = INFINITY, .highest = -INFINITY,
+                        .ratio = figure_is_ratio(figure) ? g_new0(RatioSums, 1) : NULL};
 }
 
-static void sums_add(FigureSums *sums, Reading reading)
+static inline void sums_add(FigureSums *sums, Reading reading)
 {
-    if (sums->is_ratio)
-        ratio_add(&sums->ratio, reading);
+    if (sums->ratio)
+        ratio_add(sums->ratio, reading);
     if (reading.weight <= 0)
         return;
+    /* Many figures are the same in every replication, and then only their count changes. */
+    if (reading.value == sums->moments.mean && sums->moments.count) {
+        sums->moments.count++;
+        return;
+    }
     moments_add(&sums->moments, reading.value);
     sums->lowest = reading.value < sums->lowest ? reading.value : sums->lowest;
     sums->highest = reading.value > sums->highest ? reading.value : sums->highest;
@@ -109,14 +117,16 @@ static void admit_new_figures(Estimates *estimates, const Outcome *outcome, size
 
 void estimates_add(Estimates *estimates, const Outcome *outcome)
 {
-    size_t at = 0, missing = 0;
-    for (size_t i = 0; i < outcome->count; i++) {
-        const Reading reading = outcome->readings[i];
-        assert(i == 0 || outcome->readings[i - 1].figure < reading.figure);
-        while (at < estimates->count && estimates->sums[at].figure < reading.figure)
-            at++;
-        if (at < estimates->count && estimates->sums[at].figure == reading.figure)
-            sums_add(&estimates->sums[at++], reading);
+    FigureSums *sums = estimates->sums, *const end = estimates->count ? sums + estimates->count : sums;
+    const Reading *const readings = outcome->readings;
+    size_t missing = 0;
+    for (size_t i = 0, count = outcome->count; i < count; i++) {
+        const Figure figure = readings[i].figure;
+        assert(i == 0 || readings[i - 1].figure < figure);
+        while (sums != end && sums->figure < figure)
+            sums++;
+        if (sums != end && sums->figure == figure)
+            sums_add(sums++, readings[i]);
         else
             missing++;
     }
@@ -139,8 +149,10 @@ Estimates *estimates_in_condition(const Estimates *estimates, int condition)
     own->replications = estimates->replications;
     own->count = count;
     own->sums = g_memdup2(estimates->sums + first, count * sizeof(FigureSums));
-    for (size_t i = 0; i < count; i++)
-        own->sums[i].figure = figure_plain(own->sums[i].figure);
+    for (FigureSums *it = own->sums; it < own->sums + count; it++) {
+        it->figure = figure_plain(it->figure);
+        it->ratio = g_memdup2(it->ratio, sizeof *it->ratio);
+    }
     return own;
 }
 
@@ -151,8 +163,8 @@ int estimates_replications(const Estimates *estimates)
 
 static Estimate sums_estimate(const Estimates *estimates, FigureSums sums)
 {
-    if (sums.is_ratio)
-        return ratio_estimate(&sums.ratio);
+    if (sums.ratio)
+        return ratio_estimate(sums.ratio);
     const bool padded = figure_defaults_to_zero(sums.figure);
     return moments_estimate(padded ? moments_pad(sums.moments, estimates->replications) : sums.moments);
 }
@@ -168,7 +180,7 @@ Estimate estimates_of(const Estimates *estimates, Figure figure)
     const FigureSums *found = estimates->count ? bsearch(&figure, estimates->sums, estimates->count,
                                                          sizeof(FigureSums), compare_figures)
                                                : NULL;
-    return sums_estimate(estimates, found ? *found : sums_new(figure));
+    return sums_estimate(estimates, found ? *found : (FigureSums){.figure = figure});
 }
 
 size_t estimates_count(const Estimates *estimates)

@@ -4,7 +4,7 @@
 #ifndef OPTIMIZE_ESTIMATE_ESTIMATE_H
 #define OPTIMIZE_ESTIMATE_ESTIMATE_H
 
-#include "control/figures/figure.h"
+#include "control/figure_name.h"
 
 typedef struct {
     double mean;       /* NaN with no value */

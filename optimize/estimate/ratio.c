@@ -14,9 +14,10 @@ typedef struct {
 
 static void add_products(double products[2][2], RatioTerms first, RatioTerms second)
 {
-    for (int i = 0; i < 2; i++)
-        for (int j = 0; j < 2; j++)
-            products[i][j] += first.at[i] * second.at[j];
+    products[0][0] += first.at[0] * second.at[0];
+    products[0][1] += first.at[0] * second.at[1];
+    products[1][0] += first.at[1] * second.at[0];
+    products[1][1] += first.at[1] * second.at[1];
 }
 
 static RatioTerms add_terms(RatioSums *ratio, Reading reading)
@@ -32,8 +33,11 @@ static RatioTerms add_terms(RatioSums *ratio, Reading reading)
     ratio->sums[0] += terms.at[0];
     ratio->sums[1] += terms.at[1];
     add_products(ratio->products, terms, terms);
-    for (int i = 0; i < 4; i++)
-        ratio->cubes[i] += terms.at[i > 0] * terms.at[i > 1] * terms.at[i > 2];
+    const double upper = terms.at[0], lower = terms.at[1];
+    ratio->cubes[0] += upper * upper * upper;
+    ratio->cubes[1] += lower * upper * upper;
+    ratio->cubes[2] += lower * lower * upper;
+    ratio->cubes[3] += lower * lower * lower;
     return terms;
 }
 

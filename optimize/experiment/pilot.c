@@ -4,7 +4,7 @@
  * order, and is therefore the same for any number of workers. */
 #include "optimize/experiment/experiment.h"
 
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 #include "optimize/warnings/settling.h"
 
 /* Far from those that are measured, which would otherwise have chosen their own starting point. */

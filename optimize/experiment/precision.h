@@ -3,7 +3,7 @@
 #ifndef OPTIMIZE_EXPERIMENT_PRECISION_H
 #define OPTIMIZE_EXPERIMENT_PRECISION_H
 
-#include "control/figures/figure.h"
+#include "control/figure_name.h"
 
 typedef struct {
     Figure figure;

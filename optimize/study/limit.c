@@ -1,6 +1,6 @@
 #include "optimize/study/limit.h"
 
-#include "control/figures/promise.h"
+#include "control/promise.h"
 #include "optimize/study/study.h"
 #include "optimize/study/summary.h"
 

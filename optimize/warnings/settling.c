@@ -1,6 +1,6 @@
 #include "optimize/warnings/settling.h"
 
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 #include "optimize/warnings/growth.h"
 
 #include <glib.h>

@@ -1,6 +1,6 @@
 /* The warning of start-up bias. A run begins with no jobs, so its first hours are too easy. If the warm-up
  * that was used did not remove that, the mean number of jobs still rises in the measured period. */
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 #include "optimize/warnings/evidence.h"
 #include "optimize/warnings/settling.h"
 

@@ -8,31 +8,9 @@ static const char HEADINGS[] = "| metric | unit | given for | meaning | pooled o
 
 static void append_subjects(GString *table, unsigned subjects)
 {
-    /* In the order of the FOR_ bits. */
-    static const char *const WORDS[] = {"`model`",
-                                        "`flow`",
-                                        "`operation`",
-                                        "`operation` on a closed loop",
-                                        "`operation`, `stage` and `train`, with `due`",
-                                        "`element`",
-                                        "Boolean `element` or group",
-                                        "`element` with `hours`",
-                                        "bunker `element`",
-                                        "informational `element`",
-                                        "multi-valued `element`",
-                                        "`cause`",
-                                        "`passed`",
-                                        "`decision`",
-                                        "`unit`",
-                                        "`stage`",
-                                        "`train`",
-                                        "`area`",
-                                        "`area` with a unit",
-                                        "`component`",
-                                        "`knock_on`",
-                                        "`punctuality`, `flow_punctuality`",
-                                        "`promise`"};
-    assert_int_equal(subjects >> G_N_ELEMENTS(WORDS), 0);
+#define KIND(constant, words) words,
+    static const char *const WORDS[] = {SUBJECT_KINDS(KIND)};
+#undef KIND
     for (size_t bit = 0; bit < G_N_ELEMENTS(WORDS); bit++)
         if (subjects >> bit & 1)
             g_string_append_printf(table, "%s%s", WORDS[bit], subjects >> bit > 1 ? ", " : "");

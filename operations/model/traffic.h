@@ -2,8 +2,8 @@
  * without end, or is a timetable that ends. The first kind needs a warm-up. The second has its costs counted
  * for the days that it covers. Random times are taken at their means, so every replication gets one answer.
  */
-#ifndef CONTROL_TRAFFIC_H
-#define CONTROL_TRAFFIC_H
+#ifndef OPERATIONS_MODEL_TRAFFIC_H
+#define OPERATIONS_MODEL_TRAFFIC_H
 
 #include "operations/model/spec.h"
 

@@ -1,9 +1,7 @@
-#include "control/figures/promise.h"
+#include "control/promise.h"
 
 #include "control/setting.h"
 #include "data/table/list.h"
-
-#include <math.h>
 
 static void read_promise(Promise *promise, const Model *model, Loader *loader, Cell item)
 {
@@ -44,10 +42,4 @@ void promises_read(Model *model, Loader *loader)
         read_promise(&promises[i], model, loader, list.items[i]);
     model->promises = promises;
     model->promise_count = list.count;
-}
-
-bool promise_is_kept(const Promise *promise, const Outcome *outcome)
-{
-    const double excess = promise->sign * (outcome_value(outcome, promise->figure) - promise->bound);
-    return excess <= FORMULA_EPSILON * fmax(1, fabs(promise->bound));
 }

@@ -1,4 +1,4 @@
-#include "control/traffic.h"
+#include "operations/model/traffic.h"
 
 #include "data/formula/range.h"
 
