@@ -1,5 +1,7 @@
 #include "data/formula/choices.h"
 
+#include "data/table/list.h"
+
 #include <glib.h>
 
 int choices_find(const List *choices, const char *text)
@@ -40,4 +42,9 @@ Cell choices_apply(Loader *loader, Cell cell)
 {
     Symbol *parameter = cell_given(cell) ? names_find(loader, cell, SYMBOL_PARAMETER) : NULL;
     return parameter && parameter->chosen.text ? choices_put(parameter, cell) : cell;
+}
+
+bool choices_flag(Loader *loader, Cell cell)
+{
+    return cell_flag(loader, choices_apply(loader, cell));
 }

@@ -16,4 +16,7 @@ Cell choices_put(Symbol *parameter, Cell cell);
 /* The same if the cell names a parameter with choices. Otherwise it is the cell itself. */
 Cell choices_apply(Loader *loader, Cell cell);
 
+/* As cell_flag, but the cell may name a parameter with choices. */
+bool choices_flag(Loader *loader, Cell cell);
+
 #endif

@@ -145,12 +145,21 @@ static Symbol *find_of_kind(Loader *loader, Cell cell, unsigned kinds)
     return symbol && symbol->kind & kinds ? symbol : NULL;
 }
 
+/* A choice names something of the part that lists it. If that part has no such name, it is one of the
+ * component that follows the parameter in `cell`. */
+static Cell choice_for(Loader *loader, const Symbol *chooser, const char *text, Cell cell, unsigned kinds)
+{
+    Cell choice = cell_with(chooser->choices.items[0], text);
+    choice.instance = find_of_kind(loader, choice, kinds) ? choice.instance : cell.instance;
+    return choice;
+}
+
 Symbol *names_find(Loader *loader, Cell cell, unsigned kinds)
 {
     Symbol *symbol = find_of_kind(loader, cell, kinds), *chooser = symbol ? NULL : find_chooser(loader, cell);
     if (!chooser)
         return symbol;
-    symbol = find_of_kind(loader, cell_with(chooser->choices.items[0], chooser->chosen.text), kinds);
+    symbol = find_of_kind(loader, choice_for(loader, chooser, chooser->chosen.text, cell, kinds), kinds);
     if (symbol)
         choices_put(chooser, cell);
     return symbol;
@@ -195,9 +204,11 @@ Symbol *names_resolve(Loader *loader, Cell cell, unsigned kinds, const char *nou
         return symbol ? symbol : resolve(loader, cell, kinds, noun);
     /* Otherwise a misspelt choice would show only when the optimiser comes to it. */
     for (int i = 0; i < chooser->choices.count; i++)
-        if (!resolve(loader, chooser->choices.items[i], kinds, noun))
+        if (!resolve(loader, choice_for(loader, chooser, chooser->choices.items[i].text, cell, kinds), kinds,
+                     noun))
             return NULL;
-    return resolve(loader, choices_put(chooser, cell), kinds, noun);
+    return resolve(loader, choice_for(loader, chooser, choices_put(chooser, cell).text, cell, kinds), kinds,
+                   noun);
 }
 
 static int intern(Loader *loader, Cell text, bool compared)

@@ -105,6 +105,12 @@ static Node refuse_name(Parser *parser, Cell name)
     return parser_refuse(parser, "no %s \"%s\"%s", nouns, bare, hint);
 }
 
+static bool is_equality(const Token *token)
+{
+    return token->kind == TOKEN_RELATION &&
+           (token->link == RELATION_EQUAL || token->link == (RELATION_LESS | RELATION_GREATER));
+}
+
 /* It is the weekday of the job's `day`. In a cell that has no job, it is that of `clock`. */
 static Node read_weekday(Parser *parser)
 {
@@ -121,6 +127,14 @@ static Node read_name(Parser *parser)
     const Cell name = name_cell(parser, parser->token);
     Symbol *symbol = names_find(parser->loader, name, SYMBOL_READABLE);
     const bool alone = parser->token == parser->first && parser->token[1].kind == TOKEN_END;
+    /* A choice is a text where it is tested for equality. Elsewhere it may be an element, which has a value.
+     */
+    const bool tested =
+        is_equality(parser->token + 1) || (parser->token > parser->first && is_equality(parser->token - 1));
+    if (symbol && symbol->is_named && !tested)
+        symbol = names_find(parser->loader, name,
+                            SYMBOL_READABLE & ~(unsigned)(SYMBOL_PARAMETER | SYMBOL_ATTRIBUTE))
+                     ?: symbol;
     if (symbol && symbol->value_count && !(alone && parser->allowed & FORMULA_SOURCE))
         return parser_refuse(parser, "\"%s\" has named values, not numbers; test it as in %s = %s",
                              symbol->name, name.text, symbol->values[symbol->value_count - 1]);
@@ -267,10 +281,7 @@ static bool read_choice_test(Parser *parser, const Token *token, const Token *ot
 bool parse_value_test(Parser *parser, Node *test)
 {
     const Token *left = parser->token;
-    if (!may_be_value(left) || left[1].kind != TOKEN_RELATION || !may_be_value(left + 2))
-        return false;
-    const uint8_t relation = left[1].link;
-    if (relation != RELATION_EQUAL && relation != (RELATION_LESS | RELATION_GREATER))
+    if (!may_be_value(left) || !is_equality(left + 1) || !may_be_value(left + 2))
         return false;
     const Token *right = left + 2, *last = right;
     Symbol *on_left = multi_valued(parser, left), *element = on_left ? on_left : multi_valued(parser, right);
@@ -284,7 +295,7 @@ bool parse_value_test(Parser *parser, Node *test)
     } else if (!read_choice_test(parser, left, right, pair) && !read_choice_test(parser, right, left, pair)) {
         return false;
     }
-    pair[1].link = relation;
+    pair[1].link = left[1].link;
     parser->token = last + 1;
     *test = node_branch(NODE_COMPARISON, ARENA_COPY(parser->loader->arena, Node, pair, 2), 2);
     return true;

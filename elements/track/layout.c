@@ -1,5 +1,6 @@
 #include "elements/track/layout.h"
 
+#include "data/formula/choices.h"
 #include "data/formula/column_formula.h"
 #include "data/table/list.h"
 
@@ -93,7 +94,7 @@ static void resolve_piece(Piece *piece, Element *element, Loader *loader, const 
         cell_given(one_way) ? (Side)column_choice(loader, row, &LAYOUT_TABLE.columns, "one_way") : SIDE_ANY;
     piece->shape = shape_read(loader, row_cell(row, "shape"));
     read_signal(piece, loader, row);
-    piece->shared = cell_flag(loader, shared);
+    piece->shared = choices_flag(loader, shared);
     if (piece->shared && piece->kind != PIECE_TRACK)
         diagnose_error(loader->diagnostics, shared.place, "only a track can be shared by several trains");
     if (piece->kind != PIECE_BOUNDARY)

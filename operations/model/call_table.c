@@ -1,5 +1,6 @@
 #include "operations/model/call_table.h"
 
+#include "data/formula/choices.h"
 #include "data/random/stream.h"
 #include "operations/model/attribute_table.h"
 #include "operations/model/vocabulary.h"
@@ -74,6 +75,21 @@ static int platform_named(Loader *loader, Cell place, Cell platform)
     return symbol ? symbol->index : -1;
 }
 
+/* The same for a parameter with choices. The texts have the same numbers, whichever platform is chosen. */
+static int platform_chosen(const Elements *elements, Loader *loader, Cell place, Cell platform)
+{
+    const Cell chosen = choices_apply(loader, platform);
+    const List choices =
+        chosen.text == platform.text ? (List){0} : names_find(loader, platform, SYMBOL_PARAMETER)->choices;
+    for (int i = 0; i < choices.count; i++) {
+        const int element = platform_named(loader, place, cell_with(platform, choices.items[i].text));
+        if (element < 0)
+            return element;
+        names_intern_text(loader, elements->items[element].name);
+    }
+    return platform_named(loader, place, cell_with(platform, chosen.text));
+}
+
 /* Several platforms are a group in that order, such as `A 2 or A 1`. Calls that list the same share it. */
 static int read_platforms(Elements *elements, Loader *loader, Cell place, Cell cell)
 {
@@ -81,7 +97,7 @@ static int read_platforms(Elements *elements, Loader *loader, Cell place, Cell c
     g_autoptr(GString) name = g_string_new(NULL);
     Indices tracks = {0};
     for (int i = 0; i < names.count; i++) {
-        const int element = platform_named(loader, place, names.items[i]);
+        const int element = platform_chosen(elements, loader, place, names.items[i]);
         if (element < 0 || names.count == 1)
             return element;
         EACH_INDEX (part, elements->items[element].parts) {
@@ -100,7 +116,8 @@ static int read_platforms(Elements *elements, Loader *loader, Cell place, Cell c
 /* Without a layout, a place need not be an element. */
 static void read_place(Call *call, ModelSpec *spec, Loader *loader)
 {
-    const Cell place = row_cell(call->row, "place"), platform = row_cell(call->row, "platform");
+    const Cell place = choices_apply(loader, row_cell(call->row, "place")),
+               platform = row_cell(call->row, "platform");
     const Symbol *symbol = NULL;
     if (!cell_given(place))
         diagnose_error(loader->diagnostics, place.place, "is empty: name the place of this call");
@@ -140,7 +157,7 @@ void calls_declare(ModelSpec *spec, Loader *loader)
         }
         Itinerary *itinerary = &all->items[number - 1];
         Call *call = ARENA_PUSH(loader->arena, Call, itinerary->calls, itinerary->count);
-        *call = (Call){.row = row, .pass = cell_flag(loader, row_cell(row, "pass"))};
+        *call = (Call){.row = row, .pass = choices_flag(loader, row_cell(row, "pass"))};
         read_place(call, spec, loader);
         all->call_count++;
     }

@@ -1,6 +1,7 @@
 #include "operations/model/operation_table.h"
 
 #include "data/base/text.h"
+#include "data/formula/choices.h"
 #include "operations/model/variant_table.h"
 
 #include <glib.h>
@@ -114,7 +115,7 @@ static void read_whole(Operation *operation, ModelSpec *spec, Loader *loader, co
     transfers_read(&operation->deals, &operation->deal_count, TRANSFER_DEAL, spec, loader,
                    row_cell(row, "deal"));
     columns_read(operation->formulas, &WHOLE_LIST, loader, row, (RowContext){.times = FORMULA_TIME_OF_DAY});
-    operation->interrupts = cell_flag(loader, row_cell(row, "interrupt"));
+    operation->interrupts = choices_flag(loader, row_cell(row, "interrupt"));
     operation->alongside = operations_named(loader, row_cell(row, "alongside"));
     operation->on_timeout = operation_named(loader, row_cell(row, "on_timeout"));
     operation->written_features = columns_need_full_path(&WHOLE_LIST, row) ? FEATURE_WHOLE_COLUMN : 0;

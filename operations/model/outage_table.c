@@ -1,6 +1,7 @@
 #include "operations/model/outage_table.h"
 
 #include "data/base/text.h"
+#include "data/formula/choices.h"
 #include "data/table/list.h"
 #include "operations/model/vocabulary.h"
 
@@ -24,8 +25,9 @@ static void read_closures(Outage *outage, Loader *loader, const Row *row)
             continue;
         if (symbol->kind == SYMBOL_BUNKER && formula_given(&outage->runtime))
             diagnose_error(loader->diagnostics, cell.place, "a bunker has no running hours: use uptime");
-        *ARENA_PUSH(loader->arena, Closure, outage->closures, outage->closure_count) =
-            (Closure){symbol->index, cell_given(effect) ? cell_choice(loader, effect, effects) : pause};
+        *ARENA_PUSH(loader->arena, Closure, outage->closures, outage->closure_count) = (Closure){
+            symbol->index,
+            cell_given(effect) ? cell_choice(loader, choices_apply(loader, effect), effects) : pause};
         /* The first name alone, so that a storm that closes one more element is the same storm. */
         outage->hash = i ? outage->hash : text_hash(symbol->key);
     }
@@ -60,7 +62,7 @@ void outages_read(ModelSpec *spec, Loader *loader)
         Outage *outage = &spec->outages[i];
         outage->place = (Place){row->header->file, row->line, NULL};
         columns_read(outage->formulas, &OUTAGES_TABLE.columns, loader, row, (RowContext){.times = times});
-        outage->each = cell_flag(loader, row_cell(row, "each")) || formula_given(&outage->runtime);
+        outage->each = choices_flag(loader, row_cell(row, "each")) || formula_given(&outage->runtime);
         read_closures(outage, loader, row);
         check_timing(loader, row, outage->place);
         hashes[i] = outage->hash ^ text_hash("outage");

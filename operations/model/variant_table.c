@@ -1,6 +1,7 @@
 #include "operations/model/variant_table.h"
 
 #include "data/base/text.h"
+#include "data/formula/choices.h"
 #include "data/table/list.h"
 #include "operations/model/call_table.h"
 #include "operations/model/vocabulary.h"
@@ -144,8 +145,8 @@ static Endpoint read_endpoint(const ModelSpec *spec, Loader *loader, Cell cell, 
     Endpoint endpoint = {.here = is_word(name, "here"),
                          .place = {.element = -1, .attribute = -1, .cell = name}};
     if (cell_given(end))
-        endpoint.end =
-            (End)(END_LEFT + cell_choice(loader, end, endpoint.here ? "left right head tail" : "left right"));
+        endpoint.end = (End)(END_LEFT + cell_choice(loader, choices_apply(loader, end),
+                                                    endpoint.here ? "left right head tail" : "left right"));
     if (endpoint.here)
         return endpoint;
     endpoint.place = read_reference(spec, loader, name, kinds, "place");

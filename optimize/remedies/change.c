@@ -1,5 +1,6 @@
 #include "optimize/remedies/change.h"
 
+#include "control/choice.h"
 #include "optimize/space/range.h"
 #include "optimize/study/study.h"
 
@@ -21,9 +22,13 @@ typedef struct {
 static void add_setting(ChangeFinder *finder, int index, double value, double promise)
 {
     const Parameter *parameter = &finder->design->model->parameters[index];
+    const char *now = choice_name(parameter, finder->design->parameters[index]);
+    const char *words =
+        now ? arena_printf(finder->arena, "%s %s → %s", parameter->name, now, choice_name(parameter, value))
+            : arena_printf(finder->arena, "%s %.10g → %.10g", parameter->name,
+                           finder->design->parameters[index], value);
     *ARENA_PUSH(finder->arena, Change, finder->changes.items, finder->changes.count) =
-        (Change){.words = arena_printf(finder->arena, "%s %.10g → %.10g", parameter->name,
-                                       finder->design->parameters[index], value),
+        (Change){.words = words,
                  .parameter = index,
                  .value = value,
                  .priced = parameter->tunable || formula_given(&parameter->given.price),
@@ -68,15 +73,27 @@ static void add_steps(ChangeFinder *finder, int index)
     for (int direction = 1; direction >= -1; direction -= 2) {
         const double next =
             direction > 0 ? floor(level + FORMULA_EPSILON) + 1 : ceil(level - FORMULA_EPSILON) - 1;
-        const double value = range_nearest(range, range.min + next * range.step);
-        if (!(direction * (value - now) > FORMULA_EPSILON * range.step) ||
-            !keeps_other_ranges(design, index, value))
+        double value = range_nearest(range, range.min + next * range.step);
+        if (!(direction * (value - now) > FORMULA_EPSILON * range.step))
+            value = design->model->parameters[index].cyclic && range.max - range.min > 1.5 * range.step
+                        ? range_nearest(range, direction > 0 ? range.min : range.max)
+                        : NAN;
+        if (isnan(value) || !keeps_other_ranges(design, index, value))
             continue;
         const double refund = (now - value) * design->model->parameters[index].price;
         const double sale = refund > 0 ? refund / fmax(fabs(finder->evidence->objective), refund) : 0;
         add_setting(finder, index, study_step(value, 0, 0),
                     STEP_PROMISE + fmax(sale, direction > 0 ? finder->relief[index] : 0));
     }
+}
+
+static void add_choices(ChangeFinder *finder, int index)
+{
+    const Parameter *parameter = &finder->design->model->parameters[index];
+    for (int i = 0; i < parameter->choice_count; i++)
+        if (i != choice_with_value(parameter, finder->design->parameters[index]) &&
+            keeps_other_ranges(finder->design, index, parameter->choices[i]))
+            add_setting(finder, index, parameter->choices[i], STEP_PROMISE + finder->relief[index]);
 }
 
 /* Raises a size through the parameter that gives it. False if no parameter does. */
@@ -262,7 +279,7 @@ Changes changes_find(Arena *arena, const RunEvidence *evidence)
             add_vehicle(&finder, i);
     for (int i = 0; i < model->parameter_count; i++)
         if (model->parameters[i].tunable)
-            add_steps(&finder, i);
+            (model->parameters[i].choice_count ? add_choices : add_steps)(&finder, i);
     /* This sort is stable, so equal changes keep the order of the tables. */
     if (finder.changes.count)
         g_qsort_with_data(finder.changes.items, finder.changes.count, sizeof(Change), by_promise, NULL);

@@ -1,7 +1,7 @@
-/* The changes that may help a design. They are a step of each tunable parameter, up and down; one more member
- * or more room for an element that is blamed or busy; such an element without its outages, or with longer
- * hours; and one more vehicle in a closed loop. Where a parameter gives the size, the change is made through
- * that parameter, so that its price and its range count. */
+/* The changes that may help a design. They are a step of each tunable parameter, up and down, or its other
+ * choices; one more member or more room for an element that is blamed or busy; such an element without its
+ * outages, or with longer hours; and one more vehicle in a closed loop. Where a parameter gives the size, the
+ * change is made through that parameter, so that its price and its range count. */
 #ifndef OPTIMIZE_REMEDIES_CHANGE_H
 #define OPTIMIZE_REMEDIES_CHANGE_H
 

@@ -53,11 +53,11 @@ static json_t *json_of_change(const Remedies *remedies, const Change *change)
     summary_put(row, "share", total > 0 ? saving.mean / total : NAN);
     summary_put(row, "price", change->priced ? price : NAN);
     summary_put(row, "replications", saving.count);
-    if (change->parameter >= 0)
-        json_object_set_new(row, "set",
-                            json_pack("{s:o}",
-                                      remedies->evidence.design->model->parameters[change->parameter].name,
-                                      summary_number(change->value)));
+    if (change->parameter < 0)
+        return row;
+    const Parameter *parameter = &remedies->evidence.design->model->parameters[change->parameter];
+    json_object_set_new(row, "set",
+                        json_pack("{s:o}", parameter->name, summary_parameter(parameter, change->value)));
     return row;
 }
 
@@ -98,8 +98,9 @@ static void append_leader(GString *text, const Remedies *remedies, const GPtrArr
 static void append_nothing_helps(GString *text, const Remedies *remedies, const GPtrArray *ranking)
 {
     if (!remedies->tried) {
-        g_string_append(text, "There is no change to try: no parameter has a min and a max, and no element "
-                              "that could be changed causes delay.");
+        g_string_append(text,
+                        "There is no change to try: no parameter has a range or choices, and no element "
+                        "that could be changed causes delay.");
         return;
     }
     g_string_append_printf(text, "No single change is shown to %s; %d %s tried.",
