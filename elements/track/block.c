@@ -3,27 +3,45 @@
 /* The search for an overlap ends after this many pieces, since pieces with no length may form a ring. */
 enum { OVERLAP_STEPS = 256 };
 
-bool route_is_signalled(const Layout *layout, int origin, const Route *route)
+static Side heading_over(const Layout *layout, const Route *route, int index)
 {
-    if (!layout->signalled)
-        return false;
-    for (int i = 0; i < route->count; i++)
-        if (route_has_signal_at(layout, route, i))
-            return true;
-    return layout->pieces[origin].signal[route_heading(layout, route, -1)];
+    if (index == route->count - 1)
+        return route->enters == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
+    const Piece *piece = &layout->pieces[route->pieces[index]];
+    const Indices right = {piece->neighbour_count[SIDE_RIGHT], piece->neighbours[SIDE_RIGHT]};
+    return indices_contain(right, route->pieces[index + 1]) ? SIDE_RIGHT : SIDE_LEFT;
 }
 
-Route route_first_block(const Layout *layout, const Route *route)
+/* The length of the shortest piece with a limit below the highest speed on the route, or INFINITY. */
+static double shortest_slow_piece(const Layout *layout, const Route *route, double top_speed)
 {
-    Route block = *route;
-    for (int i = 0; i + 1 < route->count; i++) {
-        if (!route_has_signal_at(layout, route, i))
-            continue;
-        block.count = i + 1;
-        block.enters = side_opposite(route_heading(layout, route, i));
-        break;
+    double fastest = 0, shortest = INFINITY;
+    for (int i = 0; i < route->count; i++) {
+        const Piece *piece = &layout->pieces[route->pieces[i]];
+        if (piece->length > 0 && piece_speed(piece, route->steps[i].towards, top_speed) > fastest)
+            fastest = piece_speed(piece, route->steps[i].towards, top_speed);
     }
-    return block;
+    for (int i = 0; i < route->count; i++) {
+        const Piece *piece = &layout->pieces[route->pieces[i]];
+        const Side towards = route->steps[i].towards;
+        if (piece->length < shortest && !isinf(piece_limit(piece, towards)) &&
+            piece_speed(piece, towards, top_speed) < fastest)
+            shortest = piece->length;
+    }
+    return shortest;
+}
+
+void route_describe(const Layout *layout, int origin, Route *route, double top_speed, RouteStep *steps)
+{
+    route->steps = steps;
+    route->block = route->count;
+    route->signalled = layout->pieces[origin].signal[route_heading(layout, route, -1)];
+    for (int i = route->count - 1; i >= 0; i--) {
+        steps[i] = piece_step(&layout->pieces[route->pieces[i]], heading_over(layout, route, i));
+        route->block = steps[i].signal ? i + 1 : route->block;
+        route->signalled |= steps[i].signal;
+    }
+    route->slow_length = shortest_slow_piece(layout, route, top_speed);
 }
 
 Indices piece_onward(const Piece *piece, int from, Side *towards)

@@ -6,18 +6,17 @@
 
 #include "elements/track/route.h"
 
+/* Fills in `steps`, which has room for each piece of the route, and all else that follows from the pieces.
+ * The top speed is in km/h, and 0 for none. */
+void route_describe(const Layout *layout, int origin, Route *route, double top_speed, RouteStep *steps);
+
 /* The side towards which a train runs over the piece of a route with that index. The origin has index -1. */
 static inline Side route_heading(const Layout *layout, const Route *route, int index)
 {
-    if (index < 0)
-        return route->leaves == SIDE_RIGHT ? SIDE_RIGHT : SIDE_LEFT;
-    if (index == route->count - 1)
-        return route->enters == SIDE_LEFT ? SIDE_RIGHT : SIDE_LEFT;
-    const Piece *piece = &layout->pieces[route->pieces[index]];
-    for (int n = 0; n < piece->neighbour_count[SIDE_RIGHT]; n++)
-        if (piece->neighbours[SIDE_RIGHT][n] == route->pieces[index + 1])
-            return SIDE_RIGHT;
-    return SIDE_LEFT;
+    (void)layout;
+    return index >= 0                    ? (Side)route->steps[index].towards
+           : route->leaves == SIDE_RIGHT ? SIDE_RIGHT
+                                         : SIDE_LEFT;
 }
 
 /* Whether a train can go more than one way when it leaves the piece by that side. */
@@ -31,19 +30,37 @@ static inline bool piece_is_junction(const Piece *piece)
     return piece->neighbour_count[SIDE_LEFT] > 1 || piece->neighbour_count[SIDE_RIGHT] > 1;
 }
 
+/* How a train passes a piece if it runs towards that side. */
+static inline RouteStep piece_step(const Piece *piece, Side towards)
+{
+    const bool boundary = piece->kind == PIECE_BOUNDARY;
+    return (RouteStep){boundary ? -1 : piece->member, (uint8_t)towards, piece->signal[towards] && !boundary,
+                       piece_forks(piece, towards), piece_is_junction(piece)};
+}
+
 /* Whether a train on the route meets a signal at the far end of the piece with that index. */
 static inline bool route_has_signal_at(const Layout *layout, const Route *route, int index)
 {
-    const Piece *piece = &layout->pieces[route->pieces[index]];
-    return (piece->signal[SIDE_LEFT] || piece->signal[SIDE_RIGHT]) && piece->kind != PIECE_BOUNDARY &&
-           piece->signal[route_heading(layout, route, index)];
+    (void)layout;
+    return route->steps[index].signal;
 }
 
-/* Whether a train on the route meets any signal. Those at the ends of its origin and its target count. */
-bool route_is_signalled(const Layout *layout, int origin, const Route *route);
+static inline bool route_is_signalled(const Layout *layout, int origin, const Route *route)
+{
+    (void)layout;
+    (void)origin;
+    return route->signalled;
+}
 
 /* The part of a route up to its first signal, as a route of its own. */
-Route route_first_block(const Layout *layout, const Route *route);
+static inline Route route_first_block(const Layout *layout, const Route *route)
+{
+    Route block = *route;
+    block.count = route->block;
+    block.enters = side_opposite(route_heading(layout, route, block.count - 1));
+    block.timings = NULL;
+    return block;
+}
 
 /* The pieces that a train can enter from `piece`, if it came there from the piece `from`. Sets the side by
  * which it leaves. */

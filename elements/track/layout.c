@@ -110,8 +110,6 @@ void layout_resolve(Layout *layout, Elements *elements, Loader *loader, Table ta
     for (int i = 0; i < layout->count; i++) {
         Piece *piece = &layout->pieces[i];
         resolve_piece(piece, &elements->items[piece->element], loader, &table.rows[i]);
-        layout->has_limits |= formula_given(&piece->given.speed) || formula_given(&piece->given.speed_left) ||
-                              formula_given(&piece->given.speed_right);
         layout->signalled |= piece->signal[SIDE_LEFT] || piece->signal[SIDE_RIGHT];
         for (int side = 0; side < 2; side++) {
             const Cell cell = row_cell(&table.rows[i], SIDE_COLUMNS[side]);

@@ -45,7 +45,6 @@ typedef struct {
     int count;
     Piece *pieces;
     bool signalled;     /* some piece has a signal */
-    bool has_limits;    /* some piece has a speed */
     int route_variants; /* in a design: how many of the fastest routes a train may take; 0 for all */
 } Layout;
 

@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "data/base/compiler.h"
 #include "elements/track/route_search.h"
 
 /* Remainders are kept for this many targets at most, so that memory stays in proportion to the layout. */
@@ -12,11 +13,12 @@ enum { TARGET_SLOTS = 251, FULL_BYTES = 32 << 20 };
 
 /* One search and its result. A search that avoids pieces follows an earlier one, whose routes passed them. */
 typedef struct RouteAnswer {
+    Routes routes; /* It comes first, so that its address stands for the answer. */
     uint64_t hash;
     RouteQuery query;
     const struct RouteAnswer *earlier; /* or NULL */
     Indices avoided;                   /* besides those that `earlier` avoids */
-    Routes routes;
+    const Routes *more;                /* what router_ask_more gave last, or NULL */
 } RouteAnswer;
 
 struct Router {
@@ -24,8 +26,9 @@ struct Router {
     Arena *arena;
     const RouteAnswer **answers; /* open addressing; at most half full */
     size_t mask, answer_count;
-    size_t bytes;    /* that the answers take */
-    GArray *avoided; /* scratch */
+    size_t bytes; /* that the answers take */
+    int *avoided; /* scratch, with room for all the pieces of any answer */
+    int room;
     struct {
         int end; /* the target and its side */
         double top_speed;
@@ -40,7 +43,6 @@ Router *router_new(const Layout *layout)
     router->arena = arena_new();
     router->mask = 63;
     router->answers = g_new0(const RouteAnswer *, router->mask + 1);
-    router->avoided = g_array_new(FALSE, FALSE, sizeof(int));
     return router;
 }
 
@@ -52,7 +54,7 @@ void router_free(Router *router)
         g_free(router->targets[slot].remainders);
     route_graph_clear(&router->graph);
     arena_free(router->arena);
-    g_array_unref(router->avoided);
+    g_free(router->avoided);
     g_free(router->answers);
     g_free(router);
 }
@@ -70,6 +72,12 @@ void router_forget(Router *router)
     router->answer_count = router->bytes = 0;
 }
 
+void *router_alloc(Router *router, size_t size)
+{
+    router->bytes += size;
+    return arena_alloc(router->arena, size);
+}
+
 static inline uint64_t mix(uint64_t hash, uint64_t number)
 {
     return ((hash ^ hash >> 32) + number + 1) * 0x9e3779b97f4a7c15;
@@ -84,7 +92,10 @@ static inline uint64_t mix_all(uint64_t hash, const int *items, int count)
 
 static inline bool same_items(const int *a, const int *b, int count)
 {
-    return !count || !memcmp(a, b, sizeof(int) * (size_t)count);
+    for (int i = 0; i < count; i++)
+        if (a[i] != b[i])
+            return false;
+    return true;
 }
 
 static inline bool same_query(const RouteQuery *a, const RouteQuery *b)
@@ -95,14 +106,15 @@ static inline bool same_query(const RouteQuery *a, const RouteQuery *b)
 }
 
 /* The slot that holds the answer to that search, or the empty one where it belongs. */
-static inline const RouteAnswer **answer_slot(const Router *router, uint64_t hash, const RouteQuery *query,
-                                              const RouteAnswer *earlier, Indices avoided)
+HOT const RouteAnswer **answer_slot(const Router *router, uint64_t hash, const RouteQuery *query,
+                                    const RouteAnswer *earlier, Indices avoided)
 {
     for (size_t slot = (size_t)(hash >> 32);; slot++) {
         const RouteAnswer **place = &router->answers[slot & router->mask], *it = *place;
-        if (!it ||
-            (it->hash == hash && it->earlier == earlier && it->avoided.count == avoided.count &&
-             same_items(it->avoided.items, avoided.items, avoided.count) && same_query(&it->query, query)))
+        if (!it || (it->hash == hash && it->earlier == earlier &&
+                    (earlier ? it->avoided.count == avoided.count &&
+                                   same_items(it->avoided.items, avoided.items, avoided.count)
+                             : same_query(&it->query, query))))
             return place;
     }
 }
@@ -170,85 +182,93 @@ static int *keep_items(Router *router, const int *items, int count)
     return count ? ARENA_COPY(router->arena, int, items, count) : NULL;
 }
 
-static __attribute__((noinline)) const RouteAnswer *answer_anew(Router *router, uint64_t hash,
-                                                                const RouteQuery *query,
-                                                                const RouteAnswer *earlier, Indices avoided)
+static SELDOM const RouteAnswer *answer_anew(Router *router, uint64_t hash, const RouteQuery *query,
+                                             const RouteAnswer *earlier, Indices avoided)
 {
-    RouteAnswer *answer = arena_alloc(router->arena, sizeof *answer);
+    RouteAnswer *answer = router_alloc(router, sizeof *answer);
     *answer = (RouteAnswer){.hash = hash, .query = *query, .earlier = earlier, .avoided = avoided};
     answer->query.via = keep_items(router, query->via, query->via_count);
     answer->avoided.items = keep_items(router, avoided.items, avoided.count);
     answer->routes = search_routes(router, answer);
-    router->bytes += sizeof *answer;
+    int pieces = 0;
     for (int i = 0; i < answer->routes.count; i++)
-        router->bytes += sizeof(Route) + sizeof(int) * (size_t)answer->routes.routes[i].count;
+        pieces += answer->routes.routes[i].count;
+    router->bytes +=
+        sizeof(Route) * (size_t)answer->routes.count + (sizeof(int) + sizeof(RouteStep)) * (size_t)pieces;
+    if (pieces > router->room)
+        router->avoided = g_renew(int, router->avoided, (size_t)(router->room = 2 * pieces));
     if (2 * ++router->answer_count > router->mask)
         grow_answers(router);
     keep(router, answer);
     return answer;
 }
 
-static inline const RouteAnswer *answer_to(Router *router, uint64_t hash, const RouteQuery *query,
-                                           const RouteAnswer *earlier, Indices avoided)
+HOT const RouteAnswer *answer_to(Router *router, uint64_t hash, const RouteQuery *query,
+                                 const RouteAnswer *earlier, Indices avoided)
 {
     const RouteAnswer *answer = *answer_slot(router, hash, query, earlier, avoided);
     return answer ? answer : answer_anew(router, hash, query, earlier, avoided);
 }
 
-static inline const RouteAnswer *first_answer(Router *router, const RouteQuery *query)
+const Routes *router_ask(Router *router, const RouteQuery *query)
 {
     uint64_t speed;
     memcpy(&speed, &query->top_speed, sizeof speed);
-    uint64_t hash = mix(speed, ((uint64_t)query->origin * 3 + query->leaves) << 16 | (uint64_t)query->most);
-    hash = mix_all(mix(hash, (uint64_t)query->target * 3 + query->enters), query->via, query->via_count);
-    return answer_to(router, hash, query, NULL, (Indices){0});
+    const uint64_t sides = (query->leaves * 3 + query->enters) << 8 ^ (uint64_t)query->most;
+    const uint64_t ends = (uint64_t)query->origin << 36 ^ (uint64_t)query->target << 12 ^ sides;
+    const uint64_t hash = mix_all(mix(speed, ends), query->via, query->via_count);
+    return &answer_to(router, hash, query, NULL, (Indices){0})->routes;
 }
 
-Routes router_find(Router *router, const RouteQuery *query)
+const Routes *router_ask_more(Router *router, const Routes *asked, int most)
 {
-    return first_answer(router, query)->routes;
+    RouteAnswer *answer = (RouteAnswer *)asked;
+    assert(!answer->earlier);
+    if (asked->sole || !asked->count)
+        return asked;
+    if (!answer->more || ((const RouteAnswer *)answer->more)->query.most != most) {
+        RouteQuery query = answer->query;
+        query.most = most;
+        answer->more = router_ask(router, &query);
+    }
+    return answer->more;
 }
 
-/* Adds the closed pieces of a route to `router->avoided`, and says whether there were none. */
-static bool route_is_open(Router *router, const Route *route, PieceTest *is_open, const void *context)
+/* Lists the closed pieces of a route in `closed`, and gives their number. */
+HOT int find_closed(const Route *route, PieceTest *is_open, const void *context, int *closed)
 {
-    const guint before = router->avoided->len;
-    for (int i = 0; i + 1 < route->count; i++)
-        if (!is_open(context, route->pieces[i]))
-            g_array_append_val(router->avoided, route->pieces[i]);
-    return router->avoided->len == before;
+    int count = 0;
+    for (const int *piece = route->pieces, *target = piece + route->count - 1; piece < target; piece++)
+        if (!is_open(context, *piece))
+            closed[count++] = *piece;
+    return count;
 }
 
-static void avoid_nothing(Router *router)
+static SELDOM Routes first_open_variant(Router *router, const Routes *asked, PieceTest *is_open,
+                                        const void *context)
 {
-    if (router->avoided->len)
-        g_array_set_size(router->avoided, 0);
+    const Routes *all = router_ask_more(router, asked, router->graph.layout->route_variants);
+    for (int i = 0; i < all->count; i++)
+        if (!find_closed(&all->routes[i], is_open, context, router->avoided))
+            return (Routes){.count = 1, .cut_short = all->cut_short, .routes = &all->routes[i]};
+    return (Routes){.cut_short = all->cut_short};
 }
 
-static Routes first_open_variant(Router *router, RouteQuery query, PieceTest *is_open, const void *context)
-{
-    query.most = router->graph.layout->route_variants;
-    const Routes all = router_find(router, &query);
-    avoid_nothing(router);
-    for (int i = 0; i < all.count; i++)
-        if (route_is_open(router, &all.routes[i], is_open, context))
-            return (Routes){1, &all.routes[i], all.cut_short};
-    return (Routes){.cut_short = all.cut_short};
-}
-
-Routes router_find_open(Router *router, const RouteQuery *query, PieceTest *is_open, const void *context)
+Routes router_ask_open(Router *router, const Routes *asked, PieceTest *is_open, const void *context)
 {
     if (router->graph.layout->route_variants)
-        return first_open_variant(router, *query, is_open, context);
+        return first_open_variant(router, asked, is_open, context);
     /* Each round avoids at least one more piece, so the rounds come to an end. */
-    for (const RouteAnswer *answer = first_answer(router, query);;) {
-        avoid_nothing(router);
+    for (const RouteAnswer *answer = (const RouteAnswer *)asked;;) {
+        Indices closed = {0, router->avoided};
         for (int i = 0; i < answer->routes.count; i++)
-            route_is_open(router, &answer->routes.routes[i], is_open, context);
-        const Indices avoided = {(int)router->avoided->len, (int *)(void *)router->avoided->data};
-        if (!avoided.count || answer->routes.cut_short)
-            return avoided.count ? (Routes){.cut_short = true} : answer->routes;
-        answer =
-            answer_to(router, mix_all(answer->hash, avoided.items, avoided.count), query, answer, avoided);
+            closed.count +=
+                find_closed(&answer->routes.routes[i], is_open, context, closed.items + closed.count);
+        if (!closed.count)
+            return answer->routes;
+        if (answer->routes.sole || answer->routes.cut_short)
+            return (Routes){.cut_short = answer->routes.cut_short};
+        answer = answer_to(router, mix_all(answer->hash, closed.items, closed.count), &answer->query, answer,
+                           closed);
     }
 }

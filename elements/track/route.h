@@ -10,18 +10,41 @@
 
 #include "elements/track/layout.h"
 
+#include <stdint.h>
+
+/* How a route passes one of its pieces. */
+typedef struct {
+    int member;      /* as Piece.member, but -1 for a boundary */
+    uint8_t towards; /* the Side by which the train leaves it */
+    bool signal;     /* at that side */
+    bool forks;      /* The train can go more than one way from there. */
+    bool junction;   /* Ways part, meet or cross on it. */
+} RouteStep;
+
+/* The runs over a route that have been worked out so far. See timing.h. */
+typedef struct {
+    struct Timing **slots;
+} Timings;
+
 typedef struct {
     int count;
     const int *pieces;  /* without the origin; the target is last */
     double nanoseconds; /* by which it is ranked; a whole number, so that equal times tie exactly */
     Side leaves;        /* the side of the origin by which it goes out */
     Side enters;        /* the side of the target by which it comes in */
+    /* route_describe works these out from the above. */
+    const RouteStep *steps; /* beside `pieces` */
+    int block;              /* the number of pieces up to its first signal, or else `count` */
+    bool signalled;         /* It meets a signal. Those at the ends of its origin and its target count. */
+    double slow_length;     /* A longer train must slow down for a piece that is shorter than itself. */
+    Timings *timings;       /* Only the router's routes have them. */
 } Route;
 
 typedef struct {
     int count;
-    const Route *routes; /* fastest first */
     bool cut_short;      /* the loops were too tangled to search to the end, so routes may be missing */
+    bool sole;           /* There is one route, and it is certain that no other could be found. */
+    const Route *routes; /* fastest first */
 } Routes;
 
 typedef struct {
@@ -42,13 +65,31 @@ typedef struct Router Router;
 Router *router_new(const Layout *layout);
 void router_free(Router *router);
 
-/* The fastest routes over built pieces. There is none from a piece to itself. */
-Routes router_find(Router *router, const RouteQuery *query);
+/* The fastest routes over built pieces. There is none from a piece to itself. The result also stands for the
+ * query in the two functions below, which need not look it up again. */
+const Routes *router_ask(Router *router, const RouteQuery *query);
 
-/* The fastest routes over open pieces. If the layout has a cap of `route_variants`, the answer is the first
- * open one among that many fastest routes. If the answer is empty, it stays so until one of the pieces that
- * `is_open` refused has opened. */
-Routes router_find_open(Router *router, const RouteQuery *query, PieceTest *is_open, const void *context);
+/* The answer to the same query, if `most` routes are wanted. */
+const Routes *router_ask_more(Router *router, const Routes *asked, int most);
+
+/* The fastest routes of the query over open pieces. If the layout has a cap of `route_variants`, the answer
+ * is the first open one among that many fastest routes. If the answer is empty, it stays so until one of the
+ * pieces that `is_open` refused has opened. */
+Routes router_ask_open(Router *router, const Routes *asked, PieceTest *is_open, const void *context);
+
+static inline Routes router_find(Router *router, const RouteQuery *query)
+{
+    return *router_ask(router, query);
+}
+
+static inline Routes router_find_open(Router *router, const RouteQuery *query, PieceTest *is_open,
+                                      const void *context)
+{
+    return router_ask_open(router, router_ask(router, query), is_open, context);
+}
+
+/* Zeroed memory that lasts as long as the routes do. */
+void *router_alloc(Router *router, size_t size);
 
 /* Routes last until router_forget, which the owner should call once the router is full. */
 bool router_is_full(const Router *router);

@@ -5,6 +5,8 @@
  * with the routes asked for and the loops in their way, not with the routes there are. */
 #include "elements/track/route_search.h"
 
+#include "elements/track/block.h"
+
 #include <glib.h>
 #include <string.h>
 
@@ -278,10 +280,16 @@ static Route keep_route(const Walker *walker, const RouteCandidate *candidate, A
 {
     const RouteGraph *graph = walker->graph;
     int *pieces = arena_alloc(arena, sizeof *pieces * (size_t)candidate->pieces);
-    Route route = {candidate->pieces, pieces, candidate->nanoseconds, candidate->family->leaves,
-                   graph->passages[candidate->walk[candidate->pieces - 1] % graph->count].enters};
+    Route route = {.count = candidate->pieces,
+                   .pieces = pieces,
+                   .nanoseconds = candidate->nanoseconds,
+                   .leaves = candidate->family->leaves,
+                   .enters = graph->passages[candidate->walk[candidate->pieces - 1] % graph->count].enters,
+                   .timings = ARENA_NEW(arena, Timings, 1)};
     for (int place = 0; place < route.count; place++)
         pieces[place] = walker_piece(walker, candidate->walk[place]);
+    route_describe(graph->layout, walker->query->origin, &route, walker->query->top_speed,
+                   ARENA_NEW(arena, RouteStep, route.count));
     return route;
 }
 
@@ -298,13 +306,18 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
                           .met_at = g_new0(int, (size_t)layout->count)};
     leave_origin(&search, SIDE_LEFT);
     leave_origin(&search, SIDE_RIGHT);
+    const bool one_way_out = g_sequence_get_length(search.candidates) == 1;
     while ((int)search.found->len < walker->query->most && !g_sequence_is_empty(search.candidates))
         examine_best(&search);
 
     Route *routes = arena_alloc(arena, sizeof *routes * search.found->len);
     for (guint i = 0; i < search.found->len; i++)
         routes[i] = keep_route(walker, search.found->pdata[i], arena);
-    Routes result = {(int)search.found->len, routes, search.work > MOST_WORK};
+    const Routes result = {
+        (int)search.found->len, search.work > MOST_WORK,
+        one_way_out && search.found->len == 1 &&
+            walker_has_one_walk(walker, remainders, ((RouteCandidate *)search.found->pdata[0])->walk[0]),
+        routes};
 
     g_sequence_foreach(search.candidates, discard, NULL);
     g_sequence_free(search.candidates);

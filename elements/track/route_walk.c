@@ -160,6 +160,20 @@ bool walker_reaches(Walker *walker, int from, int goal, int avoided)
     return false;
 }
 
+bool walker_has_one_walk(const Walker *walker, const Remainder *remainders, int state)
+{
+    const RouteGraph *graph = walker->graph;
+    for (; remainders[state].next >= 0; state = remainders[state].next) {
+        const int passage = state % graph->count;
+        for (int link = graph->onward.first[passage]; link < graph->onward.first[passage + 1]; link++) {
+            const int turn = walker_enter(walker, state / graph->count, graph->onward.items[link]);
+            if (turn >= 0 && turn != remainders[state].next && remainders[turn].pieces)
+                return false;
+        }
+    }
+    return true;
+}
+
 /* How far along the walk one can rejoin it from `from`, by unseen states. Past its end is the target. */
 static int farthest_bypass(Walker *walker, int from, int count)
 {

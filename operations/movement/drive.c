@@ -90,7 +90,7 @@ void drive_start(World *world, Job *job, const Choice *choice, Train train, Runn
     const bool stretched = formula_given(&job->variant->duration) && running.seconds > 0;
     drive->stretch = stretched ? fmax(LEAST_STRETCH, duration / running.seconds) : 1;
     STACK_PUSH(world->guard, drive->legs) =
-        (Leg){job->variant, 1, 1, train, running, route_is_signalled(layout, choice->origin, choice->route)};
+        (Leg){job->variant, 1, 1, train, running, choice->route->signalled};
     drive_plan(world, drive, choice->origin, choice->route);
     drive->steps.items->hold = move_leave_origin(world, job, choice->route->leaves);
     drive_aim(drive);

@@ -259,8 +259,8 @@ static bool run_on(World *world, Drive *drive, RunPhase start)
                        drive->locked,
                        drive->locked,
                        train,
-                       running_over(layout, target, next.route, train, world->railway.cleared),
-                       route_is_signalled(layout, target, next.route)};
+                       move_timing(world, target, next.route, &train)->running,
+                       next.route->signalled};
     STACK_PUSH(world->guard, drive->legs) = added;
     drive->via_passed = 0;
     /* A move frees the track where it starts, however the train came to hold it. */

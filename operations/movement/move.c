@@ -1,15 +1,10 @@
 #include "operations/movement/move.h"
 
 #include "elements/track/block.h"
+#include "operations/movement/block_search.h"
 #include "operations/movement/drive.h"
 #include "operations/movement/head_on.h"
-#include "operations/movement/move_search.h"
 #include "operations/movement/precedence.h"
-
-static Routes fastest_route(const MoveSearch *search)
-{
-    return move_find(search->world, search->move, &search->query, NULL, NULL);
-}
 
 bool move_target_is_open(const MoveSearch *search, int target)
 {
@@ -20,9 +15,11 @@ bool move_target_is_open(const MoveSearch *search, int target)
     if (move_may_pass(search, target) || berth_has_room(search->world, target, search->length))
         return true;
     move_await_piece(search, target);
+    if (!move_is_supposed(search))
+        return false;
     RouteQuery query = search->query;
     query.leaves = search->running ? query.leaves : SIDE_ANY;
-    if (move_is_supposed(search) && move_find(search->world, search->move, &query, NULL, NULL).count)
+    if (move_ask(search, &query)->count)
         move_note_obstacle(search, target);
     return false;
 }
@@ -37,11 +34,10 @@ static const Route *choose_target(MoveSearch *search, const Variant *variant, In
         search->query.target = *target;
         if (!piece_fits(&search->pieces[*target], search->length) || !move_target_is_open(search, *target))
             continue;
-        if (!search->preferred) {
-            const Routes routes = fastest_route(search);
-            search->preferred = routes.count ? routes.routes : NULL;
-        }
-        const Route *route = move_choose_route(search);
+        const Routes *asked = move_ask(search, &search->query);
+        if (!search->preferred && asked->count)
+            search->preferred = asked->routes;
+        const Route *route = move_choose_route(search, asked);
         if (!route)
             continue;
         if (cautious)
@@ -73,11 +69,8 @@ static bool find_way_out(MoveSearch *search)
 static bool meets_signals(MoveSearch *search, Indices targets)
 {
     EACH_INDEX (target, targets) {
-        search->query.target = *target;
-        const Routes routes =
-            piece_fits(&search->pieces[*target], search->length) ? fastest_route(search) : (Routes){0};
-        if (routes.count &&
-            route_is_signalled(&search->world->spec->layout, search->query.origin, routes.routes))
+        const Routes *asked = move_aim(search, *target);
+        if (asked->count && asked->routes->signalled)
             return true;
     }
     return false;
@@ -90,8 +83,7 @@ static const Route *choose_route(MoveSearch *search, const Variant *variant, Ind
     search->signalled |= may_meet_signals && meets_signals(search, targets);
     const Route *route = search->signalled ? NULL : choose_target(search, variant, targets);
     /* A detour that has signals needs its overlap too. */
-    search->signalled |= route && may_meet_signals &&
-                         route_is_signalled(&search->world->spec->layout, search->query.origin, route);
+    search->signalled |= route && may_meet_signals && route->signalled;
     return search->signalled ? block_choose(search, variant, targets) : route;
 }
 

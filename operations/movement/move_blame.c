@@ -1,7 +1,7 @@
 /* Why a move cannot start: what it blames, what it would claim, and which changes it waits for. */
 #include "elements/track/block.h"
 #include "operations/engine/job.h"
-#include "operations/movement/move_search.h"
+#include "operations/movement/block_search.h"
 
 /* A piece that is closed only because the variant's own needs take it gets no test: that variant is
  * entangled. */
@@ -11,10 +11,11 @@ void move_await_piece(const MoveSearch *search, int piece)
     const int element = search->pieces[piece].element, slot = free_slot(element);
     if (!reason || search->world->state.values[slot] >= 1)
         return;
-    for (int i = reason->tests.count - 1; i >= 0 && i >= reason->tests.count - 16; i--)
-        if (reason->tests.items[i].slot == slot && reason->tests.items[i].kind == TEST_GATE &&
-            reason->tests.items[i].threshold == 1)
-            return;
+    int *gate = &search->world->railway.tracks[piece].gate;
+    const Test *known = *gate < reason->tests.count ? &reason->tests.items[*gate] : NULL;
+    if (known && known->slot == slot && known->kind == TEST_GATE && known->threshold == 1)
+        return;
+    *gate = reason->tests.count;
     reason_failed(reason, slot, 1);
 }
 
@@ -49,11 +50,10 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
         const Piece *piece = &search->pieces[route->pieces[i]];
         if (piece->kind == PIECE_BOUNDARY)
             continue;
-        if (search->world->state.values[free_slot(piece->element)] >= 1) {
+        if (search->world->state.values[free_slot(piece->element)] >= 1)
             reason_passed(reason, free_slot(piece->element), 1);
-        } else if (!move_owns(search, piece)) {
+        else if (!move_owns(search, piece))
             move_await_piece(search, route->pieces[i]);
-        }
         if (blame && i + 1 < route->count && !move_may_pass(search, route->pieces[i]))
             reason_blame(reason, piece->element, WHY_BUSY);
     }
@@ -103,22 +103,14 @@ static const Hold *boxed_in_by(const MoveSearch *search, Indices targets)
             continue;
         RouteQuery query = search->query;
         query.target = *target;
-        if (query.leaves != SIDE_ANY && move_find(search->world, move, &query, NULL, NULL).count)
+        if (query.leaves != SIDE_ANY && move_ask(search, &query)->count)
             return NULL;
         query.leaves = wanted;
-        const Routes routes = move_find(search->world, move, &query, NULL, NULL);
-        other = other || !routes.count ? other
-                                       : move_neighbour(search, search->query.origin, routes.routes->leaves);
+        const Routes *asked = other ? NULL : move_ask(search, &query);
+        if (asked && asked->count)
+            other = move_neighbour(search, search->query.origin, asked->routes->leaves);
     }
     return other;
-}
-
-static bool route_is_free(const MoveSearch *search, const Route *route)
-{
-    for (int i = 0; i + 1 < route->count; i++)
-        if (!move_may_pass(search, route->pieces[i]))
-            return false;
-    return true;
 }
 
 static SELDOM void explain_failure(MoveSearch *search, const Variant *variant, Indices targets)
@@ -139,7 +131,7 @@ static SELDOM void explain_failure(MoveSearch *search, const Variant *variant, I
         follow_route(search, route, true);
     if (other)
         blame_train(search, other);
-    else if (!route || (search->refused && route_is_free(search, route)))
+    else if (!route || (search->refused && move_may_pass_all(search, route, route->count - 1)))
         reason_blame(reason,
                      move_end_element(search->world, search->job, &search->move->to, search->train->position),
                      WHY_BUSY);

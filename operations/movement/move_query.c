@@ -65,6 +65,14 @@ RouteQuery move_query(World *world, Job *job, const Job *train, const Move *move
                         1};
 }
 
+void move_fail_tangled(World *world, const Move *move, const RouteQuery *query)
+{
+    world_fail(world, move->to.place.cell.place,
+               "the routes from \"%s\" to \"%s\" are too tangled to search: name more pieces in via",
+               world->spec->layout.pieces[query->origin].name,
+               world->spec->layout.pieces[query->target].name);
+}
+
 Routes move_find(World *world, const Move *move, const RouteQuery *query, PieceTest *is_open,
                  const void *context)
 {
@@ -72,10 +80,7 @@ Routes move_find(World *world, const Move *move, const RouteQuery *query, PieceT
     const Routes routes =
         is_open ? router_find_open(router, query, is_open, context) : router_find(router, query);
     if (UNLIKELY(routes.cut_short))
-        world_fail(world, move->to.place.cell.place,
-                   "the routes from \"%s\" to \"%s\" are too tangled to search: name more pieces in via",
-                   world->spec->layout.pieces[query->origin].name,
-                   world->spec->layout.pieces[query->target].name);
+        move_fail_tangled(world, move, query);
     return routes;
 }
 

@@ -54,6 +54,15 @@ Train move_expected_train(World *world, Job *job, const Move *move, double lengt
 RouteQuery move_query(World *world, Job *job, const Job *train, const Move *move, int origin, int target,
                       Side leaves);
 
+/* Stops the replication, since the router has cut the search short. */
+_Noreturn void move_fail_tangled(World *world, const Move *move, const RouteQuery *query);
+
+/* The run of a train over one of the router's routes. */
+static inline const Timing *move_timing(World *world, int origin, const Route *route, const Train *train)
+{
+    return route_timing(world->railway.router, &world->spec->layout, origin, route, train);
+}
+
 /* Answers a query over the open pieces, or over all if `is_open` is NULL. */
 Routes move_find(World *world, const Move *move, const RouteQuery *query, PieceTest *is_open,
                  const void *context);

@@ -1,11 +1,19 @@
 /* The choice of a route to one target. A train takes the fastest free route, unless that is a detour and a
  * faster route will soon be free. */
-#include "elements/track/block.h"
 #include "operations/movement/drive.h"
 #include "operations/movement/move_search.h"
 
 /* A train for which the ranking of routes is not exact compares this many by their full running time. */
 enum { ROUTES_COMPARED = 8 };
+
+static Routes open_routes(const MoveSearch *search, const Routes *asked, PieceTest *test, const void *context)
+{
+    const Routes routes =
+        test ? router_ask_open(search->world->railway.router, asked, test, context) : *asked;
+    if (UNLIKELY(routes.cut_short))
+        move_fail_tangled(search->world, search->move, &search->query);
+    return routes;
+}
 
 static bool is_open_or_awaited(const void *context, int piece)
 {
@@ -23,19 +31,17 @@ static bool is_open(const void *context, int piece)
 }
 
 /* Narrows the query to the ends of the target that no train shuts. Returns false if that leaves none. */
-static bool find_way_in(const MoveSearch *search, RouteQuery *query)
+static SELDOM bool find_way_in(const MoveSearch *search, RouteQuery *query)
 {
     const Side wanted = query->enters;
     bool may_enter[2] = {wanted != SIDE_RIGHT, wanted != SIDE_LEFT};
-    if (!search->world->railway.tracks[query->target].end[SIDE_LEFT])
-        return true;
     for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
         if (!may_enter[side] || !move_opposer(search, query->target, side))
             continue;
         may_enter[side] = false;
         move_await_berths(search, query->target);
         query->enters = side;
-        if (move_is_supposed(search) && move_find(search->world, search->move, query, NULL, NULL).count)
+        if (move_is_supposed(search) && move_ask(search, query)->count)
             move_note_obstacle(search, query->target);
     }
     query->enters = side_among(may_enter[SIDE_LEFT], may_enter[SIDE_RIGHT]);
@@ -96,66 +102,43 @@ static bool opens_in_time(const void *context, int piece)
 /* Whether, for some route, the wait and the run together take clearly less time than the run over the free
  * route. The wait counts from when the job became ready, so a busy fast route cannot keep it waiting for
  * ever. */
-static bool pays_to_wait(const MoveSearch *search, const RouteQuery *query, const Route *free)
+static bool pays_to_wait(const MoveSearch *search, const Routes *asked, const Route *free)
 {
     const double to_beat = free->nanoseconds - WORTH_WAITING_NANOSECONDS;
-    Routes routes = move_find(search->world, search->move, query, NULL, NULL);
+    Routes routes = *asked;
     /* No route that is left is faster than the last one found, so each round shortens the wait that could
      * pay. */
     while (routes.count && routes.routes->nanoseconds < to_beat) {
         const WaitLimit limit = {search, to_beat - routes.routes->nanoseconds};
         const double bound = routes.routes->nanoseconds;
-        routes = move_find(search->world, search->move, query, opens_in_time, &limit);
+        routes = open_routes(search, asked, opens_in_time, &limit);
         if (routes.count && routes.routes->nanoseconds == bound)
             return true;
     }
     return false;
 }
 
-static double seconds_over(const MoveSearch *search, const Route *route, Train train)
+static const Train *expected_train(MoveSearch *search)
 {
-    World *world = search->world;
-    return running_over(&world->spec->layout, search->query.origin, route, train, world->railway.cleared)
-        .seconds;
+    if (!search->has_expected)
+        search->expected = move_expected_train(search->world, search->job, search->move, search->length);
+    search->has_expected = true;
+    return &search->expected;
 }
 
-double move_seconds_over(const MoveSearch *search, const Route *route)
+double move_seconds_over(MoveSearch *search, const Route *route)
 {
-    return seconds_over(search, route,
-                        move_expected_train(search->world, search->job, search->move, search->length));
+    return move_timing(search->world, search->query.origin, route, expected_train(search))->running.seconds;
 }
 
-/* Whether the train must slow down for a piece that is shorter than itself. */
-static bool has_slow_point(const MoveSearch *search, const Route *route, Train train)
+static SELDOM const Route *compare_in_full(MoveSearch *search, const Routes *asked, PieceTest *test)
 {
-    const Layout *layout = &search->world->spec->layout;
-    double fastest = 0, slowest = INFINITY;
-    for (int i = 0; layout->has_limits && train.length > 0 && i < route->count; i++) {
-        const Piece *piece = &layout->pieces[route->pieces[i]];
-        const Side towards = route_heading(layout, route, i);
-        const double speed = piece_speed(piece, towards, train.top_speed);
-        if (piece->length > 0 && speed > fastest)
-            fastest = speed;
-        if (piece->length < train.length && !isinf(piece_limit(piece, towards)) && speed < slowest)
-            slowest = speed;
-    }
-    return slowest < fastest;
-}
-
-/* A short slow piece costs a train more than its length shows, since the train must brake for it and keep the
- * limit until its tail has passed. `first` is the route that ranks first. */
-static const Route *fastest_in_full(const MoveSearch *search, RouteQuery query, const Route *first,
-                                    PieceTest *test, const void *context)
-{
-    const Train train = move_expected_train(search->world, search->job, search->move, search->length);
-    if (!(train.acceleration > 0 || train.braking > 0 || has_slow_point(search, first, train)))
-        return first;
-    query.most = ROUTES_COMPARED;
-    const Routes routes = move_find(search->world, search->move, &query, test, context);
+    const Routes *more = router_ask_more(search->world->railway.router, asked, ROUTES_COMPARED);
+    const Routes routes = open_routes(search, more, test, search);
     const Route *fastest = routes.routes;
     double least = INFINITY;
     for (int i = 0; routes.count > 1 && i < routes.count; i++) {
-        const double seconds = seconds_over(search, &routes.routes[i], train);
+        const double seconds = move_seconds_over(search, &routes.routes[i]);
         if (seconds < least - 1e-6) {
             least = seconds;
             fastest = &routes.routes[i];
@@ -164,26 +147,43 @@ static const Route *fastest_in_full(const MoveSearch *search, RouteQuery query, 
     return fastest;
 }
 
-const Route *move_fastest_route(const MoveSearch *search, const RouteQuery *query, PieceTest *test,
-                                const void *context)
+/* A short slow piece costs a train more than its length shows, since the train must brake for it and keep the
+ * limit until its tail has passed. So the first of the routes that pass the test may not be the fastest. */
+static const Route *fastest_in_full(MoveSearch *search, const Routes *asked, Routes passing, PieceTest *test)
 {
-    const Routes routes = move_find(search->world, search->move, query, test, context);
-    return routes.count ? fastest_in_full(search, *query, routes.routes, test, context) : NULL;
+    if (passing.sole)
+        return passing.routes;
+    const Train *train = expected_train(search);
+    return train->acceleration > 0 || train->braking > 0 || train->length > passing.routes->slow_length
+               ? compare_in_full(search, asked, test)
+               : passing.routes;
 }
 
-const Route *move_choose_route(const MoveSearch *search)
+const Route *move_fastest_route(MoveSearch *search, const Routes *asked, PieceTest *test)
 {
-    RouteQuery query = search->query;
-    if (!find_way_in(search, &query))
+    const Routes passing = open_routes(search, asked, test, search);
+    return passing.count ? fastest_in_full(search, asked, passing, test) : NULL;
+}
+
+const Route *move_choose_route(MoveSearch *search, const Routes *asked)
+{
+    if (search->world->railway.tracks[search->query.target].end[SIDE_LEFT]) {
+        RouteQuery query = search->query;
+        if (!find_way_in(search, &query))
+            return NULL;
+        asked = move_ask(search, &query);
+    }
+    if (!asked->count)
         return NULL;
-    const Routes free = move_find(search->world, search->move, &query, is_open_or_awaited, search);
+    const Routes free = move_may_pass_all(search, asked->routes, asked->routes->count - 1)
+                            ? *asked
+                            : open_routes(search, asked, is_open_or_awaited, search);
     if (!free.count || move_is_supposed(search))
         return free.count ? free.routes : NULL;
-    /* A job that lacks something else does not wait for a route by choice, and so blames none. */
-    const bool lacks_more = search->reason && search->reason->blaming && search->reason->blockers.count;
-    if (free.routes != search->preferred && !lacks_more && pays_to_wait(search, &query, free.routes)) {
+    if (free.routes != search->preferred && !move_lacks_more(search) &&
+        pays_to_wait(search, asked, free.routes)) {
         move_await_any_change(search);
         return NULL;
     }
-    return fastest_in_full(search, query, free.routes, is_open, search);
+    return fastest_in_full(search, asked, free, is_open);
 }

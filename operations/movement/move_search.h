@@ -1,5 +1,5 @@
 /* The state of one attempt to find a way for a move. move.c chooses the target, move_route.c the route to it,
- * block_choice.c does both where there are signals, and move_blame.c explains a failure. If `reason` is
+ * and move_blame.c explains a failure. Where there are signals, block_search.h takes over. If `reason` is
  * given, a search that fails must leave in it a test for every change that could let the move start. */
 #ifndef OPERATIONS_MOVEMENT_MOVE_SEARCH_H
 #define OPERATIONS_MOVEMENT_MOVE_SEARCH_H
@@ -21,6 +21,9 @@ typedef struct {
     bool refused;           /* a free route would have led to a head-on deadlock */
     bool running;           /* the train asks for its next block; `job` is then a copy of `train` */
     bool signalled;         /* only the first block of the route is taken */
+    bool detours;           /* With signals: the route found last is not the fastest one of its query. */
+    bool has_expected;      /* `expected` has been worked out. Most searches never need it. */
+    Train expected;
 } MoveSearch;
 
 /* A standing train waits for a faster route only to gain more than this. */
@@ -46,10 +49,44 @@ static inline bool move_may_pass(const MoveSearch *search, int piece)
     return it->kind == PIECE_BOUNDARY || member_is_open(search->world, it->member) || move_owns(search, it);
 }
 
+/* Whether the train may pass the first `count` pieces of a route. None of them may be a boundary. */
+HOT bool move_may_pass_all(const MoveSearch *search, const Route *route, int count)
+{
+    for (int i = 0; i < count; i++)
+        if (!member_is_open(search->world, route->steps[i].member) &&
+            !move_owns(search, &search->pieces[route->pieces[i]]))
+            return false;
+    return true;
+}
+
+/* The router's answer to a query of this search. */
+static inline const Routes *move_ask(const MoveSearch *search, const RouteQuery *query)
+{
+    const Routes *asked = router_ask(search->world->railway.router, query);
+    if (UNLIKELY(asked->cut_short))
+        move_fail_tangled(search->world, search->move, query);
+    return asked;
+}
+
+/* Makes a piece the target of the search, and gives the fastest route to it. There is none if the train does
+ * not fit. */
+static inline const Routes *move_aim(MoveSearch *search, int target)
+{
+    static const Routes NONE = {0};
+    search->query.target = target;
+    return piece_fits(&search->pieces[target], search->length) ? move_ask(search, &search->query) : &NONE;
+}
+
 /* The search for deadlocks supposes that all is well, except for what other jobs occupy. */
 static inline bool move_is_supposed(const MoveSearch *search)
 {
     return search->reason && search->reason->favourable;
+}
+
+/* A job that lacks something else does not wait for a route by choice, and so blames none. */
+static inline bool move_lacks_more(const MoveSearch *search)
+{
+    return search->reason && search->reason->blaming && search->reason->blockers.count;
 }
 
 /* The train that stands between the mover and that end of `piece`, or NULL. */
@@ -79,31 +116,20 @@ bool move_is_held_back(MoveSearch *search, const Route *route);
 /* Whether the train could come onto a target. If not, the reason waits for it. */
 bool move_target_is_open(const MoveSearch *search, int target);
 
-/* The route of a query that takes the train least time, over the pieces that pass the test; or NULL. */
-const Route *move_fastest_route(const MoveSearch *search, const RouteQuery *query, PieceTest *test,
-                                const void *context);
+/* Of the routes that were asked for, the one that takes the train least time over the pieces that pass the
+ * test; or NULL. With no test, all pieces pass. */
+const Route *move_fastest_route(MoveSearch *search, const Routes *asked, PieceTest *test);
 
 /* The running time from rest to rest. */
-double move_seconds_over(const MoveSearch *search, const Route *route);
+double move_seconds_over(MoveSearch *search, const Route *route);
 
 /* How long the job will have waited, in all, when the piece is open. It is 0 for a piece that is open now,
  * and INFINITY if the time is not known. */
 double move_nanoseconds_waited_for(const MoveSearch *search, int piece);
 
-/* The route whose first block the train would take now, or NULL. */
-const Route *block_choose(MoveSearch *search, const Variant *variant, Indices targets);
-
-/* Whether the train may take a free block, which is the first of that route. */
-bool signal_may_take(MoveSearch *search, const Variant *variant, const Route *route, const Route *block);
-
-/* The first blames the closed pieces of a block, and waits for them. The second does so for the block that
- * the train prefers, and says whether it found any. */
-void block_explain(const MoveSearch *search, const Route *block);
-bool block_blame(MoveSearch *search, const Variant *variant, Indices targets);
-
 /* The free route that the train would take to `search->query.target` now. NULL means that there is none, or
- * that it pays to wait for a faster one. */
-const Route *move_choose_route(const MoveSearch *search);
+ * that it pays to wait for a faster one. `asked` is the answer to that query. */
+const Route *move_choose_route(MoveSearch *search, const Routes *asked);
 
 /* These note in the reason, if there is one, what the move waits for. */
 void move_await_piece(const MoveSearch *search, int piece);

@@ -8,6 +8,7 @@
 #include "operations/movement/onward.h"
 
 #include <assert.h>
+#include <glib.h>
 
 static double setting_of(World *world, Job *job, const Formula *formula, double otherwise)
 {
@@ -22,7 +23,7 @@ static double setting_of(World *world, Job *job, const Formula *formula, double 
 Train move_train(World *world, Job *job, const Move *move)
 {
     Train train = {
-        .length = move->light ? 0 : fmax(0, job->attributes[world->spec->length]),
+        .length = move->light ? 0 : MAX(0, job->attributes[world->spec->length]),
         .acceleration = setting_of(world, job, &move->acceleration, move->bound.acceleration),
         .braking = setting_of(world, job, &move->braking, move->bound.braking),
         .top_speed = setting_of(world, job, &move->speed, 0),
@@ -33,15 +34,16 @@ Train move_train(World *world, Job *job, const Move *move)
 
 void move_measure(World *world, Job *job, const Choice *choice, const Move *move)
 {
-    Railway *railway = &world->railway;
-    railway->running = job_drive(job) ? drive_leg_running(job_drive(job)) : (Running){0};
-    if (choice->route && !job_drive(job)) {
-        railway->train = move_train(world, job, move);
-        railway->running = running_over(&world->spec->layout, choice->origin, choice->route, railway->train,
-                                        railway->cleared);
+    Running running = {0};
+    if (UNLIKELY(job_drive(job))) {
+        running = drive_leg_running(job_drive(job));
+    } else if (choice->route) {
+        const Train train = move_train(world, job, move);
+        world->railway.timing = move_timing(world, choice->origin, choice->route, &train);
+        running = world->railway.timing->running;
     }
-    world->scope.locals[LOCAL_DISTANCE] = railway->running.distance;
-    world->scope.locals[LOCAL_RUNNING] = railway->running.seconds / world->clock.unit_seconds;
+    world->scope.locals[LOCAL_DISTANCE] = running.distance;
+    world->scope.locals[LOCAL_RUNNING] = running.seconds / world->clock.unit_seconds;
 }
 
 static void free_behind(World *world, Hold *hold, double share)
@@ -98,12 +100,11 @@ Hold *move_leave_origin(World *world, Job *job, Side side)
 static bool needs_drive(World *world, const Job *job, const Choice *choice)
 {
     const Route *route = choice->route;
-    const Train *train = &world->railway.train;
+    const Train *train = &world->railway.timing->train;
     NextMove next;
-    return route_is_signalled(&world->spec->layout, choice->origin, route) ||
-           ((train->acceleration > 0 || train->braking > 0) &&
-            onward_find(world, job, choice->variant, route->pieces[route->count - 1],
-                        side_opposite(route->enters), &next));
+    return route->signalled || ((train->acceleration > 0 || train->braking > 0) &&
+                                onward_find(world, job, choice->variant, route->pieces[route->count - 1],
+                                            side_opposite(route->enters), &next));
 }
 
 static void lock_whole_route(World *world, Job *job, const Route *route, const Move *move)
@@ -118,14 +119,14 @@ static void lock_whole_route(World *world, Job *job, const Route *route, const M
             continue;
         Hold *hold = passed;
         passed = hold->next;
-        free_behind(world, hold, world->railway.cleared[i + 1]);
+        free_behind(world, hold, world->railway.timing->cleared[i + 1]);
     }
     if (move->light)
         return;
     Hold *origin = move_leave_origin(world, job, route->leaves);
     if (origin) {
         hold_unlink(&job->held, origin);
-        free_behind(world, origin, world->railway.cleared[0]);
+        free_behind(world, origin, world->railway.timing->cleared[0]);
     }
     job->position = route->pieces[route->count - 1];
     job->heading = (uint8_t)side_opposite(route->enters);
@@ -139,7 +140,7 @@ void move_lock(World *world, Job *job, const Choice *choice, const Move *move)
     if (job_drive(job)) {
         drive_aim(job_drive(job));
     } else if (!move->light && needs_drive(world, job, choice)) {
-        drive_start(world, job, choice, world->railway.train, world->railway.running);
+        drive_start(world, job, choice, world->railway.timing->train, world->railway.timing->running);
     } else {
         lock_whole_route(world, job, choice->route, move);
         if (world->tracer.kinds && !move->light)

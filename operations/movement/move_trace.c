@@ -12,8 +12,8 @@ static int plan_run(World *world, const Job *job, const Choice *choice, RunPhase
     const Railway *railway = &world->railway;
     const int spans = choice->route->count + 1;
     g_autofree Stretch *stretches = g_new(Stretch, STRETCHES_A_SPAN * (size_t)spans);
-    running_spans(layout, choice->origin, choice->route, railway->train, railway->spans);
-    const ProfileWay way = {railway->spans, spans, railway->train.length,
+    running_spans(layout, choice->origin, choice->route, railway->timing->train, railway->spans);
+    const ProfileWay way = {railway->spans, spans, railway->timing->train.length,
                             layout->pieces[job->position].kind != PIECE_BOUNDARY};
     const int count =
         profile_plan(&way, running_start(&layout->pieces[choice->origin]), stretches, phases).count;
@@ -34,7 +34,7 @@ static void trace_passages(World *world, const Job *job, const Choice *choice, c
     const Route *route = choice->route;
     const Span *spans = world->railway.spans;
     const double now = clock_time(&world->clock, world->now), unit = world->clock.unit_seconds;
-    const double ends = clock_time(&world->clock, job->ends), length = world->railway.train.length;
+    const double ends = clock_time(&world->clock, job->ends), length = world->railway.timing->train.length;
     for (int place = 0; place <= route->count; place++) {
         const int index = place ? route->pieces[place - 1] : choice->origin;
         const Piece *piece = &layout->pieces[index];

@@ -5,7 +5,7 @@
 #define OPERATIONS_MOVEMENT_RAILWAY_STATE_H
 
 #include "data/base/map.h"
-#include "elements/track/running.h"
+#include "elements/track/timing.h"
 #include "operations/engine/hold_state.h"
 #include "operations/model/spec.h"
 
@@ -16,6 +16,7 @@ typedef struct {
     Integral crowd; /* the trains beyond the first */
     Tick open_from; /* with signals: one more than the time at which it last opened, or 0 */
     int closed_by;  /* who kept it until then, as Blocker.by */
+    int gate;       /* where the reason that was last filled in may have a gate for this piece */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
     Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
                        serial */
@@ -44,8 +45,7 @@ typedef struct {
     STACK(Stretch) stretches;
     Marks avoided; /* by piece */
     Job *scout;
-    Train train; /* of the move that is starting */
-    Running running;
+    const Timing *timing; /* of the move that is starting */
     struct Lookahead *lookahead;
     struct Appearances *appearances;
     bool unsettled; /* a train waits for its track or for any change at all, or the router is full */

@@ -2,8 +2,8 @@
 
 #include "operations/engine/job.h"
 #include "operations/engine/work.h"
+#include "operations/movement/block_search.h"
 #include "operations/movement/drive_state.h"
-#include "operations/movement/move_search.h"
 
 #include <string.h>
 
@@ -32,7 +32,7 @@ static bool plain_block_is_open(MoveSearch *search, const Drive *drive, int end)
         open &= move_may_pass(search, drive->pieces.items[i]);
     const Route block = drive_route(drive, drive->locked, end);
     if (!open && search->reason)
-        block_explain(search, &block);
+        block_explain(search, block.pieces, block.count);
     search->query.origin = drive->pieces.items[drive->locked - 1];
     return open && !move_is_held_back(search, &block);
 }

@@ -108,6 +108,8 @@ static int assert_as_brute_force(Router *router, const Layout *layout, const Rou
     Routes routes = router_find(router, query);
     assert_first_of(routes, found, query->most);
     assert_ptr_equal(router_find(router, query).routes, routes.routes);
+    assert_true(!routes.sole || found->len == 1);
+    assert_first_of(*router_ask_more(router, router_ask(router, query), 3), found, 3);
     if (layout->route_variants)
         g_array_set_size(found, MIN(found->len, (guint)layout->route_variants));
     drop_closed(found, closed);

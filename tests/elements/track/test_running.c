@@ -1,5 +1,6 @@
 #include <glib.h>
 
+#include "elements/track/block.h"
 #include "elements/track/running.h"
 #include "tests/support/test.h"
 
@@ -22,8 +23,11 @@ static Running run(Line *line, Train train)
     int order[MOST_PIECES];
     for (int i = 1; i < line->count; i++)
         order[i - 1] = i;
-    return running_over(&(Layout){.count = line->count, .pieces = line->pieces}, 0,
-                        &(Route){.count = line->count - 1, .pieces = order}, train, line->cleared);
+    const Layout layout = {.count = line->count, .pieces = line->pieces};
+    Route route = {.count = line->count - 1, .pieces = order};
+    RouteStep steps[MOST_PIECES];
+    route_describe(&layout, 0, &route, train.top_speed, steps);
+    return running_over(&layout, 0, &route, train, line->cleared);
 }
 
 static void at_line_speed(G_GNUC_UNUSED void **state)

@@ -1,0 +1,71 @@
+/* Why a train does not get its next block: what it blames, and which changes it waits for. */
+#include "operations/movement/block_search.h"
+
+static void blame_closed(const MoveSearch *search, int piece)
+{
+    const Piece *it = &search->pieces[piece];
+    if (it->kind == PIECE_BOUNDARY)
+        return;
+    if (search->world->state.values[free_slot(it->element)] >= 1)
+        reason_passed(search->reason, free_slot(it->element), 1);
+    if (!move_may_pass(search, piece)) {
+        block_note_closed(search, piece);
+        reason_blame(search->reason, it->element, WHY_BUSY);
+    }
+}
+
+void block_explain(const MoveSearch *search, const int *pieces, int count)
+{
+    for (int i = 0; i < count; i++)
+        blame_closed(search, pieces[i]);
+}
+
+/* The fastest route to the first target that the train fits and can reach. */
+static const Route *any_route(MoveSearch *search, Indices targets)
+{
+    EACH_INDEX (target, targets) {
+        const Routes *asked = move_aim(search, *target);
+        if (asked->count)
+            return move_fastest_route(search, asked, NULL);
+    }
+    return NULL;
+}
+
+/* Whether the train could take another block than the first of that route. */
+static bool has_choice(const MoveSearch *search, const Route *route, Indices targets)
+{
+    const Piece *origin = &search->pieces[search->query.origin];
+    bool chooses =
+        targets.count > 1 ||
+        (search->running ? piece_forks(origin, route->leaves)
+                         : origin->neighbour_count[SIDE_LEFT] + origin->neighbour_count[SIDE_RIGHT] > 1);
+    for (int i = 0; i + 1 < route->block; i++)
+        chooses |= route->steps[i].forks;
+    return chooses;
+}
+
+bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
+{
+    WaitReason *reason = search->reason;
+    const Route *route = search->preferred ? search->preferred : any_route(search, targets);
+    if (!route)
+        return false;
+    const int target = route->pieces[route->count - 1];
+    const bool arrives = route->block == route->count;
+    /* Where there is a choice, the preferred route depends on pieces anywhere. */
+    const bool stops = arrives && search->pieces[target].kind != PIECE_BOUNDARY;
+    if (stops || search->refused || reason->claims || has_choice(search, route, targets))
+        move_await_any_change(search);
+    if (arrives && !block_target_is_open(search, target))
+        return false;
+    const int before = reason->blockers.count, passed = route->block - arrives;
+    block_explain(search, route->pieces, passed);
+    if (arrives) {
+        const Indices switches = block_overlap(search, variant, route);
+        block_explain(search, switches.items, switches.count);
+    }
+    /* A train that may not enter a free block blames the first train on its way. */
+    for (int i = passed; search->refused && reason->blockers.count == before && i < route->count; i++)
+        blame_closed(search, route->pieces[i]);
+    return reason->blockers.count > before;
+}
