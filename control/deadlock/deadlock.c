@@ -2,6 +2,7 @@
 
 #include "control/deadlock/suspect.h"
 #include "data/base/name_list.h"
+#include "operations/engine/follow_plan.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/job.h"
 #include "operations/engine/needs.h"
@@ -204,7 +205,9 @@ static void describe(GString *text, const DeadlockSearch *search, const Job *job
     else if (other->parent == job)
         g_string_append_printf(text, "its branch at \"%s\"", other->operation->name);
     else
-        g_string_append(text, job_text(world, other).text);
+        g_string_append_printf(
+            text, "%s%s", job_text(world, other).text,
+            world->plan && plan_awaits(world, job, other) ? ", to which it gives way in plan.csv" : "");
 }
 
 static void report_cycle(DeadlockSearch *search, const int *cycle, int length)

@@ -1,6 +1,7 @@
 #include "control/deadlock/suspect.h"
 
 #include "elements/boolean.h"
+#include "operations/engine/follow_plan.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/job.h"
 #include "operations/engine/needs.h"
@@ -119,6 +120,18 @@ static Job *stuck_joiner(const DeadlockSearch *search, const Job *standing)
     return joiner;
 }
 
+/* The suspect to which the plan makes the job give way for as long as that takes, or NULL. */
+static Job *planned_first(const DeadlockSearch *search, const Job *job)
+{
+    const World *world = search->world;
+    if (!world->plan || !plan_holds(world, job))
+        return NULL;
+    for (int i = 0; i < search->jobs.count; i++)
+        if (job_is_stuck(search->jobs.items[i]) && plan_awaits(world, job, search->jobs.items[i]))
+            return search->jobs.items[i];
+    return NULL;
+}
+
 bool suspect_is_stuck(DeadlockSearch *search, Job *job, Job **awaited)
 {
     WaitReason *reason = &search->reason;
@@ -132,7 +145,7 @@ bool suspect_is_stuck(DeadlockSearch *search, Job *job, Job **awaited)
         *awaited = job->state == JOB_STANDING ? stuck_joiner(search, job) : NULL;
     else if (!needs_explain(search->world, job, &search->choice, reason))
         return true;
-    else
+    else if (!(*awaited = planned_first(search, job)))
         *awaited = awaited_train(search, job, search->choice.variant);
     return *awaited;
 }
@@ -186,7 +199,8 @@ static void clear_suspects(DeadlockSearch *search)
             Job *job = search->jobs.items[i], *awaited;
             if (suspect_is_stuck(search, job, &awaited))
                 continue;
-            matters |= job->held || job->parent || search->world->spec->operations.rendezvous_count;
+            matters |= job->held || job->parent || search->world->plan ||
+                       search->world->spec->operations.rendezvous_count;
             set_free(search->world, job);
         }
     }

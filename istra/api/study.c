@@ -84,6 +84,23 @@ IstraStatus istra_capacity_new(const IstraModel *model, IstraWorkers *workers, c
     return hand_over(capacity_new(subject_of(model), workers->workers, own, messages->diagnostics), study);
 }
 
+static bool weighs_conditions(const IstraModel *model)
+{
+    return model->model->scenarios.condition_count > 0 && !scenarios_are_overridden(model->model);
+}
+
+/* Hands over a search, which weighs the conditions of scenarios.csv if the model allows. */
+static IstraStatus hand_over_search(Study *search, bool misused, const IstraModel *model,
+                                    IstraWorkers *workers, IstraStudy **study)
+{
+    const IstraStatus status = hand_over(search, study);
+    if (status == ISTRA_OK && model->model->scenarios.condition_count) {
+        (*study)->model = model->model;
+        (*study)->weighing = weighs_conditions(model) ? workers->workers : NULL;
+    }
+    return status == ISTRA_OK || misused ? status : ISTRA_FAILED;
+}
+
 IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, const IstraOptimizePlan *plan,
                                IstraStudy **study, IstraMessages *messages)
 {
@@ -91,8 +108,7 @@ IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, c
     if (IS_MISSING(messages, model, workers, study))
         return hand_over(NULL, study);
     const IstraOptimizePlan given = plan ? *plan : istra_default_optimize_plan();
-    const bool has_conditions = model->model->scenarios.condition_count > 0;
-    const bool weighs = has_conditions && !scenarios_are_overridden(model->model);
+    const bool weighs = weighs_conditions(model);
     const DescentPlan own = {.goal_text = {given.minimize, given.maximize, given.limits, given.target,
                                            .in_each_condition = weighs},
                              .budget = given.budget,
@@ -101,14 +117,9 @@ IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, c
                              .precision = given.precision};
     bool misused;
     workers_weigh_conditions(workers->workers, weighs);
-    const IstraStatus status = hand_over(
-        descent_new(subject_of(model), workers->workers, own, &misused, messages->diagnostics), study);
+    Study *search = descent_new(subject_of(model), workers->workers, own, &misused, messages->diagnostics);
     workers_weigh_conditions(workers->workers, false);
-    if (status == ISTRA_OK && has_conditions) {
-        (*study)->model = model->model;
-        (*study)->weighing = weighs ? workers->workers : NULL;
-    }
-    return status == ISTRA_OK || misused ? status : ISTRA_FAILED;
+    return hand_over_search(search, misused, model, workers, study);
 }
 
 IstraStatus istra_planning_new(const IstraModel *model, IstraWorkers *workers, const IstraPlanning *planning,
@@ -118,15 +129,17 @@ IstraStatus istra_planning_new(const IstraModel *model, IstraWorkers *workers, c
     if (IS_MISSING(messages, model, workers, study))
         return hand_over(NULL, study);
     const IstraPlanning given = planning ? *planning : (IstraPlanning){0};
-    const PlanningRequest request = {
-        .goal_text = {.minimize = given.minimize, .maximize = given.maximize, .limits = given.limits},
-        .at = given.at,
-        .budget = MAX(0, given.budget),
-        .precision = given.precision};
+    const PlanningRequest request = {.goal_text = {.minimize = given.minimize,
+                                                   .maximize = given.maximize,
+                                                   .limits = given.limits,
+                                                   .in_each_condition = weighs_conditions(model)},
+                                     .at = given.at,
+                                     .budget = MAX(0, given.budget),
+                                     .precision = given.precision};
     bool misused;
-    const IstraStatus status = hand_over(
-        planning_new(subject_of(model), workers->workers, request, &misused, messages->diagnostics), study);
-    return status == ISTRA_OK || misused ? status : ISTRA_FAILED;
+    Study *search =
+        planning_new(subject_of(model), workers->workers, request, &misused, messages->diagnostics);
+    return hand_over_search(search, misused, model, workers, study);
 }
 
 IstraStatus istra_validate_new(const IstraModel *model, IstraWorkers *workers, const char *late,
@@ -187,8 +200,9 @@ static void note_conditions(const IstraStudy *study, Record *record)
     json_t *summary = json_loads(record->summary, 0, NULL), *notes = json_object_get(summary, "notes");
     if (study->weighing)
         summary_say(notes,
-                    "This is one design for all %d conditions of scenarios.csv. Its figures are weighted "
+                    "This is one %s for all %d conditions of scenarios.csv. Its figures are weighted "
                     "means, and each limit applies in each condition.",
+                    g_str_equal(record->kind, "plan") ? "plan" : "design",
                     study->model->scenarios.condition_count);
     else
         summary_say(notes, "The conditions of scenarios.csv are not used, because --set gives a value to one "

@@ -1,12 +1,18 @@
 #include "operations/engine/completion.h"
 
+#include "operations/engine/follow_plan.h"
 #include "operations/engine/job.h"
 #include "operations/engine/transfer.h"
 #include "operations/model/named_items.h"
 
 #include <glib.h>
 
-SELDOM const Variant *completion_find(World *world, const Job *job, const Variant *variant, bool strict)
+static Arena *arena_of(World *world)
+{
+    return world->completions.arena = world->completions.arena ? world->completions.arena : arena_new();
+}
+
+static const Variant *with_names(World *world, const Job *job, const Variant *variant, bool strict)
 {
     const ModelSpec *spec = world->spec;
     int *elements = g_newa(int, variant->named_count);
@@ -20,9 +26,31 @@ SELDOM const Variant *completion_find(World *world, const Job *job, const Varian
         key = stream_key(stream_key(key, 0), (uint64_t)elements[i] + 1);
     }
     const Variant **known = map_obtain(&world->completions.variants, key);
+    if (!*known)
+        *known = variant_complete(arena_of(world), spec, variant, elements);
+    return *known;
+}
+
+static const Variant *with_via(World *world, const Variant *variant, Indices via)
+{
+    uint64_t key = stream_key((uintptr_t)variant, 1);
+    EACH_INDEX (piece, via)
+        key = stream_key(stream_key(key, 0), (uint64_t)*piece);
+    const Variant **known = map_obtain(&world->completions.variants, key);
     if (!*known) {
-        world->completions.arena = world->completions.arena ? world->completions.arena : arena_new();
-        *known = variant_complete(world->completions.arena, spec, variant, elements);
+        Arena *arena = arena_of(world);
+        Variant *copy = ARENA_COPY(arena, Variant, variant, 1);
+        copy->move = ARENA_COPY(arena, Move, variant->move, 1);
+        copy->move->via = (Indices){via.count, ARENA_COPY(arena, int, via.items, via.count)};
+        *known = copy;
     }
     return *known;
+}
+
+const Variant *completion_find(World *world, const Job *job, const Variant *variant, bool strict)
+{
+    const Indices via = world->plan && variant->move ? plan_via(world, job, variant) : (Indices){0};
+    if (variant->named_count)
+        variant = with_names(world, job, variant, strict);
+    return via.count ? with_via(world, variant, via) : variant;
 }

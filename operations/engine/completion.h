@@ -1,5 +1,5 @@
-/* Completes variants for jobs (model/named_items.h). Jobs whose attributes name the same elements get the
- * same copy, which lasts as long as the World. */
+/* Completes variants for jobs (model/named_items.h), and gives them their planned routes. Jobs for which all
+ * that is the same get the same copy, which lasts as long as the World. */
 #ifndef OPERATIONS_ENGINE_COMPLETION_H
 #define OPERATIONS_ENGINE_COMPLETION_H
 
@@ -11,7 +11,8 @@ const Variant *completion_find(World *world, const Job *job, const Variant *vari
 
 HOT const Variant *variant_for(World *world, const Job *job, const Variant *variant, bool strict)
 {
-    return UNLIKELY(variant->named_count) ? completion_find(world, job, variant, strict) : variant;
+    return UNLIKELY(variant->named_count || world->plan) ? completion_find(world, job, variant, strict)
+                                                         : variant;
 }
 
 #endif

@@ -22,14 +22,20 @@ void plan_note_leave(World *world, const Job *job);
 bool plan_may_hold(const World *world, const Job *job);
 bool plan_holds(const World *world, const Job *job);
 
-/* The variant that the job must take, or NULL. One whose `when` can never hold for the job does not count. */
-const Variant *plan_variant(World *world, Job *job, const Operation *operation);
+/* Whether the job is held, with no limit, until this other job goes on. */
+bool plan_awaits(const World *world, const Job *job, const Job *other);
+
+/* Whether the job may take the variant. A planned one whose `when` can never hold for the job does not count.
+ * An earlier one that needs nothing is a rule of the model and no choice, so it is allowed too. */
+bool plan_leaves_variant(World *world, Job *job, const Operation *operation, const Variant *variant);
 
 static inline bool plan_allows(World *world, Job *job, const Operation *operation, const Variant *variant)
 {
-    const Variant *planned = UNLIKELY(world->plan) ? plan_variant(world, job, operation) : NULL;
-    return !planned || planned == variant;
+    return LIKELY(!world->plan) || plan_leaves_variant(world, job, operation, variant);
 }
+
+/* The pieces that the plan gives the job's route in that variant of the design. Most often there are none. */
+Indices plan_via(const World *world, const Job *job, const Variant *variant);
 
 /* The planned tracks, if all of them are among the targets of the move. Otherwise the targets. */
 Indices plan_tracks(const World *world, const Job *job, int operation, Indices targets);

@@ -21,6 +21,11 @@ typedef struct {
     size_t count, claimed;
     Parcel *first, *last, *spare;
     int parcels_out;
+
+    /* See workers_share. The pieces from `piece` on are not yet taken. */
+    Chore *chore;
+    void *context;
+    int piece, piece_end;
 } Batch;
 
 /* These two need no lock. */

@@ -7,10 +7,10 @@ struct Weighing {
     const Scenarios *scenarios;
     GHashTable *designs; /* For each design given, it has an array with one design for each condition. */
     Task *tasks;
-    bool *unbound;    /* For each task: the design cannot be bound in its condition. */
-    size_t added;     /* tasks */
-    GArray *readings; /* Reading: those of each condition so far, under figure_in_condition */
-    GArray *merged;   /* Reading: those of the whole outcome */
+    bool *unbound;       /* For each task: the design cannot be bound in its condition. */
+    size_t count, added; /* tasks */
+    GArray *readings;    /* Reading: those of each condition so far, under figure_in_condition */
+    GArray *merged;      /* Reading: those of the whole outcome */
     Outcome outcome;
     bool whole;
 };
@@ -33,6 +33,7 @@ Weighing *weighing_new(const Task *tasks, size_t count)
     Weighing *weighing = g_new0(Weighing, 1);
     weighing->scenarios = &tasks->design->model->scenarios;
     const size_t width = weighing_width(weighing);
+    weighing->count = count * width;
     weighing->designs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     weighing->tasks = g_new(Task, count * width);
     weighing->unbound = g_new(bool, count *width);
@@ -138,7 +139,7 @@ static void add_findings(Outcome *whole, const Diagnostics *findings, const char
 void weighing_add(Weighing *weighing, const Outcome *outcome)
 {
     assert(!weighing->whole);
-    const bool unbound = weighing->unbound[weighing->added];
+    const bool unbound = weighing->unbound[weighing->added % weighing->count];
     const int condition = (int)(weighing->added++ % weighing_width(weighing));
     const char *name = weighing->scenarios->conditions[condition].name;
     Outcome *whole = &weighing->outcome;

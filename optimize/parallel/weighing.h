@@ -20,7 +20,8 @@ void weighing_free(Weighing *weighing);
 const Task *weighing_tasks(const Weighing *weighing);
 size_t weighing_width(const Weighing *weighing);
 
-/* Give it the outcomes of its tasks in order, but none while it has a whole one. */
+/* Give it the outcomes of its tasks in order, but none while it has a whole one. After the last task it
+ * begins again. */
 void weighing_add(Weighing *weighing, const Outcome *outcome);
 bool weighing_is_whole(const Weighing *weighing);
 

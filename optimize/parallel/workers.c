@@ -21,6 +21,7 @@ typedef struct {
     _Alignas(64) Runner runner;
     Courier *courier; /* instead of its own runner */
     Batch *batch;
+    int hand;
     pthread_t thread;
 } Worker;
 
@@ -131,18 +132,32 @@ static void work_through_batch(Batch *batch, Runner *runner)
     pthread_mutex_lock(&batch->lock);
 }
 
+/* Entered and left with the lock held. */
+static void do_chores(Batch *batch, int hand)
+{
+    while (batch->piece < batch->piece_end) {
+        const int piece = batch->piece++;
+        pthread_mutex_unlock(&batch->lock);
+        batch->chore(batch->context, hand, piece);
+        pthread_mutex_lock(&batch->lock);
+    }
+}
+
 static void *serve(void *argument)
 {
     Worker *worker = argument;
     Batch *batch = worker->batch;
     pthread_mutex_lock(&batch->lock);
     while (!batch->closing) {
-        if (!batch_open(batch)) {
+        const bool has_chores = batch->piece < batch->piece_end;
+        if (!has_chores && !batch_open(batch)) {
             pthread_cond_wait(&batch->offered, &batch->lock);
             continue;
         }
         batch->engaged++;
-        if (worker->courier)
+        if (has_chores)
+            do_chores(batch, worker->hand);
+        else if (worker->courier)
             courier_work(worker->courier, batch);
         else
             work_through_batch(batch, &worker->runner);
@@ -165,6 +180,7 @@ static void start_threads(Workers *workers, size_t tasks)
     for (; workers->started < wanted; workers->started++) {
         Worker *worker = &workers->crew[workers->started];
         worker->batch = &workers->batch;
+        worker->hand = workers->started;
         if (pthread_create(&worker->thread, NULL, serve, worker) != 0)
             break;
     }
@@ -303,6 +319,24 @@ void workers_end(Workers *workers)
     runner_release(&workers->crew[0].runner);
     workers->own = workers->reading = NULL;
     g_clear_pointer(&workers->weighing, weighing_free);
+}
+
+void workers_share(Workers *workers, int first, int end, Chore *chore, void *context)
+{
+    workers_end(workers);
+    start_threads(workers, (size_t)MAX(0, end - first));
+    Batch *batch = &workers->batch;
+    pthread_mutex_lock(&batch->lock);
+    batch->chore = chore;
+    batch->context = context;
+    batch->piece = first;
+    batch->piece_end = end;
+    for (int i = 1; i < MIN(end - first, workers->started); i++)
+        pthread_cond_signal(&batch->offered);
+    do_chores(batch, 0);
+    while (batch->engaged)
+        pthread_cond_wait(&batch->returned, &batch->lock);
+    pthread_mutex_unlock(&batch->lock);
 }
 
 void workers_stop(Workers *workers)

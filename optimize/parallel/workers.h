@@ -55,6 +55,14 @@ double workers_ahead(const Workers *workers);
 /* Abandons the tasks that are left. After it nothing refers to the batch or its designs. */
 void workers_end(Workers *workers);
 
+/* Work that is no plain replication. `hand` is below workers_thread_count, and no two pieces that are under
+ * way have the same. */
+typedef void Chore(void *context, int hand, int piece);
+
+/* Does the pieces from `first` to just before `end` on the threads of this process, and returns when all are
+ * done. It ends any batch. A chore that may be long should look at workers_stopped. */
+void workers_share(Workers *workers, int first, int end, Chore *chore, void *context);
+
 /* Interrupts this batch, within a replication if need be, and every later one. Safe in a signal handler and
  * from any thread. */
 void workers_stop(Workers *workers);

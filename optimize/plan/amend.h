@@ -1,28 +1,28 @@
-/* Small changes to a plan, drawn at random from what a replication of it shows. Most of them concern a train
- * that waited and the train that it waited for. A plan is here an array of PlanRows, each of which holds one
- * decision. Rows at operations that are not open are never changed. */
+/* An Amender draws small changes to a plan from the diary of a replication. Most of them concern a train
+ * that waited and the train that it waited for. It remembers the changes that did harm, and seldom draws
+ * those again. Rows at operations that are not open are never changed. Only its key and what it is told
+ * decide its draws. */
 #ifndef OPTIMIZE_PLAN_AMEND_H
 #define OPTIMIZE_PLAN_AMEND_H
 
-#include "optimize/plan/player.h"
+#include "optimize/plan/plan_rows.h"
 
-/* The draws of a search. Only the key to begin with decides them. */
-typedef struct {
-    uint64_t key;
-} PlanDice;
+typedef struct Amender Amender;
 
-/* From 0 to just below 1. */
-double dice_share(PlanDice *dice);
+Amender *amender_new(const PlanProblem *problem, uint64_t key);
+void amender_free(Amender *amender);
 
-/* Changes `rows`, of which `play` is a replication. False if it found nothing to change. */
-bool plan_amend(const PlanProblem *problem, GArray *rows, const Play *play, PlanDice *dice);
+/* A draw from 0 to just below 1. */
+double amender_share(Amender *amender);
 
-/* Drops the rows that had no part in the replication, and could have none in its repetition. */
-void plan_drop_idle_rows(const PlanProblem *problem, GArray *rows, const Play *play);
+/* Changes `rows`, of which `diary` is a replication. False if it found nothing to change. */
+bool amender_change(Amender *amender, GArray *rows, const Diary *diary);
 
-void plan_copy(GArray *to, const GArray *from);
+/* `change` is a difference of two plan_hashes. It has been tried, and has lost this much. */
+void amender_learn(Amender *amender, uint64_t change, double loss);
 
-/* Makes ready the lists of tracks that changes may use. They live in the arena. */
-const struct TrackOrders *track_orders_new(Arena *arena, const ModelSpec *spec);
+/* Whether to pass over a change that must not lose more than `bearable`. That is the more likely, the more
+ * often it has. */
+bool amender_doubts(Amender *amender, uint64_t change, double bearable);
 
 #endif

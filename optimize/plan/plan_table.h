@@ -3,15 +3,17 @@
 #ifndef OPTIMIZE_PLAN_PLAN_TABLE_H
 #define OPTIMIZE_PLAN_PLAN_TABLE_H
 
-#include "optimize/plan/player.h"
+#include "optimize/plan/plan_rows.h"
 
 #include <jansson.h>
 
-/* Each of these gives a new array of PlanRows. `play` is a replication of `rows`. */
+/* A new array of PlanRows. */
 GArray *plan_rows_apart(const DayPlan *plan);
-GArray *plan_rows_together(const GArray *rows, const Play *play);
 
-/* An object for each row, whose keys are the columns of plan.csv. */
-json_t *plan_rows_summary(const DayPlan *plan, const ModelSpec *spec);
+/* An object for each row of plan.csv, whose keys are the columns. `diary` gives the order. */
+json_t *plan_table_new(const GArray *rows, const Diary *diary);
+
+/* Those objects as the text of a plan.csv. The result is for g_free. */
+char *plan_table_text(const json_t *table);
 
 #endif

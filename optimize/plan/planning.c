@@ -12,6 +12,13 @@
 /* A model counts as random if any of this many replications differs from the first. */
 enum { PROBES = 8 };
 
+/* The default budget is this much work, in starts of operations and in the members and pieces that they take.
+ * But it is within these bounds. */
+static const double EXACT_WORK = 1.5e7, RANDOM_WORK = 3e7, LEAST_BUDGET = 4000, MOST_RANDOM_BUDGET = 12000;
+
+static const PlanStage *const EXACT_STAGES[] = {&PLAN_CLIMBING, &PLAN_ANNEALING, &PLAN_PRUNING, NULL};
+static const PlanStage *const RANDOM_STAGES[] = {&PLAN_CLIMBING, &PLAN_PRUNING, NULL};
+
 static const double ITERATION_SECONDS = 0.1, SEARCH_SHARE = 0.95;
 
 typedef struct {
@@ -19,33 +26,48 @@ typedef struct {
     Arena *arena;
     StudySubject subject;
     Workers *workers;
+    int hands;
     const char *precision;
     PlanProblem problem;
     PlanSearch search;
-    const PlanMethod *method; /* NULL until the search has begun */
-    Play probes[PROBES];
-    /* These exist once the search is over. */
+    const PlanStage *const *stage; /* NULL until the search has begun; it points to NULL after the last */
+    Diary *diary;                  /* of the first replication of the plan that it started from */
+    /* These exist once the search is over, or has been interrupted. */
+    json_t *table;
     Model *model;
     Design *design;
     Study *comparison;
     Diagnostics *faults; /* Why the planned model could not be made. */
 } Planning;
 
-static void play_probe(void *context, Player *player, int index)
+static bool starts_differ(const Diary *a, const Diary *b)
 {
-    Planning *planning = context;
-    g_autoptr(GArray) rows = g_array_copy(planning->search.best);
-    player_play(player, rows, index, &planning->probes[index]);
+    bool differ = a->visits->len != b->visits->len;
+    for (int i = 0; !differ && i < (int)a->visits->len; i++)
+        differ = diary_visit(a, i)->start != diary_visit(b, i)->start;
+    return differ;
 }
 
-static bool plays_differ(const PlanProblem *problem, const Play *a, const Play *b)
+/* It also fills the diary. */
+static bool is_random(Planning *planning)
 {
-    const PlanScore first = plays_score(problem, a, 1), second = plays_score(problem, b, 1);
-    bool differ = a->visits->len != b->visits->len || score_beats(first, second, INFINITY) ||
-                  score_beats(second, first, INFINITY);
-    for (guint i = 0; !differ && i < a->visits->len; i++)
-        differ = g_array_index(a->visits, PlanVisit, i).start != g_array_index(b->visits, PlanVisit, i).start;
-    return differ;
+    const PlanProblem *problem = &planning->problem;
+    Player *player = search_player(&planning->search, 0);
+    Diary *diary = diary_new(problem);
+    Play play;
+    play_init(&play, problem);
+    player_play(player, planning->search.best, 0, &play, planning->diary);
+    const PlanScore first = plays_score(problem, &play, 1);
+    bool differs = false;
+    for (int i = 1; !differs && i < PROBES; i++) {
+        player_play(player, planning->search.best, i, &play, diary);
+        const PlanScore score = plays_score(problem, &play, 1);
+        differs = score_beats(first, score, INFINITY) || score_beats(score, first, INFINITY) ||
+                  starts_differ(planning->diary, diary);
+    }
+    play_clear(&play);
+    diary_free(diary);
+    return differs;
 }
 
 static void begin_search(Planning *planning)
@@ -54,23 +76,32 @@ static void begin_search(Planning *planning)
     PlanSearch *search = &planning->search;
     problem->trial = experiment_first_trial(planning->workers, planning->subject.design, NULL);
     problem->trial.seed = stream_key(problem->trial.seed, 0);
-    crew_work(search->crew, 0, PROBES, play_probe, planning);
-    for (int i = 1; i < PROBES; i++)
-        problem->random |= plays_differ(problem, planning->probes, &planning->probes[i]);
-    planning->method = problem->random ? &PLAN_BY_RACING : &PLAN_BY_ANNEALING;
-    search->starts = MAX(1, (int)planning->probes->visits->len);
+    problem->random = is_random(planning);
+    search->starts = MAX(1, (int)planning->diary->visits->len);
+    const double work = search->starts + (double)planning->diary->taken;
     if (!search->budget)
-        search->budget = (long)fmax(planning->method->least, planning->method->work / search->starts);
-    planning->method->begin(search);
+        search->budget = (long)fmax(
+            LEAST_BUDGET, problem->random ? fmin(RANDOM_WORK / work, MOST_RANDOM_BUDGET) : EXACT_WORK / work);
+    planning->stage = problem->random ? RANDOM_STAGES : EXACT_STAGES;
+    (*planning->stage)->begin(search);
+}
+
+/* False once the last stage is over. */
+static bool search_on(Planning *planning)
+{
+    if (!(*planning->stage)->step(&planning->search)) {
+        (*planning->stage++)->end(&planning->search);
+        if (*planning->stage)
+            (*planning->stage)->begin(&planning->search);
+    }
+    return *planning->stage;
 }
 
 static void begin_comparison(Planning *planning)
 {
     const Model *given = planning->subject.design->model;
-    crew_work(planning->search.crew, 0, 1, play_probe, planning);
-    g_autoptr(GArray) rows = plan_rows_together(planning->search.best, planning->probes);
-    const DayPlan plan = {.count = (int)rows->len, .rows = (PlanRow *)(void *)rows->data};
-    g_autofree char *text = day_plan_text(&plan, &planning->problem.design->spec);
+    planning->table = plan_table_new(planning->search.best, planning->diary);
+    g_autofree char *text = plan_table_text(planning->table);
     g_autofree char *path = source_table_path(given->source, "", "plan");
     Source *source = source_copy(given->source);
     source_add(source, path, text);
@@ -90,16 +121,16 @@ static bool iterate(Study *study)
     Planning *planning = (Planning *)study;
     if (planning->comparison)
         return planning->comparison->kind->iterate(planning->comparison);
-    if (workers_stopped(planning->workers) || diagnostics_error_count(planning->faults))
+    if (diagnostics_error_count(planning->faults))
         return false;
-    if (!planning->method)
+    if (!planning->stage)
         begin_search(planning);
-    for (const double until = wall_clock() + ITERATION_SECONDS; wall_clock() < until;)
-        if (!planning->method->step(&planning->search)) {
-            begin_comparison(planning);
-            return planning->comparison;
-        }
-    return true;
+    const double until = wall_clock() + ITERATION_SECONDS;
+    while (!workers_stopped(planning->workers) && search_on(planning))
+        if (wall_clock() >= until)
+            return true;
+    begin_comparison(planning);
+    return planning->comparison && !workers_stopped(planning->workers);
 }
 
 static double progress(const Study *study)
@@ -126,6 +157,9 @@ static json_t *verdict_of(const Planning *planning, const Estimate *objectives, 
         explain_estimate(objectives[0].mean, exact ? 0 : objectives[0].half_width, unit);
     g_autofree char *after = explain_estimate(objectives[1].mean, exact ? 0 : objectives[1].half_width, unit);
     g_autofree char *amount = explain_estimate(fabs(change.mean), exact ? 0 : change.half_width, unit);
+    if (isnan(objectives[1].mean) && workers_stopped(planning->workers))
+        return json_string("The search was interrupted. This is its best plan so far, which has not been "
+                           "compared with the model.");
     const char *opening =
         feasible ? "" : "No plan was found that is sound and keeps the limits. This is the nearest.\n";
     if (!(fabs(change.mean) > 0))
@@ -150,15 +184,14 @@ static bool summarise(const Planning *planning, json_t *summary)
         feasible &= limit_excess(limit, estimate.mean) <= 0;
         json_array_append_new(limits, limit_summary(limit, planning->model, estimate));
     }
-    const ModelSpec *spec = &planning->design->spec;
     json_object_update_new(
-        summary, json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b, s:I, s:o}", "verdict",
-                           verdict_of(planning, objectives, change, feasible), "figure", goal->aims->name,
-                           "unit", limit_unit(goal->aims, planning->model), "before",
-                           estimate_summary(objectives[0]), "after", estimate_summary(objectives[1]),
-                           "change", estimate_summary(change), "limits", limits, "feasible", feasible,
-                           "random", planning->problem.random, "spent", (json_int_t)planning->search.spent,
-                           "plan", spec->plan ? plan_rows_summary(spec->plan, spec) : json_array()));
+        summary,
+        json_pack("{s:o, s:s, s:s, s:o, s:o, s:o, s:o, s:b, s:b, s:I, s:O, s:[]}", "verdict",
+                  verdict_of(planning, objectives, change, feasible), "figure", goal->aims->name, "unit",
+                  limit_unit(goal->aims, planning->model), "before", estimate_summary(objectives[0]), "after",
+                  estimate_summary(objectives[1]), "change", estimate_summary(change), "limits", limits,
+                  "feasible", feasible, "random", planning->problem.random, "spent",
+                  (json_int_t)planning->search.spent, "plan", planning->table, "notes"));
     return feasible;
 }
 
@@ -191,11 +224,12 @@ static void release(Study *study)
     Planning *planning = (Planning *)study;
     if (planning->comparison)
         planning->comparison->kind->free(planning->comparison);
-    if (planning->method)
-        planning->method->end(&planning->search);
-    for (int i = 0; i < PROBES; i++)
-        play_clear(&planning->probes[i]);
-    crew_free(planning->search.crew);
+    if (planning->stage && *planning->stage)
+        (*planning->stage)->end(&planning->search);
+    for (int i = 0; i < planning->hands; i++)
+        player_free(planning->search.players[i]);
+    diary_free(planning->diary);
+    json_decref(planning->table);
     g_array_unref(planning->search.best);
     design_free(planning->design);
     model_free(planning->model);
@@ -227,6 +261,7 @@ Study *planning_new(StudySubject subject, Workers *workers, PlanningRequest requ
                            .arena = arena,
                            .subject = subject,
                            .workers = workers,
+                           .hands = workers_thread_count(workers),
                            .precision = request.precision ? arena_text(arena, request.precision) : NULL};
     PlanProblem *problem = &planning->problem;
     *misused = !is_precision(subject.design, workers, request.precision, diagnostics);
@@ -236,10 +271,10 @@ Study *planning_new(StudySubject subject, Workers *workers, PlanningRequest requ
     }
     planning->faults = diagnostics_new();
     planning->search = (PlanSearch){.problem = problem,
-                                    .crew = crew_new(problem, workers_thread_count(workers)),
+                                    .players = ARENA_NEW(arena, Player *, planning->hands),
                                     .best = plan_rows_apart(problem->design->spec.plan),
                                     .budget = request.budget};
-    for (int i = 0; i < PROBES; i++)
-        play_init(&planning->probes[i], problem);
+    problem->workers = workers;
+    planning->diary = diary_new(problem);
     return &planning->study;
 }

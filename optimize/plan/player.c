@@ -1,17 +1,26 @@
 #include "optimize/plan/player.h"
 
-#include <string.h>
+#include "optimize/parallel/weighing.h"
+
+/* A replication is played in slices, so that it can be interrupted. There is one for this many jobs. */
+enum { JOBS_IN_SLICE = 200, MOST_SLICES = 64 };
 
 struct Player {
     const PlanProblem *problem;
     Arena *arena;
-    Run *run; /* NULL if there was not enough memory */
+    Weighing *weighing; /* NULL unless the problem weighs conditions */
+    int count;          /* of conditions, or 1 */
+    const Task *tasks;  /* the design of each */
+    Run **runs;         /* one for each; NULL if there was not enough memory */
+    GArray *wanted;     /* Reading: the plain figures of the goal, in order */
+    GArray *rows;       /* a copy of those that it plays, since indexing writes into them */
     DayPlan *plan;
     Outcome outcome;
+    int slices;
+    /* These concern the run that is under way. */
+    const ModelSpec *spec;
     Play *play;
-    int *takers;       /* by member: the visit that took it last, or -1 */
-    int *decisions;    /* by train: its latest visit to an open operation, or -1 */
-    PlanRow *own_rows; /* a copy of the rows that it plays */
+    Diary *diary;
 };
 
 static int reading_count(const Goal *goal)
@@ -24,139 +33,135 @@ static int reading_count(const Goal *goal)
 
 void play_init(Play *play, const PlanProblem *problem)
 {
-    *play = (Play){.readings = g_new0(Reading, (size_t)reading_count(&problem->goal)),
-                   .visits = g_array_new(false, false, sizeof(PlanVisit))};
+    *play = (Play){.readings = g_new0(Reading, (size_t)reading_count(&problem->goal))};
 }
 
 void play_clear(Play *play)
 {
     g_free(play->readings);
-    g_array_unref(play->visits);
 }
 
-static void add_blocker(PlanVisit *visit, int blocker)
+static GArray *plain_figures(const Goal *goal)
 {
-    int earliest = 0;
-    for (int i = 0; i < visit->blocker_count; i++) {
-        if (visit->blockers[i] == blocker)
-            return;
-        earliest = visit->blockers[i] < visit->blockers[earliest] ? i : earliest;
-    }
-    if (visit->blocker_count < VISIT_BLOCKERS)
-        visit->blockers[visit->blocker_count++] = blocker;
-    else if (blocker > visit->blockers[earliest])
-        visit->blockers[earliest] = blocker;
-}
-
-static void take(Player *player, PlanVisit *visit, int member)
-{
-    const GArray *visits = player->play->visits;
-    const int taker = player->takers[member];
-    if (visit->start > visit->ready && taker >= 0 && taker < (int)visits->len &&
-        g_array_index(visits, PlanVisit, taker).train != visit->train)
-        add_blocker(visit, taker);
-    player->takers[member] = (int)visits->len;
-}
-
-static int target_of(const ModelSpec *spec, const TraceEvent *trace)
-{
-    const Move *move = spec->operations.items[trace->operation].variants[trace->variant].move;
-    if (!move || move->light || move->to.here)
-        return -1;
-    const Reference *place = &move->to.place;
-    const double text = place->attribute < 0 ? 0 : trace->attributes[place->attribute];
-    return text > 0 && text < spec->text_count ? place->by_text[(int)text] : place->element;
-}
-
-static void note_start(Player *player, const TraceEvent *trace)
-{
-    const ModelSpec *spec = &player->problem->design->spec;
-    const int train = day_plan_train(spec, trace->train, trace->flow);
-    if (!player->plan->arrivals[train].count)
-        return;
-    if (player->problem->open[trace->operation])
-        player->decisions[train] = (int)player->play->visits->len;
-    PlanVisit visit = {.train = train,
-                       .operation = trace->operation,
-                       .variant = trace->variant,
-                       .target = target_of(spec, trace),
-                       .track = trace->route_count ? trace->route[trace->route_count - 1] : -1,
-                       .decision = player->decisions[train],
-                       .ready = trace->ready,
-                       .start = trace->time,
-                       .length = trace->attributes[spec->length]};
-    for (int i = 0; i < trace->count; i++)
-        take(player, &visit, trace->items[i]);
-    for (int i = 0; i < trace->route_count; i++)
-        if (spec->layout.pieces[trace->route[i]].kind != PIECE_BOUNDARY)
-            take(player, &visit, spec->layout.pieces[trace->route[i]].member);
-    g_array_append_val(player->play->visits, visit);
-}
-
-static void observe(void *context, const TraceEvent *trace)
-{
-    Player *player = context;
-    const Operation *operations = player->problem->design->spec.operations.items;
-    if (trace->kind == TRACE_START)
-        note_start(player, trace);
-    else if (trace->kind == TRACE_LEAVE)
-        player->play->served += !trace->lost && !trace->parent;
-    else
-        player->play->served -= !formula_given(&operations[trace->operation].timeout_cost);
+    GArray *readings = g_array_new(false, false, sizeof(Reading));
+    for (const Limit *aim = goal->aims; aim < goal->aims + goal->count; aim++)
+        for (int i = 0; i < limit_figure_count(aim); i++) {
+            const Reading reading = {.figure = figure_plain(limit_figure(aim, i))};
+            if (g_array_binary_search(readings, &reading, reading_compare, NULL))
+                continue;
+            g_array_append_val(readings, reading);
+            g_array_sort(readings, reading_compare);
+        }
+    return readings;
 }
 
 Player *player_new(const PlanProblem *problem)
 {
-    const ModelSpec *spec = &problem->design->spec;
     Arena *arena = arena_new();
+    const Task *task = ARENA_COPY(arena, Task, &(Task){.design = problem->design}, 1);
+    Weighing *weighing = problem->weighs ? weighing_new(task, 1) : NULL;
     Player *player = ARENA_NEW(arena, Player, 1);
     *player = (Player){.problem = problem,
                        .arena = arena,
-                       .run = run_new(problem->design),
-                       .plan = day_plan_new(arena, spec),
-                       .takers = ARENA_NEW(arena, int, spec->elements.member_count),
-                       .decisions = ARENA_NEW(arena, int, day_plan_train_count(spec))};
-    if (player->run) {
-        run_observe(player->run, 1U << TRACE_START | 1U << TRACE_LEAVE | 1U << TRACE_TIMEOUT, observe,
-                    player);
-        run_follow(player->run, player->plan);
-    }
+                       .weighing = weighing,
+                       .count = weighing ? (int)weighing_width(weighing) : 1,
+                       .tasks = weighing ? weighing_tasks(weighing) : task,
+                       .wanted = plain_figures(&problem->goal),
+                       .rows = g_array_new(false, false, sizeof(PlanRow)),
+                       .plan = day_plan_new(arena, &problem->design->spec),
+                       .slices = MOST_SLICES};
+    player->runs = ARENA_NEW(arena, Run *, player->count);
+    for (int i = 0; i < player->count; i++)
+        player->runs[i] = run_new(player->tasks[i].design);
     return player;
 }
 
 void player_free(Player *player)
 {
-    run_free(player->run);
+    if (!player)
+        return;
+    for (int i = 0; i < player->count; i++)
+        run_free(player->runs[i]);
+    weighing_free(player->weighing);
     outcome_clear(&player->outcome);
-    g_free(player->own_rows);
+    g_array_unref(player->wanted);
+    g_array_unref(player->rows);
     arena_free(player->arena);
 }
 
-void player_play(Player *player, GArray *rows, int replication, Play *play)
+static void observe(void *context, const TraceEvent *trace)
+{
+    Player *player = context;
+    if (trace->kind == TRACE_LEAVE)
+        player->play->served += !trace->lost && !trace->parent;
+    else if (trace->kind == TRACE_TIMEOUT)
+        player->play->served -=
+            !formula_given(&player->spec->operations.items[trace->operation].timeout_cost);
+    else
+        diary_note(player->diary, player->spec, trace);
+}
+
+/* Leaves the figures in the player's outcome. */
+static void play_condition(Player *player, int condition, Trial trial)
+{
+    Run *run = player->runs[condition];
+    Diary *diary = player->diary;
+    player->outcome.verdict = VERDICT_FAILED;
+    player->outcome.count = 0;
+    if (!run)
+        return;
+    player->spec = &player->tasks[condition].design->spec;
+    if (diary)
+        diary_open(diary, player->tasks[condition].design);
+    run_observe(run, 1U << TRACE_LEAVE | 1U << TRACE_TIMEOUT | (diary ? diary_kinds(diary) : 0), observe,
+                player);
+    run_follow(run, player->plan);
+    run_begin(run, trial);
+    for (int i = 1; i < player->slices && !workers_stopped(player->problem->workers); i++)
+        run_advance(run, (trial.warmup + trial.horizon) * i / player->slices);
+    if (!workers_stopped(player->problem->workers))
+        run_finish(run, &player->outcome);
+    if (diary)
+        diary_close(diary);
+}
+
+/* Only the figures of the goal are weighed, since a model may have thousands. */
+static void weigh_outcome(Player *player)
+{
+    Reading *readings = (Reading *)(void *)player->wanted->data;
+    for (guint i = 0; i < player->wanted->len; i++)
+        readings[i] = outcome_reading(&player->outcome, readings[i].figure);
+    weighing_add(
+        player->weighing,
+        &(Outcome){.verdict = player->outcome.verdict, .readings = readings, .count = player->wanted->len});
+}
+
+void player_play(Player *player, const GArray *rows, int replication, Play *play, Diary *diary)
 {
     const PlanProblem *problem = player->problem;
-    const ModelSpec *spec = &problem->design->spec;
-    /* Indexing writes into the rows, and other players may be playing the same ones. */
-    g_free(player->own_rows);
-    player->plan->rows = player->own_rows = g_memdup2(rows->data, rows->len * sizeof(PlanRow));
+    g_array_append_vals(g_array_set_size(player->rows, 0), rows->data, rows->len);
+    player->plan->rows = (PlanRow *)(void *)player->rows->data;
     player->plan->count = (int)rows->len;
-    day_plan_index(player->plan, spec);
-    memset(player->takers, -1, (size_t)spec->elements.member_count * sizeof(int));
-    memset(player->decisions, -1, (size_t)day_plan_train_count(spec) * sizeof(int));
+    day_plan_index(player->plan, &problem->design->spec);
     player->play = play;
+    player->diary = diary;
     play->served = 0;
-    g_array_set_size(play->visits, 0);
+    if (diary)
+        diary_clear(diary);
     Trial trial = problem->trial;
     trial.replication = replication;
-    if (player->run) {
-        run_begin(player->run, trial);
-        run_finish(player->run, &player->outcome);
+    for (int i = 0; i < player->count; i++) {
+        play_condition(player, i, trial);
+        if (player->weighing)
+            weigh_outcome(player);
     }
-    play->unsound = !player->run || player->outcome.verdict != VERDICT_SOUND;
+    const Outcome *outcome = player->weighing ? weighing_take(player->weighing) : &player->outcome;
+    play->unsound = outcome->verdict != VERDICT_SOUND;
+    player->slices = (int)fmin(MOST_SLICES, play->served / JOBS_IN_SLICE);
     Reading *reading = play->readings;
     for (const Limit *aim = problem->goal.aims; aim < problem->goal.aims + problem->goal.count; aim++)
         for (int i = 0; i < limit_figure_count(aim); i++, reading++) {
-            *reading = outcome_reading(&player->outcome, limit_figure(aim, i));
+            *reading = outcome_reading(outcome, limit_figure(aim, i));
             reading->weight = figure_is_ratio(limit_figure(aim, i)) ? reading->weight : 1;
         }
 }
@@ -178,7 +183,7 @@ static double mean_of(const Play *plays, int count, int position)
 PlanScore plays_score(const PlanProblem *problem, const Play *plays, int count)
 {
     const Goal *goal = &problem->goal;
-    PlanScore score = {.count = count};
+    PlanScore score = {0};
     for (int i = 0; i < count; i++) {
         score.unsound += plays[i].unsound;
         score.served += plays[i].served;

@@ -1,7 +1,8 @@
 #include "optimize/plan/problem.h"
 
 #include "data/base/text.h"
-#include "optimize/plan/amend.h"
+
+#include <string.h>
 
 static bool has_choice_or_move(const Operation *operation)
 {
@@ -60,13 +61,48 @@ static Design *bind_for_planning(Arena *arena, const Design *subject, const bool
     return design;
 }
 
+static const PlanPieces *single_pieces(Arena *arena, const Layout *layout)
+{
+    PlanPieces *single = ARENA_NEW(arena, PlanPieces, layout->count);
+    for (int i = 0; i < layout->count; i++)
+        single[i] = (PlanPieces){{1, ARENA_COPY(arena, int, &i, 1)}, layout->pieces[i].name};
+    return single;
+}
+
+static const char *as_list_item(Arena *arena, const char *name)
+{
+    return strpbrk(name, ";,()") ? arena_printf(arena, "[%s]", name) : name;
+}
+
+static const PlanPieces *const *track_orders(Arena *arena, const ModelSpec *spec)
+{
+    const PlanPieces **all = ARENA_NEW(arena, const PlanPieces *, spec->elements.count);
+    for (int e = 0; e < spec->elements.count; e++) {
+        const Element *group = &spec->elements.items[e];
+        if (group->places.count < 2)
+            continue;
+        PlanPieces *orders = ARENA_NEW(arena, PlanPieces, group->places.count);
+        for (int i = 0; i < group->places.count; i++) {
+            int *pieces = ARENA_COPY(arena, int, group->places.items, group->places.count);
+            memmove(pieces + 1, pieces, (size_t)i * sizeof *pieces);
+            pieces[0] = group->places.items[i];
+            orders[i] = (PlanPieces){{group->places.count, pieces},
+                                     arena_printf(arena, "%s; %s",
+                                                  as_list_item(arena, spec->layout.pieces[*pieces].name),
+                                                  as_list_item(arena, group->name))};
+        }
+        all[e] = orders;
+    }
+    return all;
+}
+
 bool plan_problem_read(PlanProblem *problem, Arena *arena, const Design *subject, PlanningRequest request,
                        bool *misused, Diagnostics *diagnostics)
 {
     const Operations *operations = &subject->spec.operations;
     bool *open = ARENA_NEW(arena, bool, operations->count);
     const Lattice no_parameters = {.origin = subject};
-    *problem = (PlanProblem){.open = open};
+    *problem = (PlanProblem){.open = open, .weighs = request.goal_text.in_each_condition};
     *misused = !goal_read(&problem->goal, arena, &no_parameters, request.goal_text, diagnostics);
     for (const char *const *pattern = request.at; pattern && *pattern; pattern++)
         *misused |= !open_matching(open, arena, operations, *pattern, diagnostics);
@@ -74,7 +110,8 @@ bool plan_problem_read(PlanProblem *problem, Arena *arena, const Design *subject
         open[i] = !operations->items[i].is_stand && has_choice_or_move(&operations->items[i]);
     if (*misused || !has_something_to_plan(&subject->spec, open, diagnostics))
         return false;
-    problem->track_orders = track_orders_new(arena, &subject->spec);
+    problem->single = single_pieces(arena, &subject->spec.layout);
+    problem->orders = track_orders(arena, &subject->spec);
     problem->design = bind_for_planning(arena, subject, open, diagnostics);
     return problem->design;
 }

@@ -1,48 +1,50 @@
-/* `istra plan`: its options, its screen, and the folder that receives the model with its plan. */
-#include "istra/cli/command_study.h"
+/* `istra plan`: its options and its screen. */
+#include "istra/cli/command_goal.h"
 
 enum { PLANNED_DESIGN = 1, ROWS_SHOWN = 30 };
 
 typedef struct {
-    char *minimize, *maximize, *budget;
-    char **limits, **at;
+    GoalOptions goal;
+    char **at;
 } PlanOptions;
 
 static void options_clear(PlanOptions *options)
 {
-    g_free(options->minimize);
-    g_free(options->maximize);
-    g_free(options->budget);
-    g_strfreev(options->limits);
+    goal_options_clear(&options->goal);
     g_strfreev(options->at);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(PlanOptions, options_clear)
 
+/* Adds the words and the row's cell, unless that is empty. */
+static void add_cell(GString *text, const char *words, const json_t *row, const char *column)
+{
+    if (*summary_text(row, column))
+        g_string_append_printf(text, "%s%s", words, summary_text(row, column));
+}
+
 static char *decision_text(const json_t *row)
 {
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    const char *track = summary_text(row, "track"), *other = summary_text(row, "gives_way_to");
-    const char *hold = summary_text(row, "hold");
-    g_autofree char *variant = g_strdup_printf("takes variant %.0f", summary_value(row, "variant"));
-    g_autofree char *target = g_strconcat("goes to ", track, NULL);
-    g_autofree char *wait =
-        *other ? g_strdup_printf("gives way to %s at %s%s%s", other, summary_text(row, "gives_way_at"),
-                                 *hold ? ", for at most " : "", hold)
-               : g_strconcat("is held for ", hold, NULL);
+    GString *text = g_string_new(NULL);
     if (json_is_number(json_object_get(row, "variant")))
-        g_strv_builder_add(builder, variant);
-    if (*track)
-        g_strv_builder_add(builder, target);
-    if (*other || *hold)
-        g_strv_builder_add(builder, wait);
-    g_auto(GStrv) parts = g_strv_builder_end(builder);
-    return g_strjoinv(", and ", parts);
+        g_string_printf(text, "takes variant %.0f", summary_value(row, "variant"));
+    add_cell(text, text->len ? ", and goes to " : "goes to ", row, "track");
+    add_cell(text, text->len ? ", via " : "runs via ", row, "via");
+    add_cell(text, text->len ? ", and waits until " : "waits until ", row, "gives_way_to");
+    add_cell(text, " starts ", row, "gives_way_at");
+    add_cell(text, " at ", row, "gives_way_call");
+    add_cell(text,
+             *summary_text(row, "gives_way_to") ? ", for at most "
+             : text->len                        ? ", and is held for "
+                                                : "is held for ",
+             row, "hold");
+    return g_string_free(text, false);
 }
 
 static void print_plan(const json_t *summary)
 {
     const json_t *rows = json_object_get(summary, "plan");
     const size_t count = json_array_size(rows);
+    print_notes(summary);
     if (!count) {
         print_paragraph(0, "No plan was found that does better than the model's own rules.");
         return;
@@ -52,7 +54,8 @@ static void print_plan(const json_t *summary)
         const json_t *row = json_array_get(rows, i);
         g_autofree char *decision = decision_text(row);
         grid_text(grid, "%s", summary_text(row, "train"));
-        grid_text(grid, "%s", summary_text(row, "operation"));
+        const char *call = summary_text(row, "call");
+        grid_text(grid, "%s%s%s", summary_text(row, "operation"), *call ? " at " : "", call);
         grid_text(grid, "%s", decision);
     }
     grid_print(grid);
@@ -63,53 +66,27 @@ static void print_plan(const json_t *summary)
         print_paragraph(0, "The model with its plan is in %s.", summary_text(summary, "best"));
 }
 
-static IstraStatus show(Session *session, const IstraResult *result)
-{
-    g_autoptr(json_t) summary = summary_of(result);
-    if (!summary || istra_result_design(result, PLANNED_DESIGN).replications == 0)
-        return ISTRA_OK;
-    g_autofree char *folder = session_claim_folder(session, "best"), *shown = g_utf8_make_valid(folder, -1);
-    const IstraStatus status = istra_result_write_model(result, PLANNED_DESIGN, folder, session->messages);
-    json_object_set_new(summary, "best", status == ISTRA_OK ? json_string(shown) : json_null());
-    if (session->format == FORMAT_JSON) {
-        print_json(json_incref(summary));
-    } else if (session->format == FORMAT_CSV) {
-        print_answer_csv(result);
-    } else {
-        print_verdict(result);
-        print_plan(summary);
-    }
-    return status;
-}
-
 static IstraStatus perform(char **argv)
 {
     g_auto(PlanOptions) given = {0};
     const GOptionEntry options[] = {
         {"at", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.at,
          "Decide only at this operation; * stands for any text; repeatable", "NAME"},
-        {"minimize", 0, 0, G_OPTION_ARG_FILENAME, &given.minimize, "What to lower (default: objective)",
-         "FIGURE"},
-        {"maximize", 0, 0, G_OPTION_ARG_FILENAME, &given.maximize, "What to raise instead", "FIGURE"},
-        {"minimise", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &given.minimize, NULL, NULL},
-        {"maximise", 0, G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME, &given.maximize, NULL, NULL},
-        {"subject-to", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &given.limits,
-         "A limit to keep, such as 'depart.late_share<=5%'; repeatable", "LIMIT"},
-        {"budget", 0, 0, G_OPTION_ARG_FILENAME, &given.budget,
-         "The most replications to spend on the search (default: by the size of the model)", "N"},
+        GOAL_OPTIONS(given.goal, "depart.late_share<=5%",
+                     "The most replications to spend on the search (default: by the size of the model)"),
         {0}};
     g_auto(Session) session = {0};
     g_autoptr(IstraModel) model = NULL;
     IstraStudy *study;
-    guint64 budget = 0;
+    int budget;
     if (session_start(&session, &command_plan, argv, options) ||
-        session_whole_number(&session, "--budget", given.budget, 1, G_MAXINT, &budget))
+        session_read_goal(&session, &given.goal, &budget))
         return ISTRA_MISUSED;
-    const IstraPlanning planning = {.minimize = given.minimize,
-                                    .maximize = given.maximize,
-                                    .limits = (const char *const *)given.limits,
+    const IstraPlanning planning = {.minimize = given.goal.minimize,
+                                    .maximize = given.goal.maximize,
+                                    .limits = (const char *const *)given.goal.limits,
                                     .at = (const char *const *)given.at,
-                                    .budget = (int)budget,
+                                    .budget = budget,
                                     .precision = session.precision};
     IstraStatus status = session_load(&session, session.arguments[0], NULL, &model);
     if (status == ISTRA_OK)
@@ -117,7 +94,7 @@ static IstraStatus perform(char **argv)
     if (status != ISTRA_OK)
         return status;
     g_autoptr(IstraResult) result = session_study(&session, study, "planning");
-    const IstraStatus shown = show(&session, result);
+    const IstraStatus shown = session_show_best(&session, result, PLANNED_DESIGN, print_plan);
     status = session_finish(&session, result, PLANNED_DESIGN);
     return shown == ISTRA_OK ? status : shown;
 }

@@ -21,6 +21,89 @@
     .layout = "piece,kind,length,left,right,groups\nin,boundary,,,w,\nw,switch,30,in,p1; p2,\n"              \
               "p1,track,300,w,,platforms\np2,track,300,w,,platforms\n"
 
+/* At 60 km/h a train takes 2 min over `main`, and 4 min over `loop`. */
+#define TWO_WAYS(signal)                                                                                     \
+    .arrivals = "flow,label,operation,at,from\nf,A,run,0,west\nf,B,run,10,west\n",                           \
+    .operations = "operation,move\nrun,east\n", .settings = "setting,value\nspeed,60\n",                     \
+    .layout = "piece,kind,length,left,right,signal\nwest,boundary,,,in,\nin,track,500,west,w," signal        \
+              "\nw,switch,0,in,main; loop,\n"                                                                \
+              "main,track,1000,w,e," signal "\nloop,track,3000,w,e," signal                                  \
+              "\ne,switch,0,main; loop,out,\nout,track,500,e,east,\neast,boundary,,out,,\n"
+
+#define FILES(...)                                                                                           \
+    .others = (const char *const[])                                                                          \
+    {                                                                                                        \
+        __VA_ARGS__, NULL                                                                                    \
+    }
+
+/* Each run takes 5 min, and nothing is needed. R goes from A to B, and back to A and B. S follows 2 min
+ * later. */
+#define SHUTTLE(plan)                                                                                        \
+    .arrivals = "flow,label,operation\nf,*,run\n",                                                           \
+    .operations = "operation,use,duration,earliest,next\nrun,next_place,5,departure,run\n",                  \
+    .elements = "element,count\nA,2\nB,2\nC,2\n",                                                            \
+    FILES("calls.csv",                                                                                       \
+          "train,place,departure\nR,A,0:00\nR,B,0:05\nR,A,0:10\nR,C,0:15\nS,A,0:02\nS,B,0:07\nS,C,0:12\n",   \
+          "plan.csv", "train,operation,call,gives_way_to,gives_way_call,hold\n" plan)
+
+static void a_train_runs_via_its_planned_pieces(void **state)
+{
+    (void)state;
+    const char *plan = "train,operation,via\nA,run,loop\n";
+    g_autoptr(Simulation) plain = SIMULATE(TWO_WAYS(""), FILES("plan.csv", plan));
+    assert_ends(plain, "A", "run", 4);
+    assert_ends(plain, "B", "run", 12);
+    g_autoptr(Simulation) signalled = SIMULATE(TWO_WAYS("right"), FILES("plan.csv", plan));
+    assert_ends(signalled, "A", "run", 4);
+    assert_ends(signalled, "B", "run", 12);
+}
+
+static void a_row_may_name_one_call(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) everywhere = SIMULATE(SHUTTLE("R,run,,,,1\n"));
+    assert_figure(everywhere, "delay", 3);
+    g_autoptr(Simulation) once = SIMULATE(SHUTTLE("R,run,a (2),,,1\n"));
+    assert_starts(once, "R", "run", 0);
+    assert_figure(once, "delay", 1);
+    /* S leaves B at 7, so R waits there for 2 min. At A it would wait from 0 until then. */
+    g_autoptr(Simulation) same_place = SIMULATE(SHUTTLE("R,run,B,S,,\n"));
+    assert_starts(same_place, "R", "run", 0);
+    assert_figure(same_place, "delay", 2);
+    g_autoptr(Simulation) other_place = SIMULATE(SHUTTLE("R,run,A (1),S,B,\n"));
+    assert_starts(other_place, "R", "run", 7);
+    g_autofree char *said = tables_diagnosis((Tables){SHUTTLE("R,run,A,,,1\nS,run,D,,,1\n")});
+    assert_contains(said, "write \"A (1)\" for its first call");
+    assert_contains(said, "\"S\" has no call \"D\"; its calls are \"A\", \"B\", \"C\"");
+}
+
+static void giving_way_in_a_ring_is_a_deadlock(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) mutual = SIMULATE_FAULTY(LINE, PLAN("G,run,,,E,,\nE,run,,,G,,\n"));
+    assert_int_equal(mutual->outcome.verdict, VERDICT_DEADLOCKED);
+    assert_contains(mutual->findings, "to which it gives way in plan.csv");
+    /* A stays on the track that B must take, until B has taken it. */
+    g_autoptr(Simulation) in_the_way = SIMULATE_FAULTY(STATION, PLAN("A,stop,,,B,enter,\nB,enter,,p1,,,\n"));
+    assert_int_equal(in_the_way->outcome.verdict, VERDICT_DEADLOCKED);
+    g_autoptr(Simulation) limited = SIMULATE(LINE, PLAN("G,run,,,E,,\nE,run,,,G,,1\n"));
+    assert_starts(limited, "E", "run", 3);
+    /* The run ends while G is held, E waits for it in turn, and the limit has not yet passed. */
+    g_autoptr(Simulation) cut_off = SIMULATE(LINE, PLAN("G,run,,,E,,\nE,run,,,G,,2d\n"));
+    assert_figure(cut_off, "run.started", 0);
+}
+
+/* The two rows of `decide` mean "if" and "else". */
+static void a_plan_cannot_overrule_a_variant_that_needs_nothing(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) run =
+        SIMULATE(.arrivals = "flow,label,operation,at,dirty\nf,A,decide,0,1\n",
+                 .operations = "operation,when,duration,next\ndecide,dirty,,wash\ndecide,,,\nwash,,5,\n",
+                 PLAN("A,decide,2,,,,\n"));
+    assert_ends(run, "A", "wash", 5);
+}
+
 static void a_hold_counts_as_delay(void **state)
 {
     (void)state;
@@ -88,6 +171,10 @@ static void mistakes_are_named(void **state)
     assert_contains(said, "name the train that goes first");
     g_autofree char *twice = tables_diagnosis((Tables){STATION, PLAN("A,enter,,p1,,,\nA,enter,,p2,,,\n")});
     assert_contains(twice, "line 2 already gives this train its track");
+    g_autofree char *more = tables_diagnosis(
+        (Tables){STATION, FILES("plan.csv", "train,operation,call,via\nA,stop,,w\nB,enter,p1,\n")});
+    assert_contains(more, "\"stop\" does not move the train");
+    assert_contains(more, "\"B\" is not a train of calls.csv");
 }
 
 /* Whatever the plan, the dispatcher agrees with the rescan, and every train is served. */
@@ -127,6 +214,10 @@ int main(void)
         cmocka_unit_test(trains_with_no_label_give_way_in_every_round),
         cmocka_unit_test(a_train_waits_for_its_variant),
         cmocka_unit_test(a_train_takes_its_tracks_in_order),
+        cmocka_unit_test(a_train_runs_via_its_planned_pieces),
+        cmocka_unit_test(a_row_may_name_one_call),
+        cmocka_unit_test(giving_way_in_a_ring_is_a_deadlock),
+        cmocka_unit_test(a_plan_cannot_overrule_a_variant_that_needs_nothing),
         cmocka_unit_test(mistakes_are_named),
         cmocka_unit_test(random_plans_pass_the_self_check),
     };

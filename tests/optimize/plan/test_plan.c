@@ -26,8 +26,8 @@ static void the_slow_train_gives_way(void **state)
         answer_of(*state, 0, "plan %s --at run --minimize delay", answer_text(answer, "best"));
     assert_near(answer_number(again, "before/mean"), 5, 1e-9);
     assert_near(answer_number(again, "after/mean"), 5, 1e-9);
-    assert_contains(folder_run(*state, "plan line --at run --format csv").out, "\nG,run,,,E,run,\n");
-    assert_contains(folder_run(*state, "plan line --at run --report").out, "gives way to E at run");
+    assert_contains(folder_run(*state, "plan line --at run --format csv").out, "\nG,run,,,,,E,run,,\n");
+    assert_contains(folder_run(*state, "plan line --at run --report").out, "waits until E starts run");
 }
 
 static void a_limit_forbids_the_hold(void **state)
@@ -68,6 +68,93 @@ static void under_lateness_a_hold_must_pay_on_average(void **state)
     assert_int_equal(json_array_size(answer_at(late, "plan")), 0);
 }
 
+/* The express can only come over `main`, which the goods train would have until 10. If that takes the loop,
+ * nobody waits. To give way would cost it 5 min. */
+static void the_goods_train_takes_the_other_route(void **state)
+{
+    answer_model(
+        *state, "routes",
+        "[arrivals]\nflow,label,operation,at,from,to,needs\nf,G,run,0,west,east,10\nf,E,run,2,north,south,3\n"
+        "[operations]\noperation,move,duration\nrun,to,needs\n"
+        "[layout]\npiece,kind,length,left,right\nwest,boundary,,,w\nnorth,boundary,,,a\nw,switch,10,west,a; "
+        "loop\n"
+        "a,switch,10,w; north,main\nmain,track,500,a,b\nb,switch,10,main,e; south\nloop,track,900,w,e\n"
+        "e,switch,10,b; loop,east\neast,boundary,,e,\nsouth,boundary,,b,\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "plan routes --minimize delay --self-check");
+    assert_near(answer_number(answer, "before/mean"), 8, 1e-9);
+    assert_near(answer_number(answer, "after/mean"), 0, 1e-9);
+    assert_string_equal(answer_text(answer, "plan/0/via"), "loop");
+}
+
+/* Each place is a section for one train. G enters C at 10 for 10 min, and E wants it at 12 for 3. Nowhere
+ * else do they meet. */
+static void a_train_gives_way_at_one_of_its_calls(void **state)
+{
+    answer_model(
+        *state, "calls",
+        "[elements]\nelement\nA\nB\nC\nD\n[arrivals]\nflow,label,operation,needs\nf,G,run,10\nf,E,run,3\n"
+        "[operations]\noperation,use,duration,earliest,next\nrun,next_place,needs,departure,run\n"
+        "[calls]\ntrain,place,departure\nG,A,0:00\nG,B,0:10\nG,C,0:20\nE,A,0:09\nE,D,0:12\nE,C,0:15\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "plan calls --at run --minimize delay");
+    assert_near(answer_number(answer, "before/mean"), 8, 1e-9);
+    assert_near(answer_number(answer, "after/mean"), 5, 1e-9);
+    assert_string_equal(answer_text(answer, "plan/0/call"), "B");
+    assert_string_equal(answer_text(answer, "plan/0/gives_way_call"), "D");
+}
+
+/* With the express at 2, giving way costs 5 min and saves 8. With the express at 6, it costs 9 and saves 4.
+ */
+static void the_plan_serves_the_conditions_by_their_weights(void **state)
+{
+    write_line(*state, "late");
+    answer_model(*state, "line",
+                 "[parameters]\nparameter,value\nlate,4\n"
+                 "[scenarios]\nscenario,kind,weight,late\nusual,condition,9,0\nworks,condition,1,4\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "plan line --at run --minimize delay");
+    assert_near(answer_number(answer, "before/mean"), 7.6, 1e-9);
+    assert_near(answer_number(answer, "after/mean"), 5.4, 1e-9);
+    g_autoptr(json_t) limited =
+        answer_of(*state, 0, "plan line --at run --minimize delay --subject-to 'delay<=8.5'");
+    assert_near(answer_number(limited, "after/mean"), 7.6, 1e-9);
+}
+
+/* Without its wash the first train would be out of the way, but the model sends it there. */
+static void no_work_is_left_out_to_save_delay(void **state)
+{
+    answer_model(
+        *state, "depot",
+        "[elements]\nelement\nplant\n[arrivals]\nflow,label,operation,at,dirty\nf,A,decide,0,1\nf,B,decide,1,"
+        "1\n"
+        "[operations]\noperation,when,use,duration,next\ndecide,dirty,,,wash\ndecide,,,,\nwash,,plant,10,\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "plan depot --minimize delay");
+    assert_near(answer_number(answer, "after/mean"), 9, 1e-9);
+}
+
+/* The search has got no further than the model's own plan. */
+static void an_interrupted_search_keeps_its_plan(void **state)
+{
+    write_line(*state, "uniform(0; 1)");
+    answer_model(*state, "line", "[plan]\ntrain,operation,hold\nG,run,1\n");
+    IstraModel *model = istra_model_load(folder_path(*state, "line"), NULL, NULL, NULL);
+    IstraWorkers *workers = istra_workers_new(2);
+    IstraStudy *study;
+    assert_int_equal(istra_planning_new(model, workers,
+                                        &(IstraPlanning){.at = (const char *const[]){"run", NULL}}, &study,
+                                        NULL),
+                     ISTRA_OK);
+    istra_workers_stop(workers);
+    assert_false(istra_study_iterate(study));
+    IstraResult *result = istra_study_result(study, NULL);
+    assert_int_equal(istra_result_status(result), ISTRA_INTERRUPTED);
+    assert_contains(istra_result_summary(result), "its best plan so far");
+    assert_int_equal(istra_result_write_model(result, 1, folder_path(*state, "kept"), NULL), ISTRA_OK);
+    assert_contains(folder_read(*state, "kept/plan.csv"), "G,run,,,,,,,,1min");
+    istra_result_free(result);
+    istra_study_free(study);
+    istra_workers_free(workers);
+    istra_model_free(model);
+}
+
 static void what_cannot_be_planned_is_refused(void **state)
 {
     write_line(*state, "");
@@ -104,6 +191,11 @@ int main(void)
         folder_test(a_limit_forbids_the_hold),
         folder_test(the_short_train_leaves_the_long_track_free),
         folder_test(under_lateness_a_hold_must_pay_on_average),
+        folder_test(the_goods_train_takes_the_other_route),
+        folder_test(a_train_gives_way_at_one_of_its_calls),
+        folder_test(the_plan_serves_the_conditions_by_their_weights),
+        folder_test(no_work_is_left_out_to_save_delay),
+        folder_test(an_interrupted_search_keeps_its_plan),
         folder_test(a_program_can_plan),
         folder_test(what_cannot_be_planned_is_refused),
     };

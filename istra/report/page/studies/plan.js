@@ -89,8 +89,10 @@ function platformExhibits() {
 export function planStudy() {
     /** @type {Record<string, string | number | null>[]} */
     const rows = findings.summary.plan;
-    const columns = ["train", "operation", "variant", "track", "gives_way_to", "gives_way_at", "hold"];
-    const headings = ["Train", "Operation", "Variant", "Track", "Gives way to", "At", "Hold"];
+    const columns = [
+        "train", "operation", "call", "variant", "track", "via", "gives_way_to", "gives_way_at", "gives_way_call", "hold",
+    ];
+    const headings = ["Train", "Operation", "Call", "Variant", "Track", "Via", "Gives way to", "At", "Its call", "Hold"];
     const pair = {designs: findings.designs, names: ["A", "B"]};
     const cellsOf = (/** @type {typeof rows[0]} */ row) => columns.map(column => String(row[column] || ""));
     return {
