@@ -12,6 +12,20 @@ const ROW = 20;
 const MOST_ROWS = 40;
 const TIME_MARKS = 6;
 
+/** @type {Record<string, string>} */
+const HEADINGS = {
+    train: "Train",
+    operation: "Operation",
+    call: "Call",
+    variant: "Variant",
+    track: "Track",
+    via: "Via",
+    gives_way_to: "Gives way to",
+    gives_way_at: "Until it starts",
+    gives_way_call: "At its call",
+    hold: "Longest hold",
+};
+
 /**
  * The members that trains hold for longest, in the order of the model. With a layout, these are tracks.
  * @param {Spell[]} spells @param {number} end
@@ -89,10 +103,8 @@ function platformExhibits() {
 export function planStudy() {
     /** @type {Record<string, string | number | null>[]} */
     const rows = findings.summary.plan;
-    const columns = [
-        "train", "operation", "call", "variant", "track", "via", "gives_way_to", "gives_way_at", "gives_way_call", "hold",
-    ];
-    const headings = ["Train", "Operation", "Call", "Variant", "Track", "Via", "Gives way to", "At", "Its call", "Hold"];
+    const columns = Object.keys(HEADINGS).filter(column => rows.some(row => row[column] !== null));
+    const headings = columns.map(column => HEADINGS[column]);
     const pair = {designs: findings.designs, names: ["A", "B"]};
     const cellsOf = (/** @type {typeof rows[0]} */ row) => columns.map(column => String(row[column] || ""));
     return {
