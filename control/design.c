@@ -2,6 +2,7 @@
 
 #include "control/choice.h"
 #include "control/setting_bind.h"
+#include "operations/lowering/lowering.h"
 #include "operations/model/traffic.h"
 
 static void bind_times(Design *design, Binder *binder)
@@ -91,6 +92,7 @@ static Design *bind_to(const Model *model, const double *parameters, Alterations
         design_free(design);
         return NULL;
     }
+    operations_lower(&design->spec, arena);
     interests_find(&design->interests, arena, &design->spec, &design->controls);
     return design;
 }

@@ -4,6 +4,7 @@
 
 #include "control/deadlock/deadlock.h"
 #include "control/dispatch/rescan.h"
+#include "control/fetch_ahead.h"
 #include "control/timetable/solo.h"
 #include "data/base/text.h"
 #include "operations/engine/emit.h"
@@ -119,7 +120,10 @@ static void reset(Run *run, Trial trial)
     knock_on_reset(world, run->wanted.observer != NULL);
     if (world->precedence)
         precedence_reset(world);
-    dispatcher_reset(&run->dispatcher);
+    run->settles = run->design->interests.settles;
+    run->is_large = world->spec->operations.count > FETCH_AHEAD_FROM;
+    run->shortcuts = !run->self_check && !run->wanted.observer;
+    dispatcher_reset(&run->dispatcher, run->shortcuts);
     information_reset(&run->information, world);
     classifier_reset(&run->classifier, world);
     outages_reset(&run->outages, world);

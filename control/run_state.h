@@ -11,6 +11,9 @@ struct Run {
     Dispatcher dispatcher;
     int steps; /* that jobs have taken in this tick */
     bool self_check;
+    bool shortcuts; /* Nobody looks on, so what cannot change a result may be done out of its turn. */
+    bool settles;   /* as in Interests */
+    bool is_large;  /* See fetch_ahead.h. */
     Arrivals arrivals;
     Outages outages;
     Information information;

@@ -120,9 +120,9 @@ HOT void spread_changes(Run *run)
     State *state = &run->world.state;
     while (state->changed_count) {
         const int change_id = state->changed[--state->changed_count];
-        state->flags[change_id] &= CHANGE_FOLLOWED;
+        state->flags[change_id] &= (uint8_t)~CHANGE_LISTED;
         dispatcher_notice(&run->dispatcher, change_id);
-        if (UNLIKELY(state->flags[change_id]))
+        if (state->flags[change_id] & CHANGE_FOLLOWED)
             notify_followers(run, change_id);
     }
 }
@@ -167,13 +167,17 @@ HOT bool is_unsettled(const Run *run)
            run->arrivals.listed.count | run->world.outbox.freed_rows.count | run->world.railway.unsettled;
 }
 
-HOT void settle(Run *run, bool full)
+HOT void settle(Run *run)
 {
+    if (run->world.outbox.handed)
+        dispatcher_pass_on(&run->dispatcher);
+    if (UNLIKELY(run->world.holding.lost.count))
+        interrupt_resume(&run->world);
     do {
         if (run->world.outbox.reaching.count)
             join_queues(run);
         spread_changes(run);
-    } while (full && is_unsettled(run) && settle_further(run));
+    } while (run->settles && is_unsettled(run) && settle_further(run));
 }
 
 static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
@@ -226,7 +230,7 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
     }
 }
 
-HOT void play_tick(Run *run, Tick now, bool full, bool is_large)
+HOT void play_tick(Run *run, Tick now, Tick limit)
 {
     assert(now >= run->world.now && now < run->end);
     assert(!run->world.outbox.reaching.count || !now);
@@ -238,28 +242,26 @@ HOT void play_tick(Run *run, Tick now, bool full, bool is_large)
     do {
         const Event event = agenda_take(&world->agenda);
         const EventKind kind = event_kind(event.key);
-        if (is_large) {
+        if (run->is_large) {
             coming = agenda_foresee(&world->agenda);
             fetch_subject(coming);
             fetch_last(run, event);
         }
         if (kind == EVENT_WORK)
-            work_progress(world, event.subject);
+            work_progress(world, event.subject, limit);
         else if (LIKELY(kind == EVENT_PLANNED))
             arrivals_planned(&run->arrivals, world, event.subject);
         else
             handle_other(run, kind, event.subject);
-    } while (UNLIKELY(agenda_next(&world->agenda) == now));
-    if (is_large)
+    } while (UNLIKELY(agenda_next(&world->agenda) == world->now));
+    if (run->is_large)
         fetch_what_it_names(run, coming);
     for (;;) {
-        if (full && UNLIKELY(world->holding.lost.count))
-            interrupt_resume(world);
-        settle(run, full);
-        Job *job = dispatcher_choose(dispatcher, full);
-        if (full && UNLIKELY(run->self_check))
+        settle(run);
+        Job *job = dispatcher_choose(dispatcher);
+        if (UNLIKELY(run->self_check))
             rescan_check_choice(run->rescan, job, &dispatcher->choice);
-        if (full && UNLIKELY(world->railway.requests.count) &&
+        if (UNLIKELY(world->railway.requests.count) &&
             dispatcher_serve_request(dispatcher, job, run->self_check))
             continue;
         if (job)
@@ -267,7 +269,7 @@ HOT void play_tick(Run *run, Tick now, bool full, bool is_large)
         else if (LIKELY(!dispatcher->expiring.count) || !queue_expire(dispatcher))
             break;
     }
-    if (is_large)
+    if (run->is_large)
         fetch_class_and_onward(run, coming);
     if (UNLIKELY(dispatcher->touched.count))
         dispatcher_review(dispatcher);
@@ -275,27 +277,12 @@ HOT void play_tick(Run *run, Tick now, bool full, bool is_large)
         knock_on_review(world);
 }
 
-/* The one loop is compiled for each combination of two facts about the run, so that it does not test for what
- * cannot happen. It takes the full path if the design has any features, or under the self-check. Flattening
- * makes one function of all that an ordinary event passes through. */
-#define PLAYER(name, full, is_large)                                                                         \
-    static __attribute__((flatten)) void name(Run *run, Tick until)                                          \
-    {                                                                                                        \
-        for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)                                     \
-            play_tick(run, now, full, is_large);                                                             \
-    }
-PLAYER(play_small, false, false)
-PLAYER(play_large, false, true)
-PLAYER(play_small_full, true, false)
-PLAYER(play_large_full, true, true)
-
-static void play_before(Run *run, Tick until)
+/* Flattening makes one function of all that an ordinary event passes through. */
+static __attribute__((flatten)) void play_before(Run *run, Tick until)
 {
-    static void (*const PLAYERS[2][2])(Run *, Tick) = {{play_small, play_large},
-                                                       {play_small_full, play_large_full}};
-    const Interests *interests = &run->design->interests;
-    const bool full = interests->features || run->self_check;
-    PLAYERS[full][run->world.spec->operations.count > FETCH_AHEAD_FROM](run, until);
+    const Tick limit = run->shortcuts ? until : 0;
+    for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)
+        play_tick(run, now, limit);
 }
 
 void ticks_play(Run *run, Tick until, bool only_one)

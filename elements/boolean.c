@@ -2,16 +2,6 @@
 
 #include <assert.h>
 
-void boolean_occupy(State *state, int element, int member)
-{
-    boolean_occupy_in(state, element, member, true);
-}
-
-void boolean_vacate(State *state, int element, int member)
-{
-    boolean_vacate_in(state, element, member, true);
-}
-
 bool boolean_outage(State *state, int element, int member, int change)
 {
     assert(change == 1 || change == -1);
@@ -28,6 +18,6 @@ bool boolean_outage(State *state, int element, int member, int change)
         boolean_flip(state, member);
     else
         boolean_make_free(state, element, member);
-    boolean_recount_all(state, element, true, 0, it->occupied ? 0 : -change);
+    boolean_recount_all(state, element, 0, it->occupied ? 0 : -change);
     return true;
 }

@@ -60,49 +60,44 @@ HOT void boolean_recount(State *state, int name, double occupied, double free)
     double *values = &state->values[2 * (ptrdiff_t)name];
     values[0] += occupied;
     values[1] += free;
-    if (free >= 0 || UNLIKELY(state->flags[name] == CHANGE_FOLLOWED))
+    if (free >= 0 || UNLIKELY(state->flags[name] & CHANGE_FOLLOWED))
         state_notify(state, name);
 }
 
-HOT void boolean_recount_all(State *state, int element, bool grouped, double occupied, double free)
+HOT void boolean_recount_all(State *state, int element, double occupied, double free)
 {
     boolean_recount(state, element, occupied, free);
-    for (int i = 0; grouped && i < state->elements[element].groups.count; i++)
-        boolean_recount(state, state->elements[element].groups.items[i], occupied, free);
+    if (state->items[element].grouped)
+        EACH_INDEX (group, state->elements[element].groups)
+            boolean_recount(state, *group, occupied, free);
 }
 
-/* `grouped` is false only where the element is known to be in no group. */
-HOT void boolean_occupy_in(State *state, int element, int member, bool grouped)
+HOT void boolean_occupy(State *state, int element, int member)
 {
     assert(boolean_is_free(state, member) && !state->members[member].occupied);
     assert(member >= state->elements[element].first_member);
     assert(member < state->elements[element].first_member + state->elements[element].member_count);
-    assert(grouped || !state->elements[element].groups.count);
     state->members[member].occupied = true;
     state_touch(state, element, member);
     boolean_flip(state, member);
     integral_add(&state->items[element].amount, 1, state->now);
-    boolean_recount_all(state, element, grouped, 1, -1);
+    boolean_recount_all(state, element, 1, -1);
 }
 
-HOT void boolean_vacate_in(State *state, int element, int member, bool grouped)
+HOT void boolean_vacate(State *state, int element, int member)
 {
     assert(state->members[member].occupied && !boolean_is_free(state, member));
-    assert(grouped || !state->elements[element].groups.count);
     state->members[member].occupied = false;
     state_touch(state, element, member);
     integral_add(&state->items[element].amount, -1, state->now);
     if (UNLIKELY(state->members[member].outages)) {
         integral_add(&state->items[element].overdue, -1, state->now);
-        boolean_recount_all(state, element, grouped, -1, 0);
+        boolean_recount_all(state, element, -1, 0);
         return;
     }
     boolean_make_free(state, element, member);
-    boolean_recount_all(state, element, grouped, -1, 1);
+    boolean_recount_all(state, element, -1, 1);
 }
-
-void boolean_occupy(State *state, int element, int member);
-void boolean_vacate(State *state, int element, int member);
 
 /* One more outage of the member begins (1) or ends (-1). True if that takes it out of, or into, service. */
 bool boolean_outage(State *state, int element, int member, int change);

@@ -30,12 +30,17 @@ void state_init(State *state, Guard *guard, const Elements *elements, int change
             state->items[i].shares = GUARD_NEW(guard, double, value_count(&elements->items[i]));
 }
 
+void state_forget_interest(State *state)
+{
+    memset(state->flags, 0, (size_t)state->change_id_count);
+}
+
 void state_reset(State *state)
 {
     state->now = 0;
     state->changed_count = state->touched_count = 0;
     memset(state->values, 0, 2 * (size_t)state->change_id_count * sizeof(double));
-    memset(state->flags, 0, (size_t)state->change_id_count);
+    state_forget_interest(state);
     memset(state->members, 0, (size_t)state->member_count * sizeof(Member));
     memset(state->free, 0xff, words_of(state) * sizeof(uint64_t));
     for (int i = 0; i < state->element_count; i++) {
@@ -43,6 +48,9 @@ void state_reset(State *state)
         const bool bunker = element->kind == ELEMENT_BUNKER;
         state->items[i] = (ElementState){.amount.level = bunker ? element->initial : 0,
                                          .lowest = element->first_member,
+                                         .is_group = element->kind == ELEMENT_GROUP,
+                                         .grouped = element->groups.count > 0,
+                                         .joint = element->with.count > 0,
                                          .shares = state->items[i].shares};
         state->values[value_slot(i)] = element->initial;
         state->values[free_slot(i)] = bunker ? element->capacity - element->initial : element->member_count;

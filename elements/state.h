@@ -13,8 +13,10 @@
 #include <assert.h>
 
 typedef struct {
-    Integral amount;  /* members occupied, or a bunker's level */
-    int lowest;       /* no member below this one is free */
+    Integral amount; /* members occupied, or a bunker's level */
+    int lowest;      /* no member below this one is free */
+    bool is_group;   /* These three repeat what the element says, so that a start need not read it. */
+    bool grouped, joint;
     int outages;      /* of a bunker, under way */
     int pauses;       /* those of its outages that pause */
     Integral absent;  /* members out of service */
@@ -39,9 +41,13 @@ typedef struct {
     int element, member;
 } TouchedMember;
 
-/* When a member becomes occupied, no waiting job can start because of that. So its change id is then
- * listed only if someone follows it. */
-enum { CHANGE_LISTED = 1, CHANGE_FOLLOWED = 2 };
+/* The flags of a change id say who cares for it. A change that nobody cares for is not listed. */
+enum {
+    CHANGE_GATED = 1,    /* A job waits for more of it to be free. */
+    CHANGE_AWAITED = 2,  /* Such a job may inherit a member of it. */
+    CHANGE_FOLLOWED = 4, /* Somebody must hear of every change. */
+    CHANGE_LISTED = 8,
+};
 
 typedef struct {
     double now;     /* the tick */
@@ -63,6 +69,9 @@ void state_init(State *state, Guard *guard, const Elements *elements, int change
 
 /* Puts the state back to what it is at time 0. */
 void state_reset(State *state);
+
+/* From now on nobody waits for any change: the replication is over. */
+void state_forget_interest(State *state);
 
 /* Forgets all sums so far: the measured period begins. */
 void state_restart_sums(State *state);
@@ -89,7 +98,7 @@ HOT void state_touch(State *state, int element, int member)
 HOT void state_notify(State *state, int change_id)
 {
     assert(change_id >= 0 && change_id < state->change_id_count);
-    if (!(state->flags[change_id] & CHANGE_LISTED)) {
+    if (state->flags[change_id] - 1U < CHANGE_LISTED - 1U) {
         state->flags[change_id] |= CHANGE_LISTED;
         state->changed[state->changed_count++] = change_id;
     }

@@ -20,6 +20,7 @@ elements/track
 operations/model
 operations/record
 operations/engine operations/movement
+operations/lowering
 operations/events
 control/situation
 control/dispatch

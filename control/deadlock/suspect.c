@@ -209,6 +209,7 @@ static void clear_suspects(DeadlockSearch *search)
 
 void suspects_find(DeadlockSearch *search)
 {
+    state_forget_interest(&search->world->state);
     gather_suspects(search);
     clear_suspects(search);
 }

@@ -2,6 +2,7 @@
 
 #include "control/dispatch/parking.h"
 #include "control/dispatch/queue.h"
+#include "operations/engine/hold.h"
 #include "operations/engine/needs.h"
 #include "operations/engine/work.h"
 #include "operations/movement/request.h"
@@ -32,12 +33,14 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
     }
 }
 
-void dispatcher_reset(Dispatcher *dispatcher)
+void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
 {
     const ModelSpec *spec = dispatcher->world->spec;
     for (int i = 0; i < spec->operations.count; i++) {
         Queue *queue = &dispatcher->queues[i];
-        queue->own = (WaitClass){.operation = i, .shifting = queue->class_key->shifting};
+        queue->own = (WaitClass){.operation = i,
+                                 .shifting = queue->class_key->shifting,
+                                 .inherits = shortcuts && spec->operations.items[i].bound.inherits};
         queue->classes = NULL;
         queue->state_key = 0;
     }
@@ -65,11 +68,44 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
     Watch *const *value = dispatcher->watches[value_slot(change_id)];
     Watch *const *free = dispatcher->watches[free_slot(change_id)];
     gate_poll(dispatcher, value_slot(change_id));
-    if (!dispatcher->is_touched[change_id] &&
-        (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL])) {
+    if (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL]) {
+        if (!dispatcher->is_touched[change_id])
+            STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
         dispatcher->is_touched[change_id] = true;
-        STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
+    } else if (!value[TEST_GATE] && !dispatcher->interests->subscribers[change_id].count) {
+        dispatcher->world->state.flags[change_id] &= (uint8_t)~CHANGE_FOLLOWED;
     }
+}
+
+/* The job that may inherit the hold, or NULL. Binding has proved most of it; the rest is that nothing else
+ * in this tick has touched the element or the order. */
+HOT Job *heir_of(const Dispatcher *dispatcher, const Hold *hold)
+{
+    const World *world = dispatcher->world;
+    const int slot = free_slot(hold->element);
+    const Watch *watch = watch_first(dispatcher->watches[slot][TEST_GATE], 1);
+    if (UNLIKELY(!watch || !watch->wait_class->inherits || world->state.values[slot] > 0 ||
+                 world->state.members[hold->member].outages || dispatcher_has_contenders(dispatcher)))
+        return NULL;
+    Job *job = watch->wait_class->head;
+    return LIKELY(job->rank.ready < world->now && !job->calling) ? job : NULL;
+}
+
+void dispatcher_pass_on(Dispatcher *dispatcher)
+{
+    World *world = dispatcher->world;
+    Hold *hold = world->outbox.handed;
+    world->outbox.handed = NULL;
+    Job *job = heir_of(dispatcher, hold);
+    /* An operation that takes no time would end out of its turn. */
+    const Tick duration = job ? world_span(world, job, job->draw, &job->operation->variants->duration) : 0;
+    if (UNLIKELY(!duration)) {
+        hold_give_back(world, hold);
+        return;
+    }
+    queue_leave(dispatcher, job);
+    dispatcher->choice.variant = job->operation->variants;
+    work_inherit(world, job, &dispatcher->choice, hold, duration);
 }
 
 /* The first contested job that can start under the claims, if it goes before every other contender. */
@@ -94,14 +130,13 @@ static SELDOM void poll_gates(Dispatcher *dispatcher)
         gate_poll(dispatcher, dispatcher->gates.items[--dispatcher->gates.count]);
 }
 
-Job *dispatcher_choose(Dispatcher *dispatcher, bool may_claim)
+Job *dispatcher_choose(Dispatcher *dispatcher)
 {
     assert(!dispatcher->world->state.changed_count);
-    assert(may_claim || !dispatcher->claims.claimers);
     for (;;) {
         if (UNLIKELY(dispatcher->gates.count))
             poll_gates(dispatcher);
-        Job *job = may_claim && UNLIKELY(dispatcher->claims.claimers) ? choose_by_scan(dispatcher) : NULL;
+        Job *job = UNLIKELY(dispatcher->claims.claimers) ? choose_by_scan(dispatcher) : NULL;
         if (job)
             return job;
         WaitClass *wait_class = dispatcher->front_class;
@@ -122,7 +157,7 @@ Job *dispatcher_choose(Dispatcher *dispatcher, bool may_claim)
         } else if (UNLIKELY(!job)) {
             continue;
         }
-        if (may_claim && is_scanned(dispatcher, job->operation->index))
+        if (is_scanned(dispatcher, job->operation->index))
             dispatcher->claims.stale = true;
         else if (needs_met(dispatcher->world, job, &dispatcher->choice))
             return job;

@@ -11,16 +11,21 @@
 #include "control/dispatch/dispatcher_state.h"
 
 void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *interests);
-void dispatcher_reset(Dispatcher *dispatcher);
+
+/* Without `shortcuts` no job inherits a member, so every start is chosen in the order of the rules. */
+void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts);
 
 /* These two report that the state behind a change id has changed. The second is needed only if the change
  * id is followed. The caller informs its subscribers. */
 void dispatcher_notice(Dispatcher *dispatcher, int change_id);
 void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id);
 
+/* Starts a waiting job with the hold in `world->outbox.handed`, or else frees that hold. */
+void dispatcher_pass_on(Dispatcher *dispatcher);
+
 /* Gives the first job that can start, or NULL. `dispatcher->choice` says how it will start. The caller
  * must pass the job to dispatcher_start before anything else changes. */
-Job *dispatcher_choose(Dispatcher *dispatcher, bool may_claim);
+Job *dispatcher_choose(Dispatcher *dispatcher);
 void dispatcher_start(Dispatcher *dispatcher, Job *job);
 
 /* Gives the requests of running trains their turn. `job` is what dispatcher_choose has just given, or NULL.

@@ -47,6 +47,12 @@ typedef struct {
     const Interests *interests;
 } Dispatcher;
 
+HOT bool dispatcher_has_contenders(const Dispatcher *dispatcher)
+{
+    return (uintptr_t)dispatcher->front_job | (uintptr_t)dispatcher->front_class |
+           (unsigned)dispatcher->contenders.count;
+}
+
 /* Whether the operation's wait classes are left to the scan of claims for now. */
 HOT bool is_scanned(const Dispatcher *dispatcher, int operation)
 {

@@ -78,7 +78,7 @@ static void follow_variant(const Subscription *subscription, const Variant *vari
         follow_start_formula(subscription, &variant->terms[i]);
     for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
         follow_start_formula(subscription, &need->amount);
-        if (variant_has(variant, FEATURE_ENTANGLED))
+        if (variant->bound.entangled)
             follow_members(subscription, need->element);
     }
     for (int i = 0; i < variant->named_count; i++)
@@ -136,7 +136,7 @@ static void follow_settling(Subscription *subscription, const Controls *controls
         follow_formula(subscription, &spec->arrivals[i].when);
         settles |= formula_given(&spec->arrivals[i].when);
     }
-    subscription->interests->features |= settles ? FEATURE_SETTLING : 0;
+    subscription->interests->settles = settles;
     for (const Outage *outage = spec->outages; outage < spec->outages + spec->outage_count; outage++) {
         for (int i = 0; formula_given(&outage->runtime) && i < outage->closure_count; i++) {
             EACH_INDEX (part, spec->elements.items[outage->closures[i].element].parts) {
@@ -215,7 +215,6 @@ static void find_contested(Subscription *subscription, Arena *scratch)
         if (!class_key->contested)
             continue;
         class_key->uniform = false;
-        subscription->interests->features |= FEATURE_CLAIMS;
         indices_add(subscription->arena, &subscription->interests->contested, i);
         EACH_INDEX (thing, things)
             needed[*thing] = true;

@@ -57,7 +57,7 @@ typedef struct {
     Subscribers *subscribers; /* by change id */
     ClassKey *class_keys;     /* by operation */
     Indices contested;        /* operations */
-    Features features;        /* The design as a whole has these. */
+    bool settles;             /* Something besides the dispatcher reacts to changes within a tick. */
 } Interests;
 
 void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, const Controls *controls);

@@ -75,8 +75,10 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     wait_class->watches = watch;
     watch->wait_class = wait_class;
     watch->root = &dispatcher->watches[test->slot][test->kind];
-    if (test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2))
-        dispatcher->world->state.flags[test->slot / 2] |= CHANGE_FOLLOWED;
+    dispatcher->world->state.flags[test->slot / 2] |=
+        test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_FOLLOWED
+        : wait_class->inherits                                             ? CHANGE_GATED | CHANGE_AWAITED
+                                                                           : CHANGE_GATED;
     /* All slots hold whole numbers, so a fall below a threshold is a rise of the negative. */
     watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
     watch->slot = test->slot;
@@ -145,6 +147,8 @@ void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)
         watch_remove(watch);
         if (watch->kind == TEST_GATE && *watch->root)
             STACK_PUSH(dispatcher->world->guard, dispatcher->gates) = watch->slot;
+        else if (watch->kind == TEST_GATE && watch->slot == free_slot(watch->slot / 2))
+            dispatcher->world->state.flags[watch->slot / 2] &= (uint8_t) ~(CHANGE_GATED | CHANGE_AWAITED);
         pool_give(&dispatcher->watch_records, watch);
     }
     wait_class->watches = NULL;

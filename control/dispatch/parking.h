@@ -19,7 +19,7 @@ void contenders_rank(Dispatcher *dispatcher);
 
 HOT void contend(Dispatcher *dispatcher, Job *job, WaitClass *wait_class)
 {
-    if (UNLIKELY(dispatcher->front_job || dispatcher->front_class || dispatcher->contenders.count)) {
+    if (UNLIKELY(dispatcher_has_contenders(dispatcher))) {
         contenders_add(dispatcher, job, wait_class);
         return;
     }

@@ -98,13 +98,13 @@ static const Job *first_to_start(Rescan *rescan, World *world)
 
 /* The rescan always picks members, but the dispatcher does so only under claims or for an entangled variant.
  */
-static bool is_same_choice(const Choice *choice, const Choice *own, bool claiming)
+static bool is_same_choice(const Choice *choice, const Choice *own)
 {
     const Variant *variant = choice->variant;
     if (variant != own->variant || (variant->move && choice->route != own->route) ||
         (variant->rendezvous && variant->rendezvous->join && choice->partner != own->partner))
         return false;
-    for (int i = 0; (claiming || variant_has(variant, FEATURE_ENTANGLED)) && i < own->picks.count; i++)
+    for (int i = 0; choice->filling == FILL_PICKS && i < own->picks.count; i++)
         if (i >= choice->picks.count || choice->picks.items[i].member != own->picks.items[i].member)
             return false;
     return true;
@@ -118,7 +118,7 @@ SELDOM void rescan_check_choice(Rescan *rescan, const Job *chosen, const Choice 
     list_ready_jobs(rescan, world);
     const Job *first = first_to_start(rescan, world);
     const Job *either = first ? first : chosen;
-    if (either && (first != chosen || !is_same_choice(choice, &rescan->choice, claiming)))
+    if (either && (first != chosen || !is_same_choice(choice, &rescan->choice)))
         world_fail(world, either->operation->place, "self-check: the dispatcher starts %s, a rescan %s",
                    chosen ? chosen->operation->name : "nothing", first ? first->operation->name : "nothing");
     world->judging.claiming = claiming;

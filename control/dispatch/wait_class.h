@@ -27,7 +27,8 @@ typedef struct WaitClass {
     bool parked;  /* its watches and its blame are up to date */
     bool offered; /* it is among the contenders, under `rank` */
     bool shifting;
-    bool sparse; /* it exists only while it has jobs */
+    bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
+    bool sparse;   /* it exists only while it has jobs */
     int claimers;
     double count, rate;        /* its jobs, and their cost per hour */
     double since, delay, cost; /* booked, and not yet charged */

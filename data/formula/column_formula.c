@@ -48,11 +48,3 @@ void columns_bind(Formula *formulas, const ColumnList *list, Binder *binder)
                            "a probability lies between 0 and 100%%; write 5%% or 0.05, not 5");
     }
 }
-
-bool columns_need_full_path(const ColumnList *list, const Row *row)
-{
-    EACH_COLUMN(column, *list)
-    if (!column->fast && cell_given(row_cell(row, column->name)))
-        return true;
-    return false;
-}

@@ -24,7 +24,4 @@ void columns_read(Formula *formulas, const ColumnList *list, Loader *loader, con
 /* Binds what columns_read parsed. A constant probability outside 0 to 1 is an error. */
 void columns_bind(Formula *formulas, const ColumnList *list, Binder *binder);
 
-/* Whether the row fills in some column that the fast path does not handle. */
-bool columns_need_full_path(const ColumnList *list, const Row *row);
-
 #endif

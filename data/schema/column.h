@@ -57,7 +57,6 @@ typedef struct Column {
 
     /* These are for operations.csv. */
     bool decides_start;    /* It bears on whether a waiting job can start, or on which starts first. */
-    bool fast;             /* The fast path handles it. Any other column takes a row off that path. */
     bool whole_operation;  /* It stands on the operation's first row only. */
     bool at_stand;         /* An operation that a `join` names may have it. */
     const char *companion; /* It has no effect unless this other column is filled in. */

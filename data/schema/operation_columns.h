@@ -14,15 +14,15 @@
 #define VARIANT_COLUMNS(COLUMN, FORMULA) \
     COLUMN(operation, COLUMN_NEW_NAME, \
         "The name of the operation. Rows with the same name are its variants.", \
-        .names = "operation", .fast = true, .at_stand = true) \
+        .names = "operation", .at_stand = true) \
     FORMULA(duration, COLUMN_DURATION, \
         "How long it takes. If empty, it takes no time, or the running time of its move.", \
-        .reads = READS_ANY | READS_MOVE, .fast = true) \
+        .reads = READS_ANY | READS_MOVE) \
     FORMULA(when, COLUMN_CONDITION, "The variant applies only while this holds.", \
         .reads = READS_STEADY, .decides_start = true) \
     COLUMN(use, COLUMN_LIST, \
         "Elements that are occupied from the start to the end, as in `crew(2); shunter`.", \
-        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true, .fast = true) \
+        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true) \
     COLUMN(hold, COLUMN_LIST, \
         "Elements that are occupied from the start until a `release`, or until the job ends.", \
         .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true) \
@@ -49,7 +49,7 @@
         .unit = "money", .otherwise = "0", .reads = READS_ANY | READS_MOVE | READS_DURATION) \
     COLUMN(next, COLUMN_LIST, \
         "Where the job goes then, as in `hump` or `repair(5%); hump`. If empty, the job ends.", \
-        .names = "operation", .reads = READS_ANY & ~(unsigned)READS_STATE, .fast = true) \
+        .names = "operation", .reads = READS_ANY & ~(unsigned)READS_STATE) \
     COLUMN(spawn, COLUMN_LIST, "Operations at which new jobs begin when this one ends.", \
         .names = "operation") \
     COLUMN(split, COLUMN_LIST, \
@@ -81,10 +81,10 @@
     FORMULA(cut, COLUMN_AMOUNT, "How many units `deal` sends together.", \
         .otherwise = "1", .reads = READS_ANY, .companion = "deal", .at_stand = true) \
     FORMULA(priority, COLUMN_NUMBER, "A job with a higher priority goes first.", \
-        .otherwise = "0", .reads = READS_STEADY, .decides_start = true, .fast = true, .at_stand = true) \
+        .otherwise = "0", .reads = READS_STEADY, .decides_start = true, .at_stand = true) \
     COLUMN(interrupt, COLUMN_FLAG, \
         "Whether the job may take an element away from a running operation of lower priority.", \
-        .otherwise = "no", .decides_start = true, .fast = true) \
+        .otherwise = "no", .decides_start = true) \
     FORMULA(earliest, COLUMN_TIME, "The job is not ready before this time. That wait is not delay.", \
         .reads = READS_ANY, .at_stand = true) \
     FORMULA(due, COLUMN_TIME, "The time by which the operation should start. A later start is lateness.", \
@@ -99,7 +99,7 @@
         "After this long a wait, the job sets aside what it needs, so that others cannot overtake it.", \
         .reads = READS_ANY) \
     FORMULA(delay_cost, COLUMN_NUMBER, "The cost of delay at this operation.", \
-        .unit = "money/h", .otherwise = "1", .reads = READS_ANY, .fast = true, .at_stand = true) \
+        .unit = "money/h", .otherwise = "1", .reads = READS_ANY, .at_stand = true) \
     FORMULA(late_cost, COLUMN_NUMBER, "The cost of starting after `due`.", \
         .unit = "money/h", .otherwise = "0", .reads = READS_ANY, .at_stand = true, \
         .companion = "due") \

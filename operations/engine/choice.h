@@ -19,9 +19,17 @@ typedef struct {
     double amount;
 } TransferAmount;
 
-typedef struct {
+/* How the needs are filled at the start. */
+typedef enum {
+    FILL_CONSTANTS, /* with the first free members, as many as the variant says */
+    FILL_AMOUNTS,   /* likewise, as many as `amounts` says */
+    FILL_PICKS,     /* with `picks` */
+} Filling;
+
+typedef struct Choice {
     const Variant *variant;
-    double *amounts;           /* by need; constant ones only where they are judged member by member */
+    Filling filling;
+    double *amounts;           /* by need */
     double *found;             /* by need: how many members `picks` has for it */
     STACK(Pick) picks;         /* for the needs in their order, where they are judged member by member */
     TransferAmount *transfers; /* by transfer */

@@ -55,7 +55,7 @@ Pick member_pick_plainly(World *world, int name)
 {
     assert(world->state.values[free_slot(name)] >= 1);
     State *state = &world->state;
-    if (UNLIKELY(state->elements[name].kind == ELEMENT_GROUP)) {
+    if (state->items[name].is_group) {
         const int *part = state->elements[name].parts.items;
         while (state->values[free_slot(*part)] < 1)
             part++;
@@ -102,21 +102,47 @@ SELDOM void hold_vacate(World *world, const Hold *hold)
     }
 }
 
+HOT void link_hold(Hold *hold, Job *job, int need, Hold **list)
+{
+    hold->next = *list;
+    *list = hold;
+    hold->job = job;
+    hold->need = (int16_t)need;
+    hold->fresh = true;
+}
+
+static SELDOM void occupy_and_tell(World *world, Hold *hold)
+{
+    if (world->tracer.kinds)
+        STACK_PUSH(world->guard, world->tracer.occupied) = hold->member;
+    hold_occupy(world, hold);
+}
+
 Hold *hold_take(World *world, Job *job, Pick pick, Hold **list)
 {
     assert(pick.member >= 0 && boolean_is_free(&world->state, pick.member));
-    Hold *hold = hold_record(world, job, pick, -1, list);
+    Hold *hold = pool_take(&world->holding.records);
+    hold->element = pick.element;
+    hold->member = pick.member;
+    hold->berth = hold->lost = hold->joint = false;
+    hold->leaving = hold->flow = 0;
+    link_hold(hold, job, -1, list);
     if (UNLIKELY(world->precedence))
         precedence_note_take(world, job, pick.element);
-    if (UNLIKELY(world->tracer.kinds || world->state.elements[pick.element].with.count)) {
-        if (world->tracer.kinds)
-            STACK_PUSH(world->guard, world->tracer.occupied) = pick.member;
-        hold_occupy(world, hold);
+    if (UNLIKELY(world->tracer.kinds || world->state.items[pick.element].joint)) {
+        occupy_and_tell(world, hold);
         return hold;
     }
     world->holding.holders[pick.member] = hold;
-    boolean_occupy_in(&world->state, pick.element, pick.member, true);
+    boolean_occupy(&world->state, pick.element, pick.member);
     return hold;
+}
+
+void hold_pass_on(World *world, Hold *hold, Job *job, Hold **list)
+{
+    assert(world->holding.holders[hold->member] == hold && !hold->job);
+    link_hold(hold, job, 0, list);
+    state_touch(&world->state, hold->element, hold->member);
 }
 
 int hold_blocker_by(const World *world, const Hold *hold)
@@ -124,9 +150,8 @@ int hold_blocker_by(const World *world, const Hold *hold)
     return 1 + (hold->job ? knock_on_flow(world, hold->job) : hold->flow);
 }
 
-void hold_free(World *world, Hold *hold)
+void hold_give_back(World *world, Hold *hold)
 {
-    assert(!hold->lost);
     if (UNLIKELY(world->railway.signalled))
         track_note_opening(world, hold->element, hold_blocker_by(world, hold));
     if (UNLIKELY(hold->berth))
@@ -134,8 +159,22 @@ void hold_free(World *world, Hold *hold)
     else if (UNLIKELY(hold->joint || world->tracer.kinds))
         hold_vacate(world, hold);
     else
-        boolean_vacate_in(&world->state, hold->element, hold->member, true);
+        boolean_vacate(&world->state, hold->element, hold->member);
     pool_give(&world->holding.records, hold);
+}
+
+void hold_free(World *world, Hold *hold)
+{
+    assert(!hold->lost);
+    if (world->state.flags[hold->element] != (CHANGE_GATED | CHANGE_AWAITED) ||
+        UNLIKELY(world->outbox.handed)) {
+        hold_give_back(world, hold);
+        return;
+    }
+    if (UNLIKELY(world->causes.followed))
+        hold->flow = (uint8_t)(hold_blocker_by(world, hold) - 1);
+    hold->job = NULL;
+    world->outbox.handed = hold;
 }
 
 void holds_free(World *world, Hold **list)

@@ -42,21 +42,11 @@ void member_mark(World *world, Pick pick);
 /* Occupies a free member for the job, and puts the new hold at the head of `list`. */
 Hold *hold_take(World *world, Job *job, Pick pick, Hold **list);
 
-/* Makes only the record of a hold. The caller occupies the member. */
-HOT Hold *hold_record(World *world, Job *job, Pick pick, int need, Hold **list)
-{
-    Hold *hold = pool_take(&world->holding.records);
-    hold->next = *list;
-    *list = hold;
-    hold->job = job;
-    hold->element = pick.element;
-    hold->member = pick.member;
-    hold->need = (int16_t)need;
-    hold->fresh = true;
-    hold->berth = hold->lost = hold->joint = false;
-    hold->leaving = 0;
-    return hold;
-}
+/* Gives the hold in `world->outbox.handed` to a job that starts, for its first need. */
+void hold_pass_on(World *world, Hold *hold, Job *job, Hold **list);
+
+/* Frees the member and the record of a hold that no job will inherit. */
+void hold_give_back(World *world, Hold *hold);
 
 /* These occupy and vacate the member of a hold, with its parallel elements, and keep the record. */
 void hold_occupy(World *world, Hold *hold);
@@ -65,7 +55,8 @@ void hold_vacate(World *world, const Hold *hold);
 /* What Blocker.by says of a wait for this hold. */
 int hold_blocker_by(const World *world, const Hold *hold);
 
-/* Frees the member and the record of a hold, which the caller has taken off its list. */
+/* Frees the member and the record of a hold, which the caller has taken off its list. If a waiting job may
+ * inherit the member, the hold goes to `world->outbox.handed` instead. */
 void hold_free(World *world, Hold *hold);
 void holds_free(World *world, Hold **list);
 

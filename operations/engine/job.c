@@ -283,6 +283,17 @@ void job_relocate(World *world, Job *job)
     job->area = area;
 }
 
+void job_count_out(World *world, Job *job)
+{
+    job_account(world, job, -1);
+}
+
+void job_count_in(World *world, Job *job)
+{
+    job_relocate(world, job);
+    job_account(world, job, 1);
+}
+
 void job_hand_over(World *world, Job *from, Job *to, int unit, double amount)
 {
     from->attributes[unit] -= amount;

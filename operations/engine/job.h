@@ -53,13 +53,20 @@ HOT void job_account(World *world, const Job *job, double sign)
 /* A cheaper way to the same where only one thing changes: the job begins (1) or ceases (-1) to work. */
 HOT void job_account_work(World *world, const Job *job, double sign)
 {
-    for (int unit = 0;
-         UNLIKELY(world->jobs.accounts) && !job->parent && unit < world->spec->elements.unit_count; unit++) {
-        integral_add(&world->tally.units[unit].carried[false], -sign * job->attributes[unit],
-                     world->state.now);
-        integral_add(&world->tally.units[unit].carried[true], sign * job->attributes[unit], world->state.now);
+    if (!world->jobs.accounts || job->parent)
+        return;
+    const double now = world->state.now;
+    UnitTally *sums = world->tally.units;
+    for (int unit = 0, count = world->spec->elements.unit_count; unit < count; unit++) {
+        const double load = sign * job->attributes[unit];
+        integral_add(&sums[unit].carried[false], -load, now);
+        integral_add(&sums[unit].carried[true], load, now);
     }
 }
+
+/* These two calls of job_account are steps. The second also works out the area of the job again. */
+void job_count_out(World *world, Job *job);
+void job_count_in(World *world, Job *job);
 
 /* Works out the area of the job again. Call it between the two calls of job_account. */
 void job_relocate(World *world, Job *job);

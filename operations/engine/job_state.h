@@ -88,7 +88,7 @@ struct Job {
     int row; /* of arrivals.csv, or -1 */
     int area;
     union {
-        int onward; /* where it goes when its branches have ended */
+        int onward; /* where it goes when its operation and its branches have ended */
         int vertex; /* in the graph of the search for a deadlock, when the replication is over */
     };
     /* The attributes are followed by two numbers for each loop slot: the visits, and one more than the

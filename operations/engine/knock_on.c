@@ -21,6 +21,15 @@ void knock_on_init(World *world)
         causes->keeps_setbacks |= formula_given(&it->due) || formula_given(&it->timeout);
 }
 
+static bool waits_for_more_than_members(const Operation *operation)
+{
+    bool any = formula_given(&operation->due) || formula_given(&operation->timeout) ||
+               formula_given(&operation->claim_after);
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+        any |= formula_given(&v->when) || v->bound.entangled || v->move || v->rendezvous;
+    return any;
+}
+
 /* Whether a job can wait for a member for any other reason than a job of its own flow. */
 static bool has_other_causes(const World *world)
 {
@@ -29,7 +38,7 @@ static bool has_other_causes(const World *world)
     for (int i = 0; !any && i < spec->elements.count; i++)
         any = spec->elements.items[i].hours.count > 0;
     for (int i = 0; !any && i < spec->operations.count; i++)
-        any = operation_has(&world->operations[i], FEATURE_ROW_COLUMN | FEATURE_TERMS | FEATURE_ENTANGLED);
+        any = waits_for_more_than_members(&world->operations[i]);
     return any;
 }
 

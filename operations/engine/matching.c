@@ -270,7 +270,7 @@ bool matching_fill(World *world, Choice *choice, bool thorough)
         if (choice->found[i] == choice->amounts[i])
             continue;
         /* A need that has all the free members of its name can gain nothing from a rearrangement. */
-        const bool may_gain = variant_has(variant, FEATURE_ENTANGLED) && choice->picks.count &&
+        const bool may_gain = variant->bound.entangled && choice->picks.count &&
                               (choice->urgency != URGENCY_PATIENT ||
                                choice->found[i] < world->state.values[free_slot(need->element)]);
         if (!may_gain && !thorough)

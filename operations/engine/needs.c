@@ -42,6 +42,7 @@ HOT void blame_need(const World *world, const Need *need, double amount, WaitRea
 static SELDOM bool fill_by_member(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
     const Variant *variant = choice->variant;
+    choice->filling = FILL_PICKS;
     for (int i = 0; i < variant->need_count; i++)
         choice->amounts[i] = amount_needed(world, job, variant, i, reason);
     const bool met = matching_fill(world, choice, reason != NULL);
@@ -56,18 +57,15 @@ static SELDOM bool fill_by_member(World *world, Job *job, Choice *choice, WaitRe
     return met;
 }
 
-/* If `fast` is set, the amounts are constant and the counts of free members are all that matters. */
-HOT bool fill_needs(World *world, Job *job, Choice *choice, bool fast, WaitReason *reason)
+HOT bool fill_by_count(World *world, Job *job, Choice *choice, Filling filling, WaitReason *reason)
 {
     const Variant *variant = choice->variant;
-    if (!fast && UNLIKELY(variant_has(variant, FEATURE_ENTANGLED) || world->judging.claiming ||
-                          (reason && reason->claims)))
-        return fill_by_member(world, job, choice, reason);
     bool met = true;
+    choice->filling = filling;
     for (int i = 0; i < variant->need_count; i++) {
         const Need *need = &variant->needs[i];
         double amount = need->amount.value;
-        if (!fast)
+        if (filling == FILL_AMOUNTS)
             amount = choice->amounts[i] = amount_needed(world, job, variant, i, reason);
         if (reason_test(reason, world, free_slot(need->element), amount))
             continue;
@@ -79,31 +77,42 @@ HOT bool fill_needs(World *world, Job *job, Choice *choice, bool fast, WaitReaso
     return met;
 }
 
-/* With no reason to fill in, it stops at the first thing that is missing. */
-HOT bool judge_fully(World *world, Job *job, Choice *choice, WaitReason *reason)
+/* Judges needs whose amounts or members depend on the job, or on the claims of others. */
+static SELDOM bool fill_for_job(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
     const Variant *variant = choice->variant = variant_for(world, job, choice->variant, true);
     world->judging.taken.stamp++;
     choice->urgency = job->operation->interrupts ? job_urgency(world, job) : URGENCY_PATIENT;
     if (reason && variant->rendezvous && variant->need_count)
         rendezvous_await(world, job, variant->rendezvous, reason); /* That job may bring its track. */
-    bool met = fill_needs(world, job, choice, false, reason);
+    return variant->bound.entangled || world->judging.claiming || (reason && reason->claims)
+               ? fill_by_member(world, job, choice, reason)
+               : fill_by_count(world, job, choice, FILL_AMOUNTS, reason);
+}
+
+/* Judges the bunkers, the other job and the route. `met` says whether the members are there. */
+HOT bool judge_further(World *world, Job *job, Choice *choice, bool met, WaitReason *reason)
+{
+    const Variant *variant = choice->variant;
     if (variant->transfer_count && (met || reason))
         met = transfers_judge(world, job, choice, met, reason);
     if (!met && !(reason && (reason->blaming || reason->favourable)))
         return false;
+    world->judging.taken.stamp += choice->filling == FILL_CONSTANTS;
     if (variant->rendezvous)
         return rendezvous_judge(world, job, choice, reason) && met;
     return (!variant->move || move_judge(world, job, job, choice, reason)) && met;
 }
 
+/* With no reason to fill in, it stops at the first thing that is missing. */
 HOT bool judge(World *world, Job *job, Choice *choice, const Variant *variant, WaitReason *reason)
 {
     choice->variant = variant;
-    if (LIKELY(!variant_has(variant, FEATURES_OF_WORK) && !job->footing && !world->judging.claiming &&
-               !(reason && reason->claims)))
-        return fill_needs(world, job, choice, true, reason);
-    return judge_fully(world, job, choice, reason);
+    const bool met = LIKELY(variant->bound.counted && !job->footing && !world->judging.claiming &&
+                            !(reason && reason->claims))
+                         ? fill_by_count(world, job, choice, FILL_CONSTANTS, reason)
+                         : fill_for_job(world, job, choice, reason);
+    return variant->bound.further ? judge_further(world, job, choice, met, reason) : met;
 }
 
 /* A term that cannot be worked out is guarded by an earlier one, which is then false. */
@@ -144,11 +153,9 @@ bool needs_met(World *world, Job *job, Choice *choice)
 {
     assert(job->state == JOB_READY || job->state == JOB_QUEUED);
     const Operation *operation = job->operation;
-    if (UNLIKELY(operation->bound.features || operation->variant_count > 1 || world->judging.claiming ||
-                 job->footing))
-        return any_variant_starts(world, job, choice);
-    choice->variant = operation->variants;
-    return fill_needs(world, job, choice, true, NULL);
+    return operation->bound.selects || UNLIKELY(job->footing)
+               ? any_variant_starts(world, job, choice)
+               : judge(world, job, choice, operation->variants, NULL);
 }
 
 static SELDOM void blame_conditions(World *world, Job *job, WaitReason *reason)

@@ -1,12 +1,9 @@
 #include "operations/engine/reach.h"
 
 #include "operations/engine/emit.h"
-#include "operations/engine/follow_plan.h"
 #include "operations/engine/job.h"
 #include "operations/engine/lateness.h"
 #include "operations/engine/timetable.h"
-#include "operations/engine/transfer.h"
-#include "operations/movement/berth.h"
 
 #include <assert.h>
 
@@ -14,31 +11,7 @@
 #define VISIT_STRIDE 0xd1342543de82ef95U
 #define LOT_STRIDE 0xf1357aea2e62a9c5U
 
-static void read_extras(World *world, Job *job)
-{
-    const Operation *operation = job->operation;
-    JobExtras *extras = job_extras(world, job);
-    extras->expires = extras->claims = TICK_NEVER;
-    if (formula_given(&operation->due)) {
-        extras->due = timetable_due(world, job);
-        extras->late_cost = job_value(world, job, &operation->late_cost);
-    }
-    if (formula_given(&operation->timeout)) {
-        extras->expires = job->rank.ready + world_span(world, job, job->draw, &operation->timeout);
-        extras->timeout_cost = job_value(world, job, &operation->timeout_cost);
-    }
-    if (formula_given(&operation->claim_after))
-        extras->claims = job->rank.ready + world_span(world, job, job->draw, &operation->claim_after);
-    if (operation->deal_count)
-        transfers_deal(world, job);
-}
-
-HOT void draw_lot(Job *job)
-{
-    job->rank.lot = (job->draw + (uint64_t)job->rank.ready) * LOT_STRIDE;
-}
-
-static void begin_visit(World *world, Job *job)
+void reach_begin_visit(World *world, Job *job)
 {
     const Operation *operation = job->operation;
     if (operation->loop_slot >= 0) {
@@ -53,48 +26,19 @@ Tick reach_foresee(World *world, Job *copy)
 {
     const Operation *operation = copy->operation;
     copy->draw = copy->key ^ operation->hash;
-    begin_visit(world, copy);
+    reach_begin_visit(world, copy);
     return formula_given(&operation->earliest) ? timetable_earliest(world, copy, operation) : 0;
 }
 
-static void read_whole(World *world, Job *job)
-{
-    const Operation *operation = job->operation;
-    if (operation->on_branch && job->parent && !operation_suits_branch(operation))
-        world_fail(world, operation->place, BRANCH_MISFIT, operation->name);
-    begin_visit(world, job);
-    if (operation->set_count && job->held)
-        berth_fit(world, job);
-    if (formula_given(&operation->earliest)) {
-        const Tick earliest = timetable_earliest(world, job, operation);
-        job->rank.ready = earliest > world->now ? earliest : world->now;
-        setbacks_recover(world, job, (double)(world->now - earliest));
-    }
-    if (formula_given(&operation->delay_cost))
-        job->cost = job_value(world, job, &operation->delay_cost);
-    /* A priority that reads the state is its wait class's, except at a stand, where there are no wait
-     * classes. */
-    if (operation->priority.shape == SHAPE_TREE &&
-        (!operation_has_shifting_priority(operation) || operation->is_stand))
-        job->rank.urgency = job_urgency(world, job);
-    if (operation_has(operation, FEATURE_TERMS))
-        read_extras(world, job);
-}
-
-static SELDOM __attribute__((flatten)) void prepare_fully(World *world, Job *job)
+static SELDOM void announce(World *world, Job *job)
 {
     const Operation *operation = job->operation;
     /* The next job of a supply that never runs out always waits, and that costs nothing. */
     if (job->calling && !formula_given(&operation->delay_cost) &&
         !(world->spec->arrivals[job->row].when.reads & READS_STATE))
         job->cost = 0;
-    if (operation_has(operation, FEATURES_OF_VISIT))
-        read_whole(world, job);
-    draw_lot(job);
-    if (world->plan)
-        plan_note_reach(world, job);
     EMIT(world, job, TRACE_REACH);
-    if (operation->alongside.count)
+    if (operation->bound.branches)
         job_spawn(world, job, operation->alongside, true);
 }
 
@@ -106,13 +50,13 @@ void reach_prepare(World *world, Job *job)
     job->rank.urgency = operation->bound.urgency;
     job->rank.ready = world->now;
     job->cost = operation->bound.usual_cost;
-    if (LIKELY(!operation_has(operation, FEATURES_OF_VISIT) && !job->calling && !world->tracer.kinds))
-        draw_lot(job);
-    else
-        prepare_fully(world, job);
+    job_steps_run(operation->bound.on_reach, world, job);
+    job->rank.lot = (job->draw + (uint64_t)job->rank.ready) * LOT_STRIDE;
+    if (UNLIKELY(job->calling || operation->bound.branches || world->tracer.kinds))
+        announce(world, job);
 }
 
-static SELDOM void recount_queue(World *world, const Job *job, double change)
+SELDOM void reach_recount_queue(World *world, const Job *job, double change)
 {
     const int change_id = spec_queue_change_id(world->spec, job->operation->index);
     world->state.values[value_slot(change_id)] += change;
@@ -122,7 +66,16 @@ static SELDOM void recount_queue(World *world, const Job *job, double change)
 void reach_ready(World *world, const Job *job)
 {
     if (UNLIKELY(job->operation->queue_read))
-        recount_queue(world, job, 1);
+        reach_recount_queue(world, job, 1);
+}
+
+/* Books what there is to a wait besides its length: the part that lay in the warm-up or at a stand is no
+ * delay, and the rest has also delayed whatever the job occupies. */
+static SELDOM void book_wait(World *world, Job *job, Stage *stage)
+{
+    if (job->state != JOB_STANDING)
+        job_delayed(world, job, stage, job->rank.ready);
+    stage->delay_besides -= (double)(world->now - job->rank.ready);
 }
 
 static SELDOM void free_row(World *world, Job *job)
@@ -132,33 +85,12 @@ static SELDOM void free_row(World *world, Job *job)
     STACK_PUSH(world->guard, world->outbox.freed_rows) = job->row;
 }
 
-static SELDOM void note_start_fully(World *world, Job *job)
-{
-    const Operation *operation = job->operation;
-    if (operation->queue_read)
-        recount_queue(world, job, -1);
-    if (formula_given(&operation->due) && job->extras->due != TICK_NEVER)
-        lateness_book(world, job);
-    if (world->plan)
-        plan_note_start(world, job);
-    if (operation->is_remembered)
-        job_extras(world, job)->order = ++world->jobs.start_count;
-    if (world->tracer.kinds)
-        job_extras(world, job)->started = world->now;
-    if (operation->times_cycles) {
-        double *last = &job->attributes[world->spec->attribute_count + 2 * operation->loop_slot + 1];
-        OperationTally *sums = &world->tally.operations[operation->index];
-        sums->cycles += *last > 0;
-        sums->cycle_time += *last > 0 ? world->state.now + 1 - *last : 0;
-        *last = world->state.now + 1;
-    }
-}
-
 Stage *reach_stop_waiting(World *world, Job *job)
 {
     Stage *stage = tally_stage(&world->tally, job->operation->index, job->flow);
-    if (LIKELY(job->state != JOB_STANDING))
-        job_delayed(world, job, stage, job->rank.ready);
+    if (job->rank.ready != world->now && (job->held || job->parent || job->state == JOB_STANDING ||
+                                          UNLIKELY(job->rank.ready < world->tally.from)))
+        book_wait(world, job, stage);
     if (UNLIKELY(job->calling))
         free_row(world, job);
     return stage;
@@ -167,20 +99,19 @@ Stage *reach_stop_waiting(World *world, Job *job)
 void reach_note_start(World *world, Job *job, Stage *stage, Tick duration)
 {
     assert(duration >= 0 && job->rank.ready <= world->now);
-    const Tick wait = world->now - job->rank.ready;
-    stage->delay_besides -= (double)wait;
-    tally_start(&world->tally, job->operation->index, stage, wait, duration);
-    if (UNLIKELY(operation_has(job->operation, FEATURES_OF_VISIT) || world->tracer.kinds))
-        note_start_fully(world, job);
+    tally_start(&world->tally, job->operation->index, stage, world->now - job->rank.ready, duration);
+    job_steps_run(job->operation->bound.on_start, world, job);
+    if (UNLIKELY(world->tracer.kinds))
+        job_extras(world, job)->started = world->now;
 }
 
 void reach_give_up(World *world, Job *job)
 {
     assert(job->extras && job->extras->expires <= world->now);
     const Operation *operation = job->operation;
-    reach_stop_waiting(world, job);
+    reach_stop_waiting(world, job)->delay_besides += (double)(world->now - job->rank.ready);
     if (operation->queue_read)
-        recount_queue(world, job, -1);
+        reach_recount_queue(world, job, -1);
     lateness_book_timeout(world, job);
     if (formula_given(&operation->due) && world->now > job->extras->due)
         lateness_book(world, job);

@@ -9,10 +9,15 @@
 /* Reads the columns of the operation as a whole, gives the job its rank, and begins its branches. */
 void reach_prepare(World *world, Job *job);
 
+/* Gives the job the draws of this visit, and the attributes of `set`. */
+void reach_begin_visit(World *world, Job *job);
+
 /* Counts a job that has become ready in the `queue` that formulas read. */
 void reach_ready(World *world, const Job *job);
+void reach_recount_queue(World *world, const Job *job, double change);
 
-/* Books the delay of a job that waits no longer, and gives the sums of its flow at its operation. */
+/* Ends the wait of a job, and gives the sums of its flow at its operation. The length of the wait is
+ * not yet in them. */
 Stage *reach_stop_waiting(World *world, Job *job);
 
 /* Counts a start, and the wait before it. */

@@ -70,7 +70,8 @@ static void deal_in_cuts(World *world, Job *job, double units, double total, uin
 
 SELDOM void transfers_deal(World *world, Job *job)
 {
-    assert(job->extras && job->operation->deal_count > 0);
+    assert(job->operation->deal_count > 0);
+    job_extras(world, job);
     const Operation *operation = job->operation;
     const int first = reference_resolve(world, &operation->deals->bunker, job, "bunker");
     const double total = total_weights(world, job);
@@ -215,8 +216,9 @@ void transfers_start(World *world, Job *job, const Choice *choice)
     }
 }
 
-void transfers_end(World *world, Job *job, const Variant *variant)
+void transfers_end(World *world, Job *job)
 {
+    const Variant *variant = job->variant;
     assert(job->extras && !job->parent);
     for (int i = 0; i < variant->transfer_count; i++) {
         const TransferAmount *moved = &job->extras->transfers[i];
@@ -232,4 +234,18 @@ void transfers_end(World *world, Job *job, const Variant *variant)
         }
         note_change(world, job, moved);
     }
+}
+
+void transfers_start_counted(World *world, Job *job, const Choice *choice)
+{
+    job_account(world, job, -1);
+    transfers_start(world, job, choice);
+    job_account(world, job, 1);
+}
+
+void transfers_end_counted(World *world, Job *job)
+{
+    job_account(world, job, -1);
+    transfers_end(world, job);
+    job_account(world, job, 1);
 }

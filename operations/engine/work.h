@@ -9,8 +9,13 @@
 /* Starts a job that is in no wait class, as `choice` says. If the operation takes no time, it also ends. */
 void work_start(World *world, Job *job, const Choice *choice);
 
-/* Handles EVENT_WORK: frees the members that are due, and ends the operation if its time is up. */
-void work_progress(World *world, Job *job);
+/* Starts the first waiting job of an operation that inherits, with the hold that another job has just given
+ * up. The caller has read the duration. */
+void work_inherit(World *world, Job *job, const Choice *choice, Hold *hold, Tick duration);
+
+/* Handles EVENT_WORK: frees the members that are due, and ends the operation if its time is up. Where nobody
+ * can notice, it also takes the job's further steps that come before `limit`, and moves the clock. */
+void work_progress(World *world, Job *job, Tick limit);
 
 /* The operation that `next` gives for the job. */
 int work_choose_next(World *world, Job *job, const Variant *variant);

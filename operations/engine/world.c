@@ -65,6 +65,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     world->jobs.accounts = spec->elements.area_count > 0;
 
     world->outbox.reaching.count = world->outbox.freed_rows.count = world->outbox.endings.count = 0;
+    world->outbox.handed = NULL;
     world->partners.connections_kept = 0;
     world->tracer.occupied.count = 0;
     while (world->jobs.injected_labels.count)

@@ -41,12 +41,13 @@ typedef struct {
 
 /* What the operations leave for the control operator to pick up in the same tick. */
 typedef struct {
+    Hold *handed; /* It was given up, and a waiting job may inherit it. Its member is still occupied. */
     STACK(Job *) reaching;
     STACK(int) freed_rows;
     STACK(Ending) endings;
 } Outbox;
 
-typedef struct {
+typedef struct World {
     Tick now;
     State state;
     Clock clock;

@@ -74,8 +74,5 @@ void day_plan_bind(ModelSpec *spec, Binder *binder)
         row->hold = row->other.train && !formula_given(&row->given_hold) ? TICK_NEVER
                                                                          : clock_span(&spec->clock, hold);
     }
-    /* A train may give way to another at any operation, so every visit must be noted. */
-    for (int i = 0; i < spec->operations.count; i++)
-        spec->operations.items[i].bound.features |= FEATURE_OBSERVED;
     spec->plan = plan;
 }

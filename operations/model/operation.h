@@ -10,7 +10,7 @@
 
 #include "data/formula/column_formula.h"
 #include "elements/track/layout.h"
-#include "operations/model/feature.h"
+#include "operations/model/step.h"
 
 /* Where a job goes when it goes to no operation. */
 enum { OPERATION_NONE = -1 };
@@ -98,7 +98,13 @@ typedef struct {
 
 /* What a design works out about a variant. */
 typedef struct {
-    Features features;
+    StartSteps before, after; /* the job takes its members and its duration is read */
+    JobSteps on_end;
+    /* The counts of free members do not tell whether its needs are met. The needs overlap one another or the
+     * route, or have parallel elements, or may interrupt. */
+    bool entangled;
+    bool counted; /* Each need is met if a constant number of members is free. */
+    bool further; /* It needs more than members: a bunker, a route or another job. */
 } BoundVariant;
 
 /* One row of operations.csv. What every start reads comes first, so that it lies in one cache line. */
@@ -121,9 +127,8 @@ typedef struct {
     int split_count;
     Onward *splits;
     NamedItem *named;
-    int number;                /* among the variants of its operation */
-    bool to_next_call;         /* It names `next_place`, so the train reaches that call when it ends. */
-    Features written_features; /* The cells show these, whatever values the parameters have. */
+    int number;        /* among the variants of its operation */
+    bool to_next_call; /* It names `next_place`, so the train reaches that call when it ends. */
     Place place;
 } Variant;
 
@@ -135,12 +140,15 @@ typedef struct {
 
 /* What a design works out about an operation. */
 typedef struct {
-    Features features;
+    uint64_t urgency;  /* This stands for the priority, if that is constant. See rank.h. */
+    double usual_cost; /* This is the delay_cost, if that is constant. */
+    JobSteps on_reach, on_start;
+    bool selects;           /* A job may have to pass over a variant, or be held by the plan. */
+    bool branches;          /* It has an `alongside`. */
+    bool inherits;          /* See lowering/heirs.c. */
+    bool needless;          /* No variant needs an element. */
     int first_needed;       /* This is the element of `first_need`. Both serve to fetch memory ahead. */
     const Need *first_need; /* This is the first need of the first variant. */
-    uint64_t urgency;       /* This stands for the priority, if that is constant. See rank.h. */
-    double usual_cost;      /* This is the delay_cost, if that is constant. */
-    bool needless;          /* No variant needs an element. */
     const struct VariantIndex *index; /* This may be NULL. See variant_index.h. */
 } BoundOperation;
 
@@ -170,7 +178,6 @@ typedef struct Operation {
     FORMULA_FIELDS(WHOLE_COLUMNS);
     Indices alongside;
     int on_timeout;
-    Features written_features; /* The cells show these, whatever values the parameters have. */
     const char *name;
     Place place;
 } Operation;
@@ -185,17 +192,6 @@ typedef struct {
     int loop_slot_count;
     int transfer_limit; /* the most transfers of one variant */
 } Operations;
-
-/* These two are for the operations of a design. They say whether it has any of the features. */
-static inline bool variant_has(const Variant *variant, Features features)
-{
-    return variant->bound.features & features;
-}
-
-static inline bool operation_has(const Operation *operation, Features features)
-{
-    return operation->bound.features & features;
-}
 
 /* Whether its priority can change while a job waits. A branch reads what its job carries at the time. */
 static inline bool operation_has_shifting_priority(const Operation *operation)

@@ -1,5 +1,5 @@
 /* Makes the operations of a design from those of its model. It copies them, folds their formulas with the
- * design's parameters, puts the needs in order, and works out each feature mask. It never writes to the
+ * design's parameters, and puts the needs in order. It never writes to the
  * model, which other threads may be binding at the same time. */
 #include "operations/model/named_items.h"
 #include "operations/model/operation_table.h"
@@ -92,42 +92,6 @@ static void check_shares(const Variant *variant, Binder *binder)
     }
 }
 
-static bool lies_in_area(const Elements *elements, int name)
-{
-    EACH_INDEX (part, elements->items[name].parts)
-        if (elements->items[*part].area >= 0)
-            return true;
-    return false;
-}
-
-static bool changes_accounts(const Variant *variant, const Elements *elements)
-{
-    bool relocates = elements->area_count && variant->move && !variant->move->light;
-    for (int i = 0; i < variant->need_count; i++)
-        relocates |= lies_in_area(elements, variant->needs[i].element);
-    EACH_INDEX (name, variant->release)
-        relocates |= lies_in_area(elements, *name);
-    return relocates || variant->transfer_count || variant->rendezvous || variant->split_count;
-}
-
-static Features need_features(const Need *need, const Elements *elements)
-{
-    const Element *element = &elements->items[need->element];
-    return (formula_given(&need->span) || need->amount.shape != SHAPE_CONSTANT ? FEATURE_NEED_FORMULA : 0) |
-           (element->kind != ELEMENT_BOOLEAN || element->groups.count ? FEATURE_GROUP_NEED : 0);
-}
-
-static Features variant_features(const Variant *variant, const Operation *operation, const Elements *elements,
-                                 const Variant **seen)
-{
-    Features features = variant->written_features;
-    for (int i = 0; i < variant->need_count; i++)
-        features |= need_features(&variant->needs[i], elements);
-    if (operation->interrupts || is_entangled(variant, elements, seen))
-        features |= FEATURE_ENTANGLED;
-    return features | (changes_accounts(variant, elements) ? FEATURE_RECOUNTS : 0);
-}
-
 static bool needs_no_element(const Variant *variant)
 {
     for (int i = 0; i < variant->transfer_count; i++)
@@ -165,37 +129,21 @@ Assignment *assignments_bind(const Assignment *written, int count, Binder *binde
     return assignments;
 }
 
-static Features whole_features(const Operation *operation)
-{
-    Features features = operation->written_features;
-    if (formula_given(&operation->due) || formula_given(&operation->timeout) ||
-        formula_given(&operation->claim_after) || operation->deal_count)
-        features |= FEATURE_TERMS;
-    if (operation->priority.shape > SHAPE_CONSTANT || operation->delay_cost.shape > SHAPE_CONSTANT)
-        features |= FEATURE_RANK_FORMULA;
-    if (operation->loop_slot >= 0 || operation->on_branch)
-        features |= FEATURE_LOOP_OR_BRANCH;
-    if (operation->is_stand || operation->is_followed || operation->queue_read || operation->is_remembered)
-        features |= FEATURE_OBSERVED;
-    return features;
-}
-
 static void bind_operation(Operation *operation, const ModelSpec *spec, const Variant **seen, Binder *binder)
 {
     BoundOperation *bound = &operation->bound;
-    assert(operation->variant_count > 0 && !bound->features && !bound->urgency);
+    assert(operation->variant_count > 0 && !bound->urgency);
     operation->variants = ARENA_COPY(binder->arena, Variant, operation->variants, operation->variant_count);
     bound->needless = true;
     for (Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
         bind_variant(v, spec, binder);
-        v->bound.features = variant_features(v, operation, &spec->elements, seen);
-        bound->features |= v->bound.features;
+        v->bound.entangled =
+            v->named_count || operation->interrupts || is_entangled(v, &spec->elements, seen);
         bound->needless &= needs_no_element(v);
     }
     columns_bind(operation->formulas, &WHOLE_LIST, binder);
     operation->sets = assignments_bind(operation->sets, operation->set_count, binder);
     operation->deals = bind_transfers(operation->deals, operation->deal_count, binder);
-    bound->features |= whole_features(operation);
     bound->usual_cost = formula_given(&operation->delay_cost) ? operation->delay_cost.value : 1;
     bound->urgency = rank_urgency(operation->priority.value, bound->needless);
     bound->index = variant_index_new(binder->arena, spec, operation);

@@ -118,7 +118,6 @@ static void read_whole(Operation *operation, ModelSpec *spec, Loader *loader, co
     operation->interrupts = choices_flag(loader, row_cell(row, "interrupt"));
     operation->alongside = operations_named(loader, row_cell(row, "alongside"));
     operation->on_timeout = operation_named(loader, row_cell(row, "on_timeout"));
-    operation->written_features = columns_need_full_path(&WHOLE_LIST, row) ? FEATURE_WHOLE_COLUMN : 0;
 }
 
 static void forbid_whole_columns(const Operation *operation, Loader *loader, const Row *row)

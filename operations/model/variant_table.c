@@ -42,7 +42,6 @@ static bool read_named(Variant *variant, const ModelSpec *spec, Loader *loader, 
     item.reference = read_reference(spec, loader, name, 0, "attribute");
     *ARENA_PUSH(loader->arena, NamedItem, variant->named, variant->named_count) = item;
     variant->to_next_call |= item.kind == NAMED_NEED && names_next_call(spec, &item.reference);
-    variant->written_features |= FEATURES_OF_NAMED_ITEMS;
     return true;
 }
 
@@ -306,9 +305,4 @@ void variant_read(Variant *variant, ModelSpec *spec, Loader *loader, const Opera
     read_next(variant, loader, row_cell(row, "next"));
     variant->spawn = operations_named(loader, row_cell(row, "spawn"));
     read_splits(variant, loader, row_cell(row, "split"));
-    if (columns_need_full_path(&VARIANT_LIST, row) || columns_need_full_path(&MOVE_LIST, row) ||
-        operation->deal_count)
-        variant->written_features |= FEATURE_ROW_COLUMN;
-    if (variant->chance_count)
-        variant->written_features |= FEATURE_CHANCE;
 }

@@ -86,7 +86,7 @@ static bool has_changed(const World *world, const WaitReason *reason)
 static void go_on(World *world, Job *job)
 {
     if (job->state == JOB_WORKING)
-        work_progress(world, job);
+        work_progress(world, job, 0);
     else
         drive_progress(world, job_drive(job));
 }

@@ -1,0 +1,109 @@
+/* The steps of a start. Some come before the job takes its members and its duration is read, and the others
+ * after that. docs/rules.md gives the order in which formulas are read. */
+#include "operations/engine/hold.h"
+#include "operations/engine/job.h"
+#include "operations/engine/transfer.h"
+#include "operations/lowering/parts.h"
+#include "operations/movement/appearance.h"
+#include "operations/movement/coupling.h"
+#include "operations/movement/move.h"
+
+static void count_out(World *world, Job *job, const Choice *choice)
+{
+    (void)choice;
+    job_count_out(world, job);
+}
+
+static void join(World *world, Job *job, const Choice *choice)
+{
+    world->judging.taken.stamp++;
+    coupling_join(world, job, choice->partner);
+}
+
+static void measure_move(World *world, Job *job, const Choice *choice)
+{
+    world->judging.taken.stamp++;
+    move_measure(world, job, choice, choice->variant->move);
+}
+
+static void last_while_running(World *world, Job *job, const Choice *choice)
+{
+    (void)choice;
+    job->ends = world->now + clock_span(&world->clock, world->scope.locals[LOCAL_RUNNING]);
+}
+
+static void show_duration(World *world, const Job *job)
+{
+    world->scope.locals[LOCAL_DURATION] = clock_time(&world->clock, job->ends - world->now);
+}
+
+static void pay(World *world, Job *job, const Choice *choice)
+{
+    show_duration(world, job);
+    world->tally.operations[job->operation->index].work_cost += job_value(world, job, &choice->variant->cost);
+}
+
+/* `line for 8min`: those members leave the list of what is freed at the end. */
+static void time_need(World *world, Job *job, int index)
+{
+    const Tick until = world->now + world_span(world, job, job->draw, &job->variant->needs[index].span);
+    for (Hold **link = &job->used; *link;) {
+        Hold *hold = *link;
+        if (hold->need != index) {
+            link = &hold->next;
+            continue;
+        }
+        *link = hold->next;
+        hold_until(hold, until);
+    }
+}
+
+static void time_needs(World *world, Job *job, const Choice *choice)
+{
+    show_duration(world, job);
+    for (int i = 0; i < choice->variant->need_count; i++)
+        if (formula_given(&choice->variant->needs[i].span))
+            time_need(world, job, i);
+}
+
+static void keep_own_track(World *world, Job *job, const Choice *choice)
+{
+    if (job->footing)
+        appearance_note_start(world, job, choice->variant);
+}
+
+static void lock_route(World *world, Job *job, const Choice *choice)
+{
+    move_lock(world, job, choice, choice->variant->move);
+}
+
+static void count_in(World *world, Job *job, const Choice *choice)
+{
+    (void)choice;
+    job_count_in(world, job);
+}
+
+void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
+{
+    const bool recounts = variant_recounts(variant, &spec->elements);
+    const StartStepOffer before[] = {
+        {recounts, count_out},
+        {variant->rendezvous && variant->rendezvous->join, join},
+        {variant->transfer_count > 0, recounts ? transfers_start : transfers_start_counted},
+        {variant->move != NULL, measure_move},
+        {0}};
+    const StartStepOffer after[] = {{variant->move && !formula_given(&variant->duration), last_while_running},
+                                    {formula_given(&variant->cost), pay},
+                                    {variant_may_time(variant), time_needs},
+                                    {spec->layout.count && variant_may_hold(variant), keep_own_track},
+                                    {variant->move != NULL, lock_route},
+                                    {recounts, count_in},
+                                    {0}};
+    BoundVariant *bound = &variant->bound;
+    bound->before = start_steps_select(arena, before);
+    bound->after = start_steps_select(arena, after);
+    bound->counted = !bound->entangled && !variant->named_count && !variant->rendezvous;
+    for (int i = 0; i < variant->need_count; i++)
+        bound->counted &= variant->needs[i].amount.shape == SHAPE_CONSTANT;
+    bound->further = variant->transfer_count || variant->move || variant->rendezvous;
+}
