@@ -7,7 +7,14 @@
 /* In place of a salt: distributions give their means. */
 #define MEANS UINT64_MAX
 
-static double evaluate(const Node *node, Scope *scope, uint64_t salt);
+/* Each kind of node has a small function of its own, so a node pays only for what it does. */
+typedef double Evaluator(const Node *node, Scope *scope, uint64_t salt);
+static Evaluator *const EVALUATORS[NODE_KIND_COUNT];
+
+static inline double evaluate(const Node *node, Scope *scope, uint64_t salt)
+{
+    return EVALUATORS[node->kind](node, scope, salt);
+}
 
 /* Infinities of one sign are equal. */
 static inline bool related(double a, unsigned relation, double b)
@@ -79,7 +86,7 @@ static double comparison(const Node *node, Scope *scope, uint64_t salt)
 }
 
 /* Whether some operand's truth is `wanted`; those after it are not read. */
-static bool any_is(bool wanted, const Node *node, Scope *scope, uint64_t salt)
+static inline bool any_is(bool wanted, const Node *node, Scope *scope, uint64_t salt)
 {
     for (const Node *term = node->operands, *end = term + node->count; term < end; term++) {
         if (holds(term, scope, salt) == wanted)
@@ -147,7 +154,7 @@ static double distribution(const Node *node, Scope *scope, uint64_t salt)
     return fault ? fail(scope, fault) : sample(&sampler, node, scope, salt);
 }
 
-static double empirical(const Node *node, const Scope *scope, uint64_t salt)
+static double empirical(const Node *node, Scope *scope, uint64_t salt)
 {
     assert(node->symbol->sample_count > 0);
     const Symbol *series = node->symbol;
@@ -159,7 +166,7 @@ static double empirical(const Node *node, const Scope *scope, uint64_t salt)
     return total / series->sample_count;
 }
 
-static double constant_discrete(const Node *node, const Scope *scope, uint64_t salt)
+static double constant_discrete(const Node *node, Scope *scope, uint64_t salt)
 {
     const DiscreteOutcome *outcomes = node->outcomes;
     if (salt == MEANS) {
@@ -217,72 +224,67 @@ static double part(const Node *node, Scope *scope, uint64_t salt)
     return node->code == PART_TRUTH ? value != 0 : value;
 }
 
-static double evaluate(const Node *node, Scope *scope, uint64_t salt)
-{
-    switch ((NodeKind)node->kind) {
-    case NODE_CONSTANT:
-        return node->value;
-    case NODE_STATE:
-        return scope->state[node->index];
-    case NODE_ATTRIBUTE:
-        return scope->attributes[node->index];
-    case NODE_LOCAL:
-        return scope->locals[node->index];
-    case NODE_STATE_VERSUS:
-        return related(scope->state[node->index], node->code, node->value);
-    case NODE_ATTRIBUTE_VERSUS:
-        return related(scope->attributes[node->index], node->code, node->value);
-    case NODE_EXPONENTIAL:
-        return salt == MEANS ? node->value : node->value * stream_exponential(draw_key(node, scope, salt));
-    case NODE_SAMPLER:
-        return sample(node->sampler, node, scope, salt);
-    case NODE_EMPIRICAL:
-        return empirical(node, scope, salt);
-    case NODE_CONSTANT_DISCRETE:
-        return constant_discrete(node, scope, salt);
-    case NODE_SUM:
-        return sum(node, scope, salt);
-    case NODE_PRODUCT:
-        return product(node, scope, salt);
-    case NODE_COMPARISON:
-        return comparison(node, scope, salt);
-    case NODE_AND:
-        return !any_is(false, node, scope, salt);
-    case NODE_OR:
-        return any_is(true, node, scope, salt);
-    case NODE_NOT:
-        return !holds(node->operands, scope, salt);
-    case NODE_POWER:
-        return power(node, scope, salt);
-    case NODE_IF:
-        return value_of(node->operands + (holds(node->operands, scope, salt) ? 1 : 2), scope, salt);
-    case NODE_MIN:
-    case NODE_MAX:
-        return extreme(node, scope, salt);
-    case NODE_ABS:
-        return fabs(value_of(node->operands, scope, salt));
-    case NODE_FLOOR:
-        return floor(value_of(node->operands, scope, salt) + FORMULA_EPSILON);
-    case NODE_CEIL:
-        return ceil(value_of(node->operands, scope, salt) - FORMULA_EPSILON) + 0.0; /* never -0 */
-    case NODE_ROUND:
-        return round_half_up(value_of(node->operands, scope, salt));
-    case NODE_SQRT:
-        return root(value_of(node->operands, scope, salt), scope);
-    case NODE_MOD:
-        return modulo(node, scope, salt);
-    case NODE_DISTRIBUTION:
-        return distribution(node, scope, salt);
-    case NODE_DISCRETE:
-        return discrete(node, scope, salt);
-    case NODE_PART:
-        return part(node, scope, salt);
-    case NODE_PARAMETER:
-    case NODE_TEXT:
-        break;
+#define EVALUATOR(name, expression)                                                                          \
+    static double name(const Node *node, Scope *scope, uint64_t salt)                                        \
+    {                                                                                                        \
+        (void)node, (void)scope, (void)salt;                                                                 \
+        return expression;                                                                                   \
     }
-    return fail(scope, "a formula was used before its parameters were put in");
-}
+#define OPERAND value_of(node->operands, scope, salt)
+
+EVALUATOR(constant, node->value)
+EVALUATOR(state, scope->state[node->index])
+EVALUATOR(attribute, scope->attributes[node->index])
+EVALUATOR(local, scope->locals[node->index])
+EVALUATOR(unbound, fail(scope, "a formula was used before its parameters were put in"))
+EVALUATOR(state_versus, related(scope->state[node->index], node->code, node->value))
+EVALUATOR(attribute_versus, related(scope->attributes[node->index], node->code, node->value))
+EVALUATOR(exponential,
+          salt == MEANS ? node->value : node->value * stream_exponential(draw_key(node, scope, salt)))
+EVALUATOR(prepared, sample(node->sampler, node, scope, salt))
+EVALUATOR(all_hold, !any_is(false, node, scope, salt))
+EVALUATOR(some_holds, any_is(true, node, scope, salt))
+EVALUATOR(negation, !holds(node->operands, scope, salt))
+EVALUATOR(either, value_of(node->operands + (holds(node->operands, scope, salt) ? 1 : 2), scope, salt))
+EVALUATOR(magnitude, fabs(OPERAND))
+EVALUATOR(rounded_down, floor(OPERAND + FORMULA_EPSILON))
+EVALUATOR(rounded_up, ceil(OPERAND - FORMULA_EPSILON) + 0.0) /* never -0 */
+EVALUATOR(rounded, round_half_up(OPERAND))
+EVALUATOR(square_root, root(OPERAND, scope))
+
+static Evaluator *const EVALUATORS[NODE_KIND_COUNT] = {
+    [NODE_CONSTANT] = constant,
+    [NODE_STATE] = state,
+    [NODE_ATTRIBUTE] = attribute,
+    [NODE_LOCAL] = local,
+    [NODE_PARAMETER] = unbound,
+    [NODE_TEXT] = unbound,
+    [NODE_STATE_VERSUS] = state_versus,
+    [NODE_ATTRIBUTE_VERSUS] = attribute_versus,
+    [NODE_EXPONENTIAL] = exponential,
+    [NODE_SAMPLER] = prepared,
+    [NODE_EMPIRICAL] = empirical,
+    [NODE_CONSTANT_DISCRETE] = constant_discrete,
+    [NODE_SUM] = sum,
+    [NODE_PRODUCT] = product,
+    [NODE_COMPARISON] = comparison,
+    [NODE_AND] = all_hold,
+    [NODE_OR] = some_holds,
+    [NODE_NOT] = negation,
+    [NODE_POWER] = power,
+    [NODE_IF] = either,
+    [NODE_MIN] = extreme,
+    [NODE_MAX] = extreme,
+    [NODE_ABS] = magnitude,
+    [NODE_FLOOR] = rounded_down,
+    [NODE_CEIL] = rounded_up,
+    [NODE_ROUND] = rounded,
+    [NODE_SQRT] = square_root,
+    [NODE_MOD] = modulo,
+    [NODE_DISTRIBUTION] = distribution,
+    [NODE_DISCRETE] = discrete,
+    [NODE_PART] = part,
+};
 
 double formula_eval(const Formula *formula, Scope *scope)
 {

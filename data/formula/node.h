@@ -43,6 +43,8 @@ typedef enum {
     NODE_PART, /* of formula_job_parts: never faults, and keeps what the PartUse in `code` needs */
 } NodeKind;
 
+enum { NODE_KIND_COUNT = NODE_PART + 1 };
+
 /* What matters of a part's value. */
 typedef enum {
     PART_VALUE,

@@ -6,14 +6,24 @@
 
 #include "operations/record/tally.h"
 
-/* Some jobs of one flow. The jobs may be fractions, so `references` says when the last one has gone. */
+/* Some jobs of one flow: those in a wait group, or those that occupy the members of a name. */
 typedef struct FlowCount {
     struct FlowCount *next;
     int flow;
+    int jobs;
+    double rate; /* their cost per hour */
+} FlowCount;
+
+/* The jobs of one flow that blame one name. They may be fractions, so `references` says when the last one
+ * has gone. */
+typedef struct Waiters {
+    struct Waiters *next;
+    int flow;
     int by; /* as in Blocker */
     int references;
-    double jobs, rate; /* The rate is their cost per hour. */
-} FlowCount;
+    double jobs, rate;
+    double since, delay, cost; /* booked, and not yet shared out among the occupants */
+} Waiters;
 
 /* A cause of a group's waiting. */
 typedef struct Exposure {
@@ -42,21 +52,23 @@ typedef struct Setback {
 
 /* Who waits for an element or a group, and who keeps it from them. */
 typedef struct {
-    FlowCount *waiting, *occupants;
+    Waiters *waiters;
+    FlowCount *occupants;
     int occupant_count;
-    bool watched; /* Some job has waited for it, so `occupants` is kept up to date. */
-    double since;
+    bool watched; /* `occupants` is kept up to date. It always is while there are waiters. */
+    int idle;     /* the changes of its occupants since a job last waited for it */
+    int watchers; /* of a Boolean element: how many of the names that cover it are watched */
     Loss out_of_service;
 } Contest;
 
 typedef struct {
-    bool followed;         /* If not, all delay at members is due to jobs of the only flow. */
-    bool keeps_setbacks;   /* Some operation has a `due` or a `timeout`. */
-    int flow_count;        /* of `knock_on`; 0 if the model has too many flows */
-    Loss *knock_on;        /* by the flow that waited, and the flow in its way */
-    Contest *contests;     /* by element */
-    FlowCount **occupants; /* by watched member, as its contests know them */
-    Pool counts, exposures, setbacks;
+    bool followed;       /* If not, all delay at members is due to jobs of the only flow. */
+    bool keeps_setbacks; /* Some operation has a `due` or a `timeout`. */
+    int flow_count;      /* of `knock_on`; 0 if the model has too many flows */
+    Loss *knock_on;      /* by the flow that waited, and the flow in its way */
+    Contest *contests;   /* by element */
+    int16_t *occupants;  /* by watched member: the flow that its contests have counted */
+    Pool counts, waiters, exposures, setbacks;
 } CauseState;
 
 #endif

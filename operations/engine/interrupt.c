@@ -76,13 +76,11 @@ static void replace(World *world, Hold *hold)
     assert(hold->lost && job->state == JOB_WORKING && job->paused);
     const Pick pick = replacement_for(world, hold);
     pause_book(world, job);
-    job_account(world, job, -1);
     hold->element = pick.element;
     hold->member = pick.member;
     hold->lost = false;
     hold_occupy(world, hold);
     job_relocate(world, job);
-    job_account(world, job, 1);
     pause_review(world, job);
 }
 

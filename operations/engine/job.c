@@ -61,7 +61,6 @@ HOT void send(World *world, Job *job, int operation)
 static SELDOM void enter_fully(World *world, Job *job)
 {
     job_relocate(world, job);
-    job_account(world, job, 1);
     EMIT(world, job, TRACE_ARRIVE);
 }
 
@@ -77,7 +76,7 @@ void job_enter(World *world, Job *job, int operation)
         setback_add_late_entry(world, job);
     if (UNLIKELY(job->position >= 0))
         appearance_begin(world, job);
-    if (UNLIKELY(world->jobs.accounts || world->tracer.kinds))
+    if (UNLIKELY(world->spec->elements.area_count || world->tracer.kinds))
         enter_fully(world, job);
 }
 
@@ -196,19 +195,38 @@ static SELDOM void end_branch(World *world, Job *parent)
     job_move_on(world, parent, parent->onward);
 }
 
-static SELDOM void leave_fully(World *world, Job *job)
+static void count_in_area(World *world, const Job *job, double sign)
+{
+    AreaTally *area = &world->tally.areas[job->area];
+    integral_add(&area->jobs, sign, world->state.now);
+    for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
+        integral_add(&area->carried[unit], sign * job->attributes[unit], world->state.now);
+}
+
+static void change_area(World *world, Job *job, int area)
+{
+    if (job->area >= 0) {
+        count_in_area(world, job, -1);
+        world->tally.areas[job->area].departures++;
+    }
+    job->area = area;
+    if (area >= 0)
+        count_in_area(world, job, 1);
+}
+
+static SELDOM __attribute__((flatten)) void leave_fully(World *world, Job *job)
 {
     EMIT(world, job, TRACE_LEAVE);
     if (world->plan)
         plan_note_leave(world, job);
     holds_free(world, &job->held);
     if (world->jobs.accounts && !job->parent) {
-        job_account_fully(world, job, -1);
         for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
-            job_exchange(world, job, unit, -job->attributes[unit]);
-        if (job->area >= 0)
-            world->tally.areas[job->area].departures++;
+            if (job->attributes[unit] != 0)
+                job_exchange(world, job, unit, -job->attributes[unit]);
     }
+    if (job->area >= 0)
+        change_area(world, job, -1);
     /* A job that awaits its last branch is as far behind as that branch is. */
     if (job->parent && job->parent->state == JOB_AWAITING && job->parent->branches == 1 &&
         job->parent->extras->idle_since < world->now)
@@ -222,7 +240,7 @@ void job_leave(World *world, Job *job)
 {
     assert(job->state != JOB_GONE && job->state != JOB_QUEUED);
     assert(!job->branches && !job->paused && !job->claiming);
-    if (UNLIKELY(job->held || job->extras || world->jobs.accounts || world->tracer.kinds))
+    if (UNLIKELY(job->held || job->extras || job->area >= 0 || world->tracer.kinds))
         leave_fully(world, job);
     job->state = JOB_GONE;
     pool_give(&world->jobs.records, job);
@@ -242,21 +260,15 @@ void job_leave(World *world, Job *job)
     flow->time_max = time > flow->time_max ? time : flow->time_max;
 }
 
-void job_account_fully(World *world, const Job *job, double sign)
+void job_load(World *world, Job *job, int unit, double amount)
 {
-    assert(sign == 1 || sign == -1);
-    if (job->parent)
-        return;
-    const double now = world->state.now;
-    const bool working = job->state == JOB_WORKING && !job->paused;
-    AreaTally *area = job->area >= 0 ? &world->tally.areas[job->area] : NULL;
-    if (area)
-        integral_add(&area->jobs, sign, now);
-    for (int unit = 0; unit < world->spec->elements.unit_count; unit++) {
-        integral_add(&world->tally.units[unit].carried[working], sign * job->attributes[unit], now);
-        if (area)
-            integral_add(&area->carried[unit], sign * job->attributes[unit], now);
-    }
+    assert(!job->parent || amount == 0);
+    const bool works = job->state == JOB_WORKING && !job->paused;
+    job->attributes[unit] += amount;
+    world->jobs.accounts = true;
+    integral_add(&world->tally.units[unit].carried[works], amount, world->state.now);
+    if (job->area >= 0)
+        integral_add(&world->tally.areas[job->area].carried[unit], amount, world->state.now);
 }
 
 static int area_of(const World *world, const Hold *hold, int otherwise)
@@ -278,26 +290,14 @@ void job_relocate(World *world, Job *job)
         area = world->state.elements[world->spec->layout.pieces[job->position].element].area;
     if (area < 0)
         area = area_of(world, job->held, job->state == JOB_WORKING ? area_of(world, job->used, -1) : -1);
-    if (job->area >= 0 && area != job->area)
-        world->tally.areas[job->area].departures++;
-    job->area = area;
-}
-
-void job_count_out(World *world, Job *job)
-{
-    job_account(world, job, -1);
-}
-
-void job_count_in(World *world, Job *job)
-{
-    job_relocate(world, job);
-    job_account(world, job, 1);
+    if (area != job->area)
+        change_area(world, job, area);
 }
 
 void job_hand_over(World *world, Job *from, Job *to, int unit, double amount)
 {
-    from->attributes[unit] -= amount;
-    to->attributes[unit] += amount;
+    job_load(world, from, unit, -amount);
+    job_load(world, to, unit, amount);
     if (amount > 0)
         dwell_pass(&world->tally.dwell, &job_extras(world, from)->lots, &job_extras(world, to)->lots, unit,
                    amount, world->state.now);
@@ -306,14 +306,13 @@ void job_hand_over(World *world, Job *from, Job *to, int unit, double amount)
 void job_exchange(World *world, Job *job, int unit, double amount)
 {
     UnitTally *sums = &world->tally.units[unit];
-    job->attributes[unit] += amount;
+    job_load(world, job, unit, amount);
     if (amount > 0)
         dwell_enter(&world->tally.dwell, &job_extras(world, job)->lots, unit, amount, world->state.now);
     else if (amount < 0)
         dwell_pass(&world->tally.dwell, &job_extras(world, job)->lots, NULL, unit, -amount, world->state.now);
     sums->balance += amount;
     *(amount > 0 ? &sums->entered : &sums->left) += fabs(amount);
-    world->jobs.accounts |= amount != 0;
 }
 
 JobText job_text(const World *world, const Job *job)

@@ -40,17 +40,11 @@ static inline JobExtras *job_extras(World *world, Job *job)
     return job->extras ? job->extras : job_add_extras(world, job);
 }
 
-/* Takes the job out of (-1), or puts it into (1), the sums of what is carried and of its area. Every change
- * to its load, its area or whether it works lies between the two. */
-void job_account_fully(World *world, const Job *job, double sign);
+/* The job's load of a unit changes. The sums of what is carried, and those of its area, change with it. */
+void job_load(World *world, Job *job, int unit, double amount);
 
-HOT void job_account(World *world, const Job *job, double sign)
-{
-    if (UNLIKELY(world->jobs.accounts))
-        job_account_fully(world, job, sign);
-}
-
-/* A cheaper way to the same where only one thing changes: the job begins (1) or ceases (-1) to work. */
+/* The job begins (1) or ceases (-1) to work, so its load passes from one sum to the other. A job that is
+ * paused does not work. */
 HOT void job_account_work(World *world, const Job *job, double sign)
 {
     if (!world->jobs.accounts || job->parent)
@@ -64,15 +58,10 @@ HOT void job_account_work(World *world, const Job *job, double sign)
     }
 }
 
-/* These two calls of job_account are steps. The second also works out the area of the job again. */
-void job_count_out(World *world, Job *job);
-void job_count_in(World *world, Job *job);
-
-/* Works out the area of the job again. Call it between the two calls of job_account. */
+/* Works out the area of the job again, and moves it to the sums of that area. */
 void job_relocate(World *world, Job *job);
 
-/* A quantity enters the model with the job if `amount` is positive, or leaves it if negative. Call it
- * between the two calls of job_account. */
+/* A quantity enters the model with the job if `amount` is positive, or leaves it if negative. */
 void job_exchange(World *world, Job *job, int unit, double amount);
 
 /* A quantity passes from one job to another, and keeps its age. */

@@ -100,7 +100,7 @@ struct Job {
 typedef struct {
     Pool records, extras;
     uint64_t count, start_count;   /* the jobs made, and the operations started, so far */
-    bool accounts;                 /* jobs may carry something, or be in an area */
+    bool accounts;                 /* some job has carried something */
     STACK(char *) injected_labels; /* of jobs from outside; numbered after the model's texts */
 } Jobs;
 

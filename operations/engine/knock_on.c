@@ -4,7 +4,11 @@
 #include <string.h>
 
 /* In the place of an occupant's flow. */
-enum { OUT_OF_SERVICE = -1 };
+enum { OUT_OF_SERVICE = -1, NOBODY = -2, SEVERAL = -3 };
+
+/* To watch a name costs about as much as to follow one change of each member. The watch ends after this many
+ * times as many changes, and a few more, with nobody waiting. */
+enum { IDLE_ROUNDS = 2, IDLE_CHANGES = 4 };
 
 void knock_on_init(World *world)
 {
@@ -13,8 +17,9 @@ void knock_on_init(World *world)
     causes->flow_count = spec->flow_count <= KNOCK_ON_FLOW_LIMIT ? spec->flow_count : 0;
     causes->knock_on = GUARD_NEW(world->guard, Loss, (size_t)causes->flow_count * (size_t)causes->flow_count);
     causes->contests = GUARD_NEW(world->guard, Contest, spec->elements.count);
-    causes->occupants = GUARD_NEW(world->guard, FlowCount *, spec->elements.member_count);
+    causes->occupants = GUARD_NEW(world->guard, int16_t, spec->elements.member_count);
     pool_init(&causes->counts, world->guard, sizeof(FlowCount));
+    pool_init(&causes->waiters, world->guard, sizeof(Waiters));
     pool_init(&causes->exposures, world->guard, sizeof(Exposure));
     pool_init(&causes->setbacks, world->guard, sizeof(Setback));
     for (const Operation *it = world->operations; it < world->operations + spec->operations.count; it++)
@@ -48,6 +53,7 @@ void knock_on_reset(World *world, bool stepped)
     causes->followed = stepped || has_other_causes(world);
     memset(causes->contests, 0, (size_t)world->spec->elements.count * sizeof(Contest));
     pool_reset(&causes->counts);
+    pool_reset(&causes->waiters);
     pool_reset(&causes->exposures);
     pool_reset(&causes->setbacks);
     knock_on_restart(world);
@@ -58,49 +64,49 @@ void knock_on_restart(World *world)
     CauseState *causes = &world->causes;
     memset(causes->knock_on, 0, (size_t)causes->flow_count * (size_t)causes->flow_count * sizeof(Loss));
     for (Contest *it = causes->contests; it < causes->contests + world->spec->elements.count; it++) {
-        it->since = world->state.now;
+        for (Waiters *waiters = it->waiters; waiters; waiters = waiters->next) {
+            waiters->since = world->state.now;
+            waiters->delay = waiters->cost = 0;
+        }
         it->out_of_service = (Loss){0};
     }
 }
 
-void flow_count_add(World *world, FlowCount **list, FlowCount change)
+void flow_count_add(World *world, FlowCount **list, int flow, int jobs, double rate)
 {
-    while (*list && ((*list)->flow != change.flow || (*list)->by != change.by))
-        list = &(*list)->next;
-    FlowCount *count = *list;
+    FlowCount *count;
+    while ((count = *list) && count->flow != flow)
+        list = &count->next;
     if (!count) {
-        assert(change.references > 0);
-        change.next = NULL;
-        *(*list = pool_take(&world->causes.counts)) = change;
+        assert(jobs > 0);
+        *(*list = pool_take(&world->causes.counts)) = (FlowCount){NULL, flow, jobs, rate};
         return;
     }
-    count->jobs += change.jobs;
-    count->rate += change.rate;
-    count->references += change.references;
-    assert(count->references >= 0);
-    if (!count->references) {
+    count->jobs += jobs;
+    count->rate += rate;
+    assert(count->jobs >= 0);
+    if (!count->jobs) {
         *list = count->next;
         pool_give(&world->causes.counts, count);
     }
 }
 
-static void share_out(World *world, int name, const FlowCount *waiting, double time)
+HOT void share_out(World *world, int name, int flow, int by, Loss loss)
 {
     CauseState *causes = &world->causes;
     Contest *contest = &causes->contests[name];
-    const Loss loss = {.delay = waiting->jobs * time, .cost = waiting->rate * time};
-    Loss *by_flow = &causes->knock_on[waiting->flow * causes->flow_count];
-    if (waiting->by) {
-        if (waiting->by == BY_OUTAGE)
+    Loss *by_flow = &causes->knock_on[flow * causes->flow_count];
+    if (by) {
+        if (by == BY_OUTAGE)
             loss_add(&contest->out_of_service, loss, 1);
         else if (causes->flow_count)
-            loss_add(&by_flow[waiting->by - 1], loss, 1);
+            loss_add(&by_flow[by - 1], loss, 1);
         return;
     }
     if (world->state.items[name].outages)
         loss_add(&contest->out_of_service, loss, 1);
     for (const FlowCount *it = contest->occupants; it; it = it->next) {
-        const double share = (double)it->references / contest->occupant_count;
+        const double share = (double)it->jobs / contest->occupant_count;
         if (it->flow == OUT_OF_SERVICE)
             loss_add(&contest->out_of_service, loss, share);
         else if (causes->flow_count)
@@ -108,126 +114,185 @@ static void share_out(World *world, int name, const FlowCount *waiting, double t
     }
 }
 
+HOT void advance(Waiters *waiters, double now)
+{
+    const double time = now - waiters->since;
+    waiters->since = now;
+    waiters->delay += waiters->jobs * time;
+    waiters->cost += waiters->rate * time;
+}
+
 void knock_on_book(World *world, int name)
 {
-    Contest *contest = &world->causes.contests[name];
-    const double time = world->state.now - contest->since;
-    contest->since = world->state.now;
-    for (const FlowCount *waiting = time > 0 ? contest->waiting : NULL; waiting; waiting = waiting->next)
-        share_out(world, name, waiting, time);
-}
-
-static int flow_of_hold(const World *world, const Hold *hold)
-{
-    return hold->job ? knock_on_flow(world, hold->job) : hold->flow;
-}
-
-static void add_occupant(World *world, FlowCount **list, int flow, int count)
-{
-    flow_count_add(world, list, (FlowCount){.flow = flow, .references = count});
-}
-
-/* A member that is out of service would not be free without its occupant either, so the outage counts. */
-static FlowCount *occupants_of(World *world, int element, int member)
-{
-    const Member *it = &world->state.members[member];
-    const Hold *hold = it->occupied ? world->holding.holders[member] : NULL;
-    FlowCount *list = NULL;
-    if (it->outages)
-        add_occupant(world, &list, OUT_OF_SERVICE, 1);
-    else if (hold && hold->berth && hold->element == element)
-        for (hold = world->railway.tracks[world->state.elements[element].piece].end[SIDE_LEFT]; hold;
-             hold = hold->beside[SIDE_RIGHT])
-            add_occupant(world, &list, flow_of_hold(world, hold), 1);
-    else if (hold)
-        add_occupant(world, &list, flow_of_hold(world, hold), 1);
-    return list;
-}
-
-static void count_occupants(World *world, Contest *contest, const FlowCount *list, int sign)
-{
-    for (; list; list = list->next) {
-        add_occupant(world, &contest->occupants, list->flow, sign * list->references);
-        contest->occupant_count += sign * list->references;
-    }
-}
-
-static SELDOM void watch(World *world, int name)
-{
-    Contest *contest = &world->causes.contests[name];
-    contest->watched = true;
-    EACH_INDEX (part, world->state.elements[name].parts) {
-        const Element *element = &world->state.elements[*part];
-        for (int member = element->first_member; member < element->first_member + element->member_count;
-             member++) {
-            if (!world->state.members[member].watch) {
-                world->state.members[member].watch = MEMBER_WATCHED;
-                world->causes.occupants[member] = occupants_of(world, *part, member);
-            }
-            count_occupants(world, contest, world->causes.occupants[member], 1);
+    for (Waiters **link = &world->causes.contests[name].waiters, *it; (it = *link);) {
+        advance(it, world->state.now);
+        if (it->delay > 0)
+            share_out(world, name, it->flow, it->by, (Loss){.delay = it->delay, .cost = it->cost});
+        it->delay = it->cost = 0;
+        if (it->references) {
+            link = &it->next;
+        } else {
+            *link = it->next;
+            pool_give(&world->causes.waiters, it);
         }
     }
 }
 
-/* An empty or full bunker and a pause say by themselves why the job waits. */
-static bool is_contested(World *world, const Cause *cause)
+HOT int flow_of_hold(const World *world, const Hold *hold)
 {
-    const Blocker blocker = cause->blocker;
-    if (blocker.why == WHY_EMPTY || blocker.why == WHY_FULL || blocker.why == WHY_PAUSED)
-        return false;
-    if (UNLIKELY(!world->causes.contests[blocker.element].watched))
-        watch(world, blocker.element);
-    return true;
+    return hold->job ? knock_on_flow(world, hold->job) : hold->flow;
 }
 
-void knock_on_wait(World *world, const Cause *cause, FlowCount change)
+/* A member that is out of service would not be free without its occupant either, so the outage counts. */
+HOT int occupant_of(const World *world, int element, int member)
 {
-    if (!is_contested(world, cause))
+    const Member *it = &world->state.members[member];
+    if (it->outages || !it->occupied)
+        return it->outages ? OUT_OF_SERVICE : NOBODY;
+    const Hold *hold = world->holding.holders[member];
+    return UNLIKELY(hold->berth) && hold->element == element &&
+                   (hold->beside[SIDE_LEFT] || hold->beside[SIDE_RIGHT])
+               ? SEVERAL
+               : flow_of_hold(world, hold);
+}
+
+HOT void count_occupant(World *world, Contest *contest, int occupant, int change)
+{
+    if (occupant == NOBODY)
         return;
-    knock_on_book(world, cause->blocker.element);
-    flow_count_add(world, &world->causes.contests[cause->blocker.element].waiting, change);
+    flow_count_add(world, &contest->occupants, occupant, change, 0);
+    contest->occupant_count += change;
 }
 
-void knock_on_charge(World *world, const Cause *cause, FlowCount change)
+static void forget_occupants(World *world, Contest *contest)
 {
-    if (is_contested(world, cause))
-        share_out(world, cause->blocker.element, &change, 1);
+    while (contest->occupants)
+        count_occupant(world, contest, contest->occupants->flow, -contest->occupants->jobs);
 }
 
-static bool are_same(const FlowCount *a, const FlowCount *b)
+static SELDOM void count_afresh(World *world, int name)
 {
-    for (; a && b; a = a->next, b = b->next)
-        if (a->flow != b->flow || a->references != b->references)
-            return false;
-    return a == b;
+    Contest *contest = &world->causes.contests[name];
+    forget_occupants(world, contest);
+    EACH_INDEX (part, world->state.elements[name].parts) {
+        const Element *element = &world->state.elements[*part];
+        for (int i = 0; i < element->member_count; i++) {
+            const int occupant = world->causes.occupants[element->first_member + i];
+            if (occupant != SEVERAL) {
+                count_occupant(world, contest, occupant, 1);
+                continue;
+            }
+            for (const Hold *hold = world->railway.tracks[element->piece].end[SIDE_LEFT]; hold;
+                 hold = hold->beside[SIDE_RIGHT])
+                count_occupant(world, contest, flow_of_hold(world, hold), 1);
+        }
+    }
 }
 
-static void review_member(World *world, int element, int member)
+/* A member that is listed as touched stays so, and the review then sees that it is watched no longer. */
+static SELDOM void set_watch(World *world, int name, bool on)
 {
-    FlowCount *before = world->causes.occupants[member], *after = occupants_of(world, element, member);
-    const Indices groups = world->state.elements[element].groups;
-    for (int g = are_same(before, after) ? groups.count : -1; g < groups.count; g++) {
-        const int name = g < 0 ? element : groups.items[g];
-        Contest *contest = &world->causes.contests[name];
-        if (!contest->watched)
+    CauseState *causes = &world->causes;
+    causes->contests[name].watched = on;
+    EACH_INDEX (part, world->state.elements[name].parts) {
+        const Element *element = &world->state.elements[*part];
+        if ((causes->contests[*part].watchers += on ? 1 : -1) != on)
             continue;
-        knock_on_book(world, name);
-        count_occupants(world, contest, after, 1);
-        count_occupants(world, contest, before, -1);
+        for (int member = element->first_member; member < element->first_member + element->member_count;
+             member++) {
+            Member *it = &world->state.members[member];
+            causes->occupants[member] = (int16_t)occupant_of(world, *part, member);
+            if (it->watch != MEMBER_TOUCHED)
+                it->watch = on ? MEMBER_WATCHED : 0;
+        }
     }
-    world->causes.occupants[member] = after;
-    for (FlowCount *next; before; before = next) {
-        next = before->next;
-        pool_give(&world->causes.counts, before);
-    }
+    if (on)
+        count_afresh(world, name);
+    else
+        forget_occupants(world, &causes->contests[name]);
 }
 
-SELDOM void knock_on_review(World *world)
+/* An empty or full bunker and a pause say by themselves why the job waits. */
+HOT bool is_contested(const Cause *cause)
+{
+    const int why = cause->blocker.why;
+    return why != WHY_EMPTY && why != WHY_FULL && why != WHY_PAUSED;
+}
+
+HOT Contest *contest_over(World *world, int name)
+{
+    Contest *contest = &world->causes.contests[name];
+    contest->idle = 0;
+    if (!contest->watched)
+        set_watch(world, name, true);
+    return contest;
+}
+
+void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign)
+{
+    if (!is_contested(exposure->cause))
+        return;
+    const int name = exposure->cause->blocker.element;
+    Waiters *it = world->causes.contests[name].waiters;
+    while (it && (it->flow != jobs.flow || it->by != exposure->by))
+        it = it->next;
+    if (!it) {
+        assert(sign > 0);
+        Contest *contest = contest_over(world, name);
+        it = pool_take(&world->causes.waiters);
+        *it = (Waiters){.next = contest->waiters, .flow = jobs.flow, .by = exposure->by};
+        contest->waiters = it;
+    }
+    advance(it, world->state.now);
+    it->references += sign * jobs.jobs;
+    it->jobs = it->references ? it->jobs + sign * exposure->weight * jobs.jobs : 0;
+    it->rate = it->references ? it->rate + sign * exposure->weight * jobs.rate : 0;
+}
+
+void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
+{
+    if (!is_contested(share->cause))
+        return;
+    contest_over(world, share->cause->blocker.element);
+    share_out(world, share->cause->blocker.element, flow, share->by, loss);
+}
+
+HOT void change_occupant(World *world, int name, int before, int after)
+{
+    Contest *contest = &world->causes.contests[name];
+    if (!contest->watched)
+        return;
+    if (contest->waiters) {
+        knock_on_book(world, name);
+    } else if (++contest->idle > IDLE_ROUNDS * world->state.elements[name].member_count + IDLE_CHANGES) {
+        set_watch(world, name, false);
+        return;
+    }
+    if (UNLIKELY(before == SEVERAL || after == SEVERAL)) {
+        count_afresh(world, name);
+        return;
+    }
+    count_occupant(world, contest, before, -1);
+    count_occupant(world, contest, after, 1);
+}
+
+static SELDOM __attribute__((flatten)) void change_member(World *world, TouchedMember it, int after)
+{
+    const int before = world->causes.occupants[it.member];
+    world->causes.occupants[it.member] = (int16_t)after;
+    const Indices groups = world->state.elements[it.element].groups;
+    for (int g = -1; g < groups.count; g++)
+        change_occupant(world, g < 0 ? it.element : groups.items[g], before, after);
+}
+
+void knock_on_review(World *world)
 {
     State *state = &world->state;
     while (state->touched_count) {
         const TouchedMember it = state->touched[--state->touched_count];
-        state->members[it.member].watch = MEMBER_WATCHED;
-        review_member(world, it.element, it.member);
+        state->members[it.member].watch = world->causes.contests[it.element].watchers ? MEMBER_WATCHED : 0;
+        const int after = occupant_of(world, it.element, it.member);
+        if (after != world->causes.occupants[it.member] || UNLIKELY(after == SEVERAL))
+            change_member(world, it, after);
     }
 }

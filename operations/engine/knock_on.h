@@ -1,9 +1,9 @@
 /* Knock-on delay says who was in the way. Each tick of delay that is blamed on an element or a group is
  * shared equally among the jobs that occupy its members and the members that are out of service.
  *
- * A name is watched from the first time that a job waits for it. From then on the state lists each change of
- * its members, and knock_on_review takes those in when the tick is over. So a name that nobody waits for
- * costs nothing, and a change costs the same in a pool of any size. */
+ * A name is watched from the time when a job waits for it. The state then lists each change of its members,
+ * and knock_on_review takes those in when the tick is over. The watch ends when nobody has waited for some
+ * time. So a name that nobody waits for costs nothing, and a change costs the same in a pool of any size. */
 #ifndef OPERATIONS_ENGINE_KNOCK_ON_H
 #define OPERATIONS_ENGINE_KNOCK_ON_H
 
@@ -26,15 +26,14 @@ static inline int knock_on_flow(const World *world, const Job *job)
     return world->causes.flow_count ? job->flow : 0;
 }
 
-/* Adds `change` to the count with its flow and `by`. A count whose references come to 0 is removed. */
-void flow_count_add(World *world, FlowCount **list, FlowCount change);
+/* Adds jobs to the count of their flow, or takes them from it. A count that comes to 0 is removed. */
+void flow_count_add(World *world, FlowCount **list, int flow, int jobs, double rate);
 
-/* Some jobs begin to blame a cause, or cease to if `change` is negative. */
-void knock_on_wait(World *world, const Cause *cause, FlowCount change);
+/* Some jobs begin (1) or cease (-1) to blame a cause, with the weight of the exposure. */
+void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign);
 
-/* Books delay that has happened already. `change` gives it in the place of jobs, with its cost as the rate.
- */
-void knock_on_charge(World *world, const Cause *cause, FlowCount change);
+/* Books delay that one job has suffered already. */
+void knock_on_charge(World *world, const Share *share, int flow, Loss loss);
 
 /* Books the delay at one name up to now. Call it before a bunker goes out of service or comes back. */
 void knock_on_book(World *world, int name);

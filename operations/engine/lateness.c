@@ -7,7 +7,7 @@
 /* A setback is the difference of two sums, so less than this many ticks is rounding. */
 #define NEGLIGIBLE_TICKS 1e-4
 
-void setback_add(World *world, Job *job, Cause *cause, double ticks)
+SELDOM void setback_add(World *world, Job *job, Cause *cause, double ticks)
 {
     Setback **link = &job_extras(world, job)->setbacks;
     while (*link && (*link)->cause != cause)

@@ -89,9 +89,9 @@ SELDOM void pause_review(World *world, Job *job)
               world->tracer.pausers.count);
     if (world->causes.followed)
         follow_standstill(world, job);
-    job_account(world, job, -1);
+    if (job->paused != (world->tracer.pausers.count > 0))
+        job_account_work(world, job, job->paused ? 1 : -1);
     job->paused = world->tracer.pausers.count > 0;
-    job_account(world, job, 1);
     if (extras->drive)
         drive_note_pause(world, extras->drive);
     if (job->paused) {

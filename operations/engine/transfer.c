@@ -46,23 +46,43 @@ static double total_weights(World *world, Job *job)
     return total;
 }
 
+/* Counts how many of the points lie at or above each bound. It has no branch that chance decides. */
+static void deal_singly(World *world, Job *job, int units, double total, uint64_t key)
+{
+    typedef double Doubles __attribute__((vector_size(16)));
+    typedef int64_t Counts __attribute__((vector_size(16)));
+    Doubles points[DEAL_SINGLY / 2 + 1];
+    const int pairs = (units + 1) / 2;
+    for (int i = 0; i < pairs; i++)
+        points[i] = (Doubles){stream_uniform(stream_key(key, 2 * (uint64_t)i)),
+                              stream_uniform(stream_key(key, 2 * (uint64_t)i + 1))} *
+                    total;
+    if (units % 2)
+        points[pairs - 1][1] = -1;
+    int64_t left = units;
+    for (int item = 0; left; item++) {
+        const double bound = item + 1 < job->operation->deal_count ? world->judging.weights[item] : INFINITY;
+        Counts above = {0};
+        for (int i = 0; i < pairs; i++)
+            above -= points[i] >= bound;
+        job->extras->transfers[item].amount = (double)(left - above[0] - above[1]);
+        left = above[0] + above[1];
+    }
+}
+
 static void deal_in_cuts(World *world, Job *job, double units, double total, uint64_t key)
 {
     const Operation *operation = job->operation;
-    const double *bounds = world->judging.weights;
     for (uint64_t cut = 0; units > 0; cut++) {
         const uint64_t draw = stream_key(key, cut);
-        double size = 1;
-        if (formula_given(&operation->cut)) {
-            size = fmin(units, fmax(1, round_half_up(world_value(world, job, draw, &operation->cut))));
-            if (cut == CUT_LIMIT)
-                world_fail(world, operation->cut.body->cell.place, "one job makes more than %d cuts",
-                           CUT_LIMIT);
-        }
+        const double size =
+            fmin(units, fmax(1, round_half_up(world_value(world, job, draw, &operation->cut))));
+        if (cut == CUT_LIMIT)
+            world_fail(world, operation->cut.body->cell.place, "one job makes more than %d cuts", CUT_LIMIT);
         const double point = stream_uniform(draw) * total;
         int item = 0;
         for (int i = 0; i + 1 < operation->deal_count; i++)
-            item += point >= bounds[i];
+            item += point >= world->judging.weights[i];
         job->extras->transfers[item].amount += size;
         units -= size;
     }
@@ -77,8 +97,12 @@ SELDOM void transfers_deal(World *world, Job *job)
     const double total = total_weights(world, job);
     const uint64_t key = stream_key(job->draw, PURPOSE_DEAL);
     double units = job->attributes[world->state.elements[first].unit], before = 0;
-    if (units <= DEAL_SINGLY || formula_given(&operation->cut)) {
+    if (formula_given(&operation->cut)) {
         deal_in_cuts(world, job, units, total, key);
+        return;
+    }
+    if (units <= DEAL_SINGLY) {
+        deal_singly(world, job, (int)units, total, key);
         return;
     }
     for (int i = 0; i < operation->deal_count && units > 0; i++) {
@@ -191,7 +215,7 @@ static void note_change(World *world, const Job *job, const TransferAmount *move
         state_notify(&world->state, spec_change_id(world->spec, CHANGE_LOADS));
 }
 
-void transfers_start(World *world, Job *job, const Choice *choice)
+__attribute__((flatten)) void transfers_start(World *world, Job *job, const Choice *choice)
 {
     const Variant *variant = choice->variant;
     check_load(world, job, variant);
@@ -203,8 +227,7 @@ void transfers_start(World *world, Job *job, const Choice *choice)
             bunker_take(&world->state, moved->bunker, moved->amount);
             dwell_take(&world->tally.dwell, moved->bunker, &job->extras->lots, moved->amount,
                        world->state.now);
-            job->attributes[moved->unit] += moved->amount;
-            world->jobs.accounts = true;
+            job_load(world, job, moved->unit, moved->amount);
         } else if (variant->transfers[i].kind == TRANSFER_GAIN) {
             job_exchange(world, job, moved->unit, moved->amount);
         } else {
@@ -216,7 +239,7 @@ void transfers_start(World *world, Job *job, const Choice *choice)
     }
 }
 
-void transfers_end(World *world, Job *job)
+__attribute__((flatten)) void transfers_end(World *world, Job *job)
 {
     const Variant *variant = job->variant;
     assert(job->extras && !job->parent);
@@ -228,24 +251,10 @@ void transfers_end(World *world, Job *job)
             bunker_put(&world->state, moved->bunker, moved->amount);
             dwell_pass(&world->tally.dwell, &job->extras->lots, &world->tally.dwell.bunkers[moved->bunker],
                        moved->unit, moved->amount, world->state.now);
-            job->attributes[moved->unit] -= moved->amount;
+            job_load(world, job, moved->unit, -moved->amount);
         } else {
             job_exchange(world, job, moved->unit, -moved->amount);
         }
         note_change(world, job, moved);
     }
-}
-
-void transfers_start_counted(World *world, Job *job, const Choice *choice)
-{
-    job_account(world, job, -1);
-    transfers_start(world, job, choice);
-    job_account(world, job, 1);
-}
-
-void transfers_end_counted(World *world, Job *job)
-{
-    job_account(world, job, -1);
-    transfers_end(world, job);
-    job_account(world, job, 1);
 }

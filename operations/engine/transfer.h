@@ -30,8 +30,6 @@ SELDOM bool transfers_judge(World *world, Job *job, Choice *choice, bool met, Wa
 /* Call these two between the two calls of job_account. */
 void transfers_start(World *world, Job *job, const Choice *choice);
 void transfers_end(World *world, Job *job);
-void transfers_start_counted(World *world, Job *job, const Choice *choice);
-void transfers_end_counted(World *world, Job *job);
 
 /* How Judging.claimed numbers a bunker that is closed to takes, or to puts. */
 static inline int bunker_closure(const World *world, int bunker, bool put)

@@ -8,45 +8,37 @@
 /* What a job that is refused at once is taken to have lost. It is too little to show in any lateness. */
 #define REFUSAL_TICKS 0.01
 
-static void advance(const World *world, WaitGroup *group)
+/* The sums of the exposures serve only for setbacks. */
+HOT void advance(const World *world, WaitGroup *group)
 {
+    if (!world->causes.keeps_setbacks)
+        return;
     const double time = world->state.now - group->since;
     group->since = world->state.now;
     for (Exposure *it = group->flows ? group->exposures : NULL; it; it = it->next)
         it->ticks += it->weight * time;
 }
 
-/* Those jobs begin (1) or cease (-1) to blame the cause. */
-static void expose(World *world, const Exposure *exposure, const FlowCount *jobs, int sign)
-{
-    const double weight = sign * exposure->weight;
-    if (weight != 0)
-        knock_on_wait(world, exposure->cause,
-                      (FlowCount){.flow = jobs->flow,
-                                  .by = exposure->by,
-                                  .references = sign * jobs->references,
-                                  .jobs = weight * jobs->jobs,
-                                  .rate = weight * jobs->rate});
-}
-
-static void count_job(World *world, WaitGroup *group, Job *job, int sign)
+HOT void count_job(World *world, WaitGroup *group, Job *job, int sign)
 {
     assert(world->causes.followed);
-    const int flow = knock_on_flow(world, job);
+    const FlowCount one = {.flow = knock_on_flow(world, job), .jobs = 1, .rate = job->cost};
     advance(world, group);
     for (const Exposure *it = group->exposures; it; it = it->next) {
-        expose(world, it, &(FlowCount){.flow = flow, .references = 1, .jobs = 1, .rate = job->cost}, sign);
-        if (world->causes.keeps_setbacks && it->ticks > 0)
+        if (it->weight > 0)
+            knock_on_wait(world, it, one, sign);
+        if (it->ticks > 0)
             setback_add(world, job, it->cause, -sign * it->ticks);
     }
-    flow_count_add(world, &group->flows,
-                   (FlowCount){.flow = flow, .references = sign, .jobs = sign, .rate = sign * job->cost});
+    flow_count_add(world, &group->flows, one.flow, sign, sign * job->cost);
 }
 
 /* No job has subtracted the sums of an empty group, so they can begin again. */
-static void forget_past(World *world, WaitGroup *group)
+HOT void forget_past(World *world, WaitGroup *group)
 {
-    for (Exposure **link = &group->exposures, *it; !group->flows && (it = *link);) {
+    if (group->flows && world->causes.keeps_setbacks)
+        return;
+    for (Exposure **link = &group->exposures, *it; (it = *link);) {
         it->ticks = 0;
         if (it->weight > 0) {
             link = &it->next;
@@ -57,27 +49,28 @@ static void forget_past(World *world, WaitGroup *group)
     }
 }
 
-SELDOM void wait_group_join(World *world, WaitGroup *group, Job *job)
+SELDOM __attribute__((flatten)) void wait_group_join(World *world, WaitGroup *group, Job *job)
 {
     count_job(world, group, job, 1);
 }
 
-SELDOM void wait_group_leave(World *world, WaitGroup *group, Job *job)
+SELDOM __attribute__((flatten)) void wait_group_leave(World *world, WaitGroup *group, Job *job)
 {
     count_job(world, group, job, -1);
-    forget_past(world, group);
+    if (!group->flows)
+        forget_past(world, group);
 }
 
-static void set_weight(World *world, const WaitGroup *group, Exposure *exposure, double weight)
+HOT void set_weight(World *world, const WaitGroup *group, Exposure *exposure, double weight)
 {
-    for (const FlowCount *jobs = group->flows; jobs; jobs = jobs->next)
-        expose(world, exposure, jobs, -1);
+    for (const FlowCount *jobs = exposure->weight > 0 ? group->flows : NULL; jobs; jobs = jobs->next)
+        knock_on_wait(world, exposure, *jobs, -1);
     exposure->weight = weight;
-    for (const FlowCount *jobs = group->flows; jobs; jobs = jobs->next)
-        expose(world, exposure, jobs, 1);
+    for (const FlowCount *jobs = weight > 0 ? group->flows : NULL; jobs; jobs = jobs->next)
+        knock_on_wait(world, exposure, *jobs, 1);
 }
 
-SELDOM void wait_group_absolve(World *world, WaitGroup *group)
+SELDOM __attribute__((flatten)) void wait_group_absolve(World *world, WaitGroup *group)
 {
     advance(world, group);
     for (Exposure *it = group->exposures; it; it = it->next)
@@ -86,7 +79,8 @@ SELDOM void wait_group_absolve(World *world, WaitGroup *group)
     forget_past(world, group);
 }
 
-SELDOM void wait_group_blame(World *world, WaitGroup *group, const Blame *blame, double part)
+SELDOM __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *group, const Blame *blame,
+                                                      double part)
 {
     assert(world->causes.followed && part >= 0);
     advance(world, group);
@@ -113,10 +107,8 @@ SELDOM void wait_follow(World *world, Job *job, const Blame *blame, double ticks
     assert(world->causes.followed);
     for (const Share *share = blame->shares; share; share = share->next) {
         const double part = ticks / blame->count;
-        knock_on_charge(
-            world, share->cause,
-            (FlowCount){
-                .flow = knock_on_flow(world, job), .by = share->by, .jobs = part, .rate = part * job->cost});
+        knock_on_charge(world, share, knock_on_flow(world, job),
+                        (Loss){.delay = part, .cost = part * job->cost});
         if (world->causes.keeps_setbacks)
             setback_add(world, job, share->cause, part);
     }

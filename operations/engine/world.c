@@ -62,8 +62,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     world->jobs.count = world->jobs.start_count = 0;
     world->holding.pause_count = world->holding.lost.count = 0;
     world->judging.claiming = false;
-    world->jobs.accounts = spec->elements.area_count > 0;
-
+    world->jobs.accounts = false;
     world->outbox.reaching.count = world->outbox.freed_rows.count = world->outbox.endings.count = 0;
     world->outbox.handed = NULL;
     world->partners.connections_kept = 0;
@@ -132,6 +131,8 @@ void world_fail(World *world, Place place, const char *format, ...)
     longjmp(world->guard->exit, 1);
 }
 
+enum { READS_TIMES = READS_PLAN | READS_NOW | READS_CLOCK };
+
 static void show_times(World *world, const Job *job, unsigned reads)
 {
     double *locals = world->scope.locals;
@@ -168,27 +169,39 @@ static SELDOM double eval_on_time_scale(World *world, const Job *job, const Form
     return value;
 }
 
-double world_try(World *world, Job *job, uint64_t key, const Formula *formula)
+/* Evaluates a formula that reads a time, or that a branch reads. */
+static SELDOM double eval_with_care(World *world, Job *job, const Formula *formula)
+{
+    if (formula->reads & READS_TIMES)
+        show_times(world, job, formula->reads);
+    if (job && job->parent)
+        show_load(world, job);
+    if (job && formula->reads & (READS_PLAN | READS_NOW) && formula->reads & READS_ATTRIBUTE &&
+        world->spec->time_scale->moved.count)
+        return eval_on_time_scale(world, job, formula);
+    return formula_eval(formula, &world->scope);
+}
+
+HOT double eval_for(World *world, Job *job, uint64_t key, const Formula *formula)
 {
     Scope *scope = &world->scope;
     scope->key = key;
     scope->fault = NULL;
-    if (formula->reads & (READS_PLAN | READS_NOW | READS_CLOCK))
-        show_times(world, job, formula->reads);
-    if (job) {
+    if (job)
         scope->attributes = job->attributes;
-        if (UNLIKELY(job->parent))
-            show_load(world, job);
-        if (UNLIKELY(formula->reads & (READS_PLAN | READS_NOW)) && formula->reads & READS_ATTRIBUTE &&
-            world->spec->time_scale->moved.count)
-            return eval_on_time_scale(world, job, formula);
-    }
-    return formula_eval(formula, scope);
+    return formula->reads & READS_TIMES || (job && job->parent) ? eval_with_care(world, job, formula)
+                                                                : formula_eval(formula, scope);
 }
 
-SELDOM double world_interpret(World *world, Job *job, uint64_t key, const Formula *formula)
+__attribute__((flatten)) double world_try(World *world, Job *job, uint64_t key, const Formula *formula)
 {
-    const double value = world_try(world, job, key, formula);
+    return eval_for(world, job, key, formula);
+}
+
+SELDOM __attribute__((flatten)) double world_interpret(World *world, Job *job, uint64_t key,
+                                                       const Formula *formula)
+{
+    const double value = eval_for(world, job, key, formula);
     if (UNLIKELY(world->scope.fault || !isfinite(value)))
         world_fail(world, formula->body->cell.place, "\"%s\": %s", formula->body->cell.text,
                    world->scope.fault ? world->scope.fault : "the value is not finite");

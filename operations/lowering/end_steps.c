@@ -70,20 +70,19 @@ static bool gives_anything(const Variant *variant)
 
 void lower_end(Variant *variant, const Operation *operation, const ModelSpec *spec, Arena *arena)
 {
-    const bool recounts = variant_recounts(variant, &spec->elements);
     const JobStepOffer on_end[] = {
-        {recounts, job_count_out},
+
         {variant_may_time(variant) || variant->move, leave_timed_holds},
         {variant->release.count || variant->named_count, release},
         {variant_may_hold(variant) || variant->move || variant->rendezvous, keep_holds},
-        {gives_anything(variant), recounts ? transfers_end : transfers_end_counted},
+        {gives_anything(variant), transfers_end},
         {operation->is_remembered, tell_controls},
         {operation->is_followed, offer_connection},
         {variant->to_next_call, itinerary_advance},
         {variant->split_count > 0, split},
         {variant->spawn.count > 0, spawn},
         {variant->chance_count > 0, choose_next},
-        {recounts, job_count_in},
+        {variant_relocates(variant, &spec->elements), job_relocate},
         {spec->itineraries.count > 0, stop_after_last_call},
         {0}};
     variant->bound.on_end = job_steps_select(arena, on_end);

@@ -32,14 +32,12 @@ static bool lies_in_area(const Elements *elements, int name)
     return false;
 }
 
-bool variant_recounts(const Variant *variant, const Elements *elements)
+bool variant_relocates(const Variant *variant, const Elements *elements)
 {
-    if (variant->rendezvous || variant->split_count)
-        return true;
     if (!elements->area_count)
         return false;
-    bool relocates =
-        variant->transfer_count || variant->named_count || (variant->move && !variant->move->light);
+    bool relocates = variant->rendezvous || variant->split_count || variant->named_count ||
+                     (variant->move && !variant->move->light);
     for (int i = 0; i < variant->need_count; i++)
         relocates |= lies_in_area(elements, variant->needs[i].element);
     EACH_INDEX (name, variant->release)

@@ -19,8 +19,8 @@ typedef struct {
 JobSteps job_steps_select(Arena *arena, const JobStepOffer *offers);
 StartSteps start_steps_select(Arena *arena, const StartStepOffer *offers);
 
-/* Whether the variant can change what the job carries, or the job's area. */
-bool variant_recounts(const Variant *variant, const Elements *elements);
+/* Whether the variant can change the job's area. */
+bool variant_relocates(const Variant *variant, const Elements *elements);
 
 /* Whether it may have a need with `for`, or a need that it holds. An attribute may name any such need. */
 bool variant_may_time(const Variant *variant);

@@ -8,12 +8,6 @@
 #include "operations/movement/coupling.h"
 #include "operations/movement/move.h"
 
-static void count_out(World *world, Job *job, const Choice *choice)
-{
-    (void)choice;
-    job_count_out(world, job);
-}
-
 static void join(World *world, Job *job, const Choice *choice)
 {
     world->judging.taken.stamp++;
@@ -77,19 +71,18 @@ static void lock_route(World *world, Job *job, const Choice *choice)
     move_lock(world, job, choice, choice->variant->move);
 }
 
-static void count_in(World *world, Job *job, const Choice *choice)
+static void relocate(World *world, Job *job, const Choice *choice)
 {
     (void)choice;
-    job_count_in(world, job);
+    job_relocate(world, job);
 }
 
 void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
 {
-    const bool recounts = variant_recounts(variant, &spec->elements);
     const StartStepOffer before[] = {
-        {recounts, count_out},
+
         {variant->rendezvous && variant->rendezvous->join, join},
-        {variant->transfer_count > 0, recounts ? transfers_start : transfers_start_counted},
+        {variant->transfer_count > 0, transfers_start},
         {variant->move != NULL, measure_move},
         {0}};
     const StartStepOffer after[] = {{variant->move && !formula_given(&variant->duration), last_while_running},
@@ -97,7 +90,7 @@ void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
                                     {variant_may_time(variant), time_needs},
                                     {spec->layout.count && variant_may_hold(variant), keep_own_track},
                                     {variant->move != NULL, lock_route},
-                                    {recounts, count_in},
+                                    {variant_relocates(variant, &spec->elements), relocate},
                                     {0}};
     BoundVariant *bound = &variant->bound;
     bound->before = start_steps_select(arena, before);

@@ -151,12 +151,10 @@ void coupling_join(World *world, Job *job, Job *other)
     }
     take_over_holds(world, job, other);
     appearance_inherit(world, job, other);
-    job_account(world, other, -1);
     for (int unit = 0; unit < spec->length; unit++)
         job_hand_over(world, other, job, unit, other->attributes[unit]);
     job->attributes[spec->length] += other->attributes[spec->length];
     other->attributes[spec->length] = 0;
-    job_account(world, other, 1);
     berth_fit(world, job);
     note_load(world, job);
     EMIT(world, other, TRACE_START, .origin = -1);

@@ -154,10 +154,8 @@ static void change_plan(World *world, Drive *drive, const Route *route)
     drive_plan(world, drive, drive->pieces.items[drive->locked - 1], route);
     if (job->state != JOB_WORKING)
         return;
-    job_account(world, job, -1);
     drive_aim(drive);
     job_relocate(world, job);
-    job_account(world, job, 1);
 }
 
 void request_grant(World *world, Drive *drive)
