@@ -1,7 +1,7 @@
 /* What is known about one column of a table, or about one setting.
  *
  * Each column is described once, in a list in operation_columns.h, table_columns.h or setting_columns.h. The
- * check of the headings, the parsing and binding of formulas, the feature mask, the public listing and the
+ * check of the headings, the parsing and binding of formulas, the public listing and the
  * tables of the manual all come from those lists.
  *
  * A list is a macro with two kinds of entry. Both give the name, the type, the line of help, and then any

@@ -8,8 +8,8 @@ static Design *design_of(const char *heading, const char *rows)
 {
     g_autofree char *operations = g_strdup_printf("operation,%s\nwork,%s\nrest\n", heading, rows);
     Diagnostics *diagnostics = diagnostics_new();
-    Design *design =
-        tables_bind((Tables){"flow,operation,size\ntrains,work,2\n", operations, ELEMENTS}, diagnostics);
+    Design *design = tables_bind(
+        (Tables){"flow,operation,size\ntrains,work,2\n", operations, .elements = ELEMENTS}, diagnostics);
     diagnostics_free(diagnostics);
     assert_non_null(design);
     return design;
