@@ -95,7 +95,8 @@ void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
     BoundVariant *bound = &variant->bound;
     bound->before = start_steps_select(arena, before);
     bound->after = start_steps_select(arena, after);
-    bound->counted = !bound->entangled && !variant->named_count && !variant->rendezvous;
+    const bool is_completed = variant->named_count || (spec->plan && variant->move); /* See completion.h. */
+    bound->counted = !bound->entangled && !is_completed && !variant->rendezvous;
     for (int i = 0; i < variant->need_count; i++)
         bound->counted &= variant->needs[i].amount.shape == SHAPE_CONSTANT;
     bound->further = variant->transfer_count || variant->move || variant->rendezvous;
