@@ -3,29 +3,53 @@
 #include "control/setting.h"
 #include "data/table/list.h"
 
+#include <glib.h>
+#include <string.h>
+
+Inequality inequality_split(Arena *arena, const char *text)
+{
+    static const struct {
+        const char *text;
+        double sign;
+    } RELATIONS[] = {{"<=", 1}, {">=", -1}, {"≤", 1}, {"≥", -1}};
+    for (size_t i = 0; i < G_N_ELEMENTS(RELATIONS); i++) {
+        const char *at = g_strrstr(text, RELATIONS[i].text);
+        if (at)
+            return (Inequality){g_strstrip(arena_printf(arena, "%.*s", (int)(at - text), text)),
+                                g_strstrip(arena_text(arena, at + strlen(RELATIONS[i].text))),
+                                RELATIONS[i].sign};
+    }
+    return (Inequality){text, "", 0};
+}
+
+const char *inequality_mistake(Arena *arena, Inequality written, Figure figure, double value)
+{
+    const bool is_share = figure_quantity(figure) == QUANTITY_SHARE, has_percent = strchr(written.bound, '%');
+    if (is_share && !has_percent && value > 1)
+        return arena_printf(arena, "%s is a share, so %.10g means %.10g%%. Write %.10g%% for a percentage",
+                            written.subject, value, 100 * value, value);
+    if (!is_share && has_percent)
+        return arena_printf(arena, "%s is not a share, so its limit cannot be a percentage", written.subject);
+    return NULL;
+}
+
 static void read_promise(Promise *promise, const Model *model, Loader *loader, Cell item)
 {
-    Cell figure, bound;
-    promise->text = item.text;
-    promise->sign = list_split_at(loader, item, "<=", &figure, &bound) ||
-                            list_split_at(loader, item, "≤", &figure, &bound)
-                        ? 1
-                    : list_split_at(loader, item, ">=", &figure, &bound) ||
-                            list_split_at(loader, item, "≥", &figure, &bound)
-                        ? -1
-                        : 0;
-    if (promise->sign == 0 || !cell_given(bound)) {
+    const Inequality written = inequality_split(loader->arena, item.text);
+    if (!*written.bound) {
         diagnose_error(loader->diagnostics, item.place,
                        "\"%s\" is not a promise; write FIGURE <= VALUE or FIGURE >= VALUE", item.text);
         return;
     }
-    promise->bound = literal_read(loader, bound, 0);
+    Cell bound = item;
+    bound.text = written.bound;
+    *promise = (Promise){.text = item.text, .sign = written.sign, .bound = literal_read(loader, bound, 0)};
     Diagnostics *found = diagnostics_new();
-    if (!figure_parse(model, figure.text, &promise->figure, found))
-        diagnose_error(loader->diagnostics, item.place, "%s", diagnostics_at(found, 0)->text);
-    else if (figure_quantity(promise->figure) == QUANTITY_SHARE && promise->bound > 1)
-        diagnose_error(loader->diagnostics, item.place,
-                       "%s is a share, so write its bound as a percentage, such as 5%%", figure.text);
+    const char *mistake = figure_parse(model, written.subject, &promise->figure, found)
+                              ? inequality_mistake(loader->arena, written, promise->figure, promise->bound)
+                              : diagnostics_at(found, 0)->text;
+    if (mistake)
+        diagnose_error(loader->diagnostics, item.place, "%s", mistake);
     diagnostics_free(found);
 }
 

@@ -9,7 +9,8 @@
 typedef struct {
     Database database;
     Record *record;
-    GHashTable *texts; /* figures repeat a few words many times */
+    GArray *figures;      /* those read so far of `design` */
+    RecordDesign *design; /* or NULL */
     sqlite3_stmt *row;
     int column;
 } RecordReader;
@@ -41,14 +42,7 @@ static const char *next_text_or_null(RecordReader *reader)
 static const char *next_text(RecordReader *reader)
 {
     const char *text = next_text_or_null(reader);
-    if (!text)
-        return "";
-    char *kept = g_hash_table_lookup(reader->texts, text);
-    if (!kept) {
-        kept = arena_text(reader->record->arena, text);
-        g_hash_table_add(reader->texts, kept);
-    }
-    return kept;
+    return text ? record_word(reader->record, text) : "";
 }
 
 /* Whether a row's model or design is there: the file may have been edited. */
@@ -165,13 +159,24 @@ static void fill_figure(RecordReader *reader, RecordFigure *figure)
     figure->drifting = next_int(reader);
 }
 
+static void keep_figures(RecordReader *reader)
+{
+    if (reader->design)
+        record_set_figures(reader->record, reader->design, (RecordFigure *)(void *)reader->figures->data,
+                           (int)reader->figures->len);
+    g_array_set_size(reader->figures, 0);
+}
+
 static void read_figure(RecordReader *reader)
 {
     RecordDesign *design = next_design(reader);
     if (!design)
         return;
-    RecordFigure *figure =
-        ARENA_PUSH(reader->record->arena, RecordFigure, design->figures, design->figure_count);
+    if (design != reader->design)
+        keep_figures(reader);
+    reader->design = design;
+    g_array_set_size(reader->figures, reader->figures->len + 1);
+    RecordFigure *figure = &g_array_index(reader->figures, RecordFigure, reader->figures->len - 1);
     fill_figure(reader, figure);
     figure->sd = next_double(reader);
     figure->lowest = next_double(reader);
@@ -238,8 +243,8 @@ static void read_rows(RecordReader *reader, const char *query, int64_t id, void 
 
 Record *store_read(const char *folder, int64_t id, StoreWait wait, Diagnostics *diagnostics)
 {
-    g_autoptr(GHashTable) texts = g_hash_table_new(g_str_hash, g_str_equal);
-    RecordReader reader = {.record = record_new(""), .texts = texts};
+    g_autoptr(GArray) figures = g_array_new(FALSE, TRUE, sizeof(RecordFigure));
+    RecordReader reader = {.record = record_new(""), .figures = figures};
     database_open(&reader.database, folder, false, wait, diagnostics);
     if (database_has_tables(&reader.database))
         read_rows(&reader,
@@ -255,6 +260,7 @@ Record *store_read(const char *folder, int64_t id, StoreWait wait, Diagnostics *
                   reader.database.version == 1 && PARTS[i].query_of_version_1 ? PARTS[i].query_of_version_1
                                                                               : PARTS[i].query,
                   reader.record->id, PARTS[i].read);
+    keep_figures(&reader);
     if (database_close(&reader.database))
         return reader.record;
     record_free(reader.record);

@@ -1,5 +1,6 @@
 /* One experiment of any kind as plain rows: what the store keeps, and all that is printed or drawn from.
- * Everything that a record points to lives in its arena, but for the sources, which it also owns. */
+ * A record owns all that it points to. Most of that lives in its arena, but the figures of a large study go
+ * into a temporary file: see spill.h. */
 #ifndef DATA_STORE_RECORD_H
 #define DATA_STORE_RECORD_H
 
@@ -65,8 +66,9 @@ typedef struct {
     double a, b;
 } RecordDifference;
 
-typedef struct {
+typedef struct Record {
     Arena *arena;
+    struct RecordStorage *storage;
     int64_t id;          /* in its store; 0 until it is stored */
     const char *kind;    /* run, check, compare, sweep, capacity, optimize */
     const char *status;  /* done, deadlocked, infeasible, interrupted */
@@ -84,6 +86,19 @@ typedef struct {
 /* Made now, by this version, and `done`. Add rows with ARENA_PUSH. */
 Record *record_new(const char *kind);
 void record_free(Record *record);
+
+/* The record's one copy of a word. */
+const char *record_word(Record *record, const char *word);
+
+/* Gives the design a copy of its figures. Their words must be the record's own. */
+void record_set_figures(Record *record, RecordDesign *design, const RecordFigure *figures, int count);
+
+/* Appends all designs that `lender` has now, without copying their parts. The lender stays alive for that
+ * until both records are freed, and may meanwhile get more designs. A record can have only one lender. */
+void record_borrow_designs(Record *record, Record *lender);
+
+/* Code that goes through all designs takes them from here, so that their figures do not gather in memory. */
+const RecordDesign *record_design(const Record *record, int index);
 
 /* By exact spelling; a plain search. NULL if the design lacks it. */
 const RecordFigure *record_figure(const RecordDesign *design, const char *scope, const char *name,

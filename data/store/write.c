@@ -143,7 +143,7 @@ static void write_designs(RecordWriter *writer)
                  *parameter = prepare_insert(writer, "parameter", 6),
                  *replication = prepare_insert(writer, "replication", 7);
     for (int d = 0; d < writer->record->design_count; d++) {
-        const RecordDesign *design = &writer->record->designs[d];
+        const RecordDesign *design = record_design(writer->record, d);
         bind_values(row, 2, "iitlddi", d, design->model, design->role, (int64_t)design->seed, design->warmup,
                     design->horizon, design->failed);
         insert(writer, row);

@@ -1,42 +1,54 @@
 #include "data/table/csv_writer.h"
 
+#include "data/base/digits.h"
+
 #include <csv.h>
 #include <math.h>
-#include <stdint.h>
 #include <string.h>
 
 #define NO_BREAK_SPACE "\u00a0"
 
-static void begin_cell(CsvWriter *writer)
+/* Begins a cell, and gives its place, which has room for `size` bytes. GLib's own appending would take most
+ * of the time of a long trace. */
+static inline char *begin_cell(CsvWriter *writer, size_t size)
 {
+    GString *out = writer->out;
+    const size_t length = out->len;
+    if (length + size + 2 > out->allocated_len)
+        g_string_truncate(g_string_set_size(out, length + size + 1), length);
+    char *to = out->str + length;
     if (writer->in_row)
-        g_string_append_c(writer->out, writer->separator ? writer->separator : ',');
+        *to++ = writer->separator ? writer->separator : ',';
     writer->in_row = true;
+    return to;
 }
 
-/* A spreadsheet may split at `;` or a tab whatever the file was written with, so those are quoted too. */
-static bool needs_quotes(const char *text, size_t length)
+static inline void end_cell(CsvWriter *writer, char *end)
 {
-    return length > 0 && (strpbrk(text, ",;\"\t\r\n") || text[0] == ' ' || text[length - 1] == ' ');
+    *end = '\0';
+    writer->out->len = (size_t)(end - writer->out->str);
 }
 
 void csv_put_verbatim(CsvWriter *writer, const char *text)
 {
-    begin_cell(writer);
-    size_t length = strlen(text);
-    if (!needs_quotes(text, length)) {
-        g_string_append_len(writer->out, text, (gssize)length);
-        return;
+    /* A spreadsheet may split at `;` or a tab whatever the file was written with, so those are quoted too. */
+    static const bool NEEDS_QUOTES[256] = {
+        [','] = 1, [';'] = 1, ['"'] = 1, ['\t'] = 1, ['\r'] = 1, ['\n'] = 1};
+    const size_t length = strlen(text), most = 2 * length + 2;
+    char *to = begin_cell(writer, most);
+    bool quoted = length && (text[0] == ' ' || text[length - 1] == ' ');
+    for (size_t i = 0; i < length; i++) {
+        to[i] = text[i];
+        quoted |= NEEDS_QUOTES[(unsigned char)text[i]];
     }
-    size_t start = writer->out->len;
-    size_t quoted = csv_write(NULL, 0, text, length);
-    g_string_set_size(writer->out, start + quoted);
-    csv_write(writer->out->str + start, quoted, text, length);
+    end_cell(writer, to + (quoted ? csv_write(to, most, text, length) : length));
 }
 
 void csv_put_text(CsvWriter *writer, const char *text)
 {
-    if (!text || !text[0] || !strchr("=+-@\t\r", text[0])) {
+    static const bool BEGINS_FORMULA[256] = {
+        ['='] = 1, ['+'] = 1, ['-'] = 1, ['@'] = 1, ['\t'] = 1, ['\r'] = 1};
+    if (!text || !BEGINS_FORMULA[(unsigned char)text[0]]) {
         csv_put_verbatim(writer, text ? text : "");
         return;
     }
@@ -44,47 +56,15 @@ void csv_put_text(CsvWriter *writer, const char *text)
     csv_put_verbatim(writer, guarded);
 }
 
-/* Appends what "%.10g" would, much faster. It gives up on numbers that need an exponent, and where rounding
- * is a close call. */
-static bool append_plain_number(GString *out, double value)
-{
-    static const double POWERS[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13};
-    const double size = fabs(value);
-    if (value != 0 && !(size >= 1e-4 && size < 9e9))
-        return false;
-    int decimals = 0;
-    while (value != 0 && decimals < 13 && size * POWERS[decimals] < 1e9)
-        decimals++;
-    const double scaled = size * POWERS[decimals];
-    uint64_t digits = (uint64_t)(scaled + 0.5);
-    if (fabs(scaled - (double)digits) > 0.499)
-        return false;
-    for (; decimals && digits % 10 == 0; decimals--)
-        digits /= 10;
-    char text[24], *first = text + sizeof text;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place && place == decimals)
-            *--first = '.';
-        *--first = (char)('0' + digits % 10);
-    }
-    if (value < 0)
-        *--first = '-';
-    g_string_append_len(out, first, text + sizeof text - first);
-    return true;
-}
-
 void csv_put_number(CsvWriter *writer, double value)
 {
-    begin_cell(writer);
-    char digits[G_ASCII_DTOSTR_BUF_SIZE];
-    if (isfinite(value) && !append_plain_number(writer->out, value))
-        g_string_append(writer->out, g_ascii_formatd(digits, sizeof digits, "%.10g", value));
+    char *to = begin_cell(writer, DIGITS_ROOM);
+    end_cell(writer, isfinite(value) ? digits_of_number(to, value) : to);
 }
 
 void csv_put_integer(CsvWriter *writer, long long value)
 {
-    begin_cell(writer);
-    g_string_append_printf(writer->out, "%lld", value);
+    end_cell(writer, digits_of_integer(begin_cell(writer, DIGITS_ROOM), value));
 }
 
 void csv_put_headings(CsvWriter *writer, const char *headings)
@@ -98,4 +78,12 @@ void csv_end_row(CsvWriter *writer)
 {
     g_string_append_c(writer->out, '\n');
     writer->in_row = false;
+    if (writer->stream && writer->out->len >= 1 << 16)
+        csv_flush(writer);
+}
+
+void csv_flush(CsvWriter *writer)
+{
+    (void)fwrite(writer->out->str, 1, writer->out->len, writer->stream);
+    g_string_truncate(writer->out, 0);
 }

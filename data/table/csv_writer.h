@@ -5,10 +5,12 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef struct {
     GString *out;
-    bool model;     /* a table of a model, whose cells must read back unchanged */
+    FILE *stream; /* If it is set, `out` is only a buffer for it. End with csv_flush, and then ask ferror. */
+    bool model;   /* a table of a model, whose cells must read back unchanged */
     char separator; /* 0 for a comma */
     bool in_row;
 } CsvWriter;
@@ -30,5 +32,6 @@ void csv_put_integer(CsvWriter *writer, long long value);
 void csv_put_headings(CsvWriter *writer, const char *headings);
 
 void csv_end_row(CsvWriter *writer);
+void csv_flush(CsvWriter *writer);
 
 #endif

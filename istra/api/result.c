@@ -90,7 +90,7 @@ int istra_result_design_count(const IstraResult *result)
 static const RecordDesign *design_at(const IstraResult *result, int design)
 {
     static const RecordDesign none;
-    return is_index(design, result_record(result)->design_count) ? &result_record(result)->designs[design]
+    return is_index(design, result_record(result)->design_count) ? record_design(result->record, design)
                                                                  : &none;
 }
 

@@ -34,18 +34,21 @@ static void put_parameter(CsvWriter *writer, const RecordParameter *parameter)
         csv_put_number(writer, parameter->value);
 }
 
-static void write_designs(CsvWriter *writer, const RecordDesign *designs, int count, bool with_parameters)
+/* Writes the designs from `first` up to `end`. */
+static void write_designs(CsvWriter *writer, const Record *record, int first, int end, bool with_parameters)
 {
-    for (int p = 0; with_parameters && count && p < designs->parameter_count; p++)
-        if (designs->parameters[p].varied)
-            csv_put_text(writer, designs->parameters[p].name);
+    const RecordDesign *head = record->designs;
+    const int parameter_count = with_parameters && first < end ? head->parameter_count : 0;
+    for (int p = 0; p < parameter_count; p++)
+        if (head->parameters[p].varied)
+            csv_put_text(writer, head->parameters[p].name);
     csv_put_headings(writer, "scope name detail metric mean half_width replications");
     csv_end_row(writer);
-    for (const RecordDesign *design = designs; design < designs + count; design++) {
+    for (int d = first; d < end; d++) {
+        const RecordDesign *design = record_design(record, d);
         for (int i = 0; i < design->figure_count; i++) {
-            for (int p = 0; with_parameters && p < MIN(design->parameter_count, designs->parameter_count);
-                 p++)
-                if (designs->parameters[p].varied)
+            for (int p = 0; p < MIN(design->parameter_count, parameter_count); p++)
+                if (head->parameters[p].varied)
                     put_parameter(writer, &design->parameters[p]);
             const RecordFigure *figure = &design->figures[i];
             record_csv_words(writer, figure);
@@ -57,17 +60,33 @@ static void write_designs(CsvWriter *writer, const RecordDesign *designs, int co
     }
 }
 
-char *istra_result_csv(const IstraResult *result, int design)
+static bool write_result(CsvWriter *writer, const IstraResult *result, int design)
 {
     const Record *record = result_record(result);
     if (!result || (design != ISTRA_EVERY_DESIGN && !is_index(design, record->design_count)))
-        return NULL;
-    CsvWriter writer = {.out = g_string_new(NULL)};
+        return false;
     if (design != ISTRA_EVERY_DESIGN)
-        write_designs(&writer, &record->designs[design], 1, false);
+        write_designs(writer, record, design, design + 1, false);
     else if (g_str_equal(record->kind, "compare"))
-        write_differences(&writer, record);
+        write_differences(writer, record);
     else
-        write_designs(&writer, record->designs, record->design_count, true);
-    return g_string_free(writer.out, FALSE);
+        write_designs(writer, record, 0, record->design_count, true);
+    return true;
+}
+
+char *istra_result_csv(const IstraResult *result, int design)
+{
+    CsvWriter writer = {.out = g_string_new(NULL)};
+    const bool written = write_result(&writer, result, design);
+    return g_string_free(writer.out, !written);
+}
+
+bool istra_result_write_csv(const IstraResult *result, int design, FILE *stream)
+{
+    g_autoptr(GString) buffer = g_string_new(NULL);
+    CsvWriter writer = {.out = buffer, .stream = stream};
+    if (!stream || !write_result(&writer, result, design))
+        return false;
+    csv_flush(&writer);
+    return !ferror(stream);
 }

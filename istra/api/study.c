@@ -6,6 +6,7 @@
 #include "optimize/search/descent.h"
 #include "optimize/study/capacity.h"
 #include "optimize/study/compare.h"
+#include "optimize/study/limit.h"
 #include "optimize/study/scenario_study.h"
 #include "optimize/study/summary.h"
 #include "optimize/study/sweep.h"
@@ -13,8 +14,17 @@
 
 #include <glib.h>
 
+/* The model and the limits that a study runs with. */
+typedef struct {
+    const IstraModel *model; /* NULL after an error */
+    const char *const *limits;
+    Arena *arena;
+    IstraModel *own_model; /* `model`, if the limits need more promises than the caller's has */
+} Limited;
+
 struct IstraStudy {
     Study *study;
+    Limited limited;
     /* A descent of a model with conditions has these two. */
     const Model *model;
     Workers *weighing; /* They weigh the conditions while the study works, and at no other time. */
@@ -30,6 +40,36 @@ static IstraStatus hand_over(Study *study, IstraStudy **handle)
     if (handle)
         *handle = study ? g_memdup2(&(IstraStudy){.study = study}, sizeof **handle) : NULL;
     return study ? ISTRA_OK : ISTRA_MISUSED;
+}
+
+static Limited limited_new(const IstraModel *model, const char *const *limits, IstraMessages *messages)
+{
+    Arena *arena = arena_new();
+    const LimitNeeds needs = limits_needs(arena, model->model, limits);
+    if (!needs.override)
+        return (Limited){model, needs.limits, arena, NULL};
+    g_autoptr(IstraMessages) found = istra_messages_new(); /* The caller has had the warnings already. */
+    IstraModel *own = istra_model_with(model, (const char *[]){needs.override, NULL}, found);
+    if (!own)
+        diagnostics_append(messages->diagnostics, found->diagnostics);
+    return (Limited){own, needs.limits, arena, own};
+}
+
+static void limited_free(Limited limited)
+{
+    istra_model_free(limited.own_model);
+    arena_free(limited.arena);
+}
+
+/* Takes `limited`. If there is no study, `misused` says whether the caller's arguments are to blame. */
+static IstraStatus hand_over_limited(Study *study, Limited limited, bool misused, IstraStudy **handle)
+{
+    if (hand_over(study, handle) == ISTRA_OK) {
+        (*handle)->limited = limited;
+        return ISTRA_OK;
+    }
+    limited_free(limited);
+    return misused ? ISTRA_MISUSED : ISTRA_FAILED;
 }
 
 bool istra_model_has_figure(const IstraModel *model, const char *name, IstraMessages *messages)
@@ -67,11 +107,13 @@ IstraStatus istra_scenarios_new(const IstraModel *model, IstraWorkers *workers, 
     ACCEPT_NULL(messages);
     if (IS_MISSING(messages, model, workers, study))
         return hand_over(NULL, study);
-    bool misused;
-    const IstraStatus status = hand_over(scenario_study_new(subject_of(model), workers->workers, limits,
-                                                            precision, &misused, messages->diagnostics),
-                                         study);
-    return status == ISTRA_OK || misused ? status : ISTRA_FAILED;
+    const Limited limited = limited_new(model, limits, messages);
+    bool misused = true;
+    Study *made = limited.model
+                      ? scenario_study_new(subject_of(limited.model), workers->workers, limited.limits,
+                                           precision, &misused, messages->diagnostics)
+                      : NULL;
+    return hand_over_limited(made, limited, misused, study);
 }
 
 IstraStatus istra_capacity_new(const IstraModel *model, IstraWorkers *workers, const IstraCapacityPlan *plan,
@@ -80,8 +122,12 @@ IstraStatus istra_capacity_new(const IstraModel *model, IstraWorkers *workers, c
     ACCEPT_NULL(messages);
     if (IS_MISSING(messages, model, workers, plan, study))
         return hand_over(NULL, study);
-    const CapacityPlan own = {plan->scale, plan->limits, plan->step, plan->precision};
-    return hand_over(capacity_new(subject_of(model), workers->workers, own, messages->diagnostics), study);
+    const Limited limited = limited_new(model, plan->limits, messages);
+    const CapacityPlan own = {plan->scale, limited.limits, plan->step, plan->precision};
+    Study *made = limited.model
+                      ? capacity_new(subject_of(limited.model), workers->workers, own, messages->diagnostics)
+                      : NULL;
+    return hand_over_limited(made, limited, true, study);
 }
 
 static bool weighs_conditions(const IstraModel *model)
@@ -90,15 +136,16 @@ static bool weighs_conditions(const IstraModel *model)
 }
 
 /* Hands over a search, which weighs the conditions of scenarios.csv if the model allows. */
-static IstraStatus hand_over_search(Study *search, bool misused, const IstraModel *model,
-                                    IstraWorkers *workers, IstraStudy **study)
+static IstraStatus hand_over_search(Study *search, Limited limited, bool misused, IstraWorkers *workers,
+                                    IstraStudy **study)
 {
-    const IstraStatus status = hand_over(search, study);
+    const IstraModel *model = limited.model;
+    const IstraStatus status = hand_over_limited(search, limited, misused, study);
     if (status == ISTRA_OK && model->model->scenarios.condition_count) {
         (*study)->model = model->model;
         (*study)->weighing = weighs_conditions(model) ? workers->workers : NULL;
     }
-    return status == ISTRA_OK || misused ? status : ISTRA_FAILED;
+    return status;
 }
 
 IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, const IstraOptimizePlan *plan,
@@ -109,17 +156,20 @@ IstraStatus istra_optimize_new(const IstraModel *model, IstraWorkers *workers, c
         return hand_over(NULL, study);
     const IstraOptimizePlan given = plan ? *plan : istra_default_optimize_plan();
     const bool weighs = weighs_conditions(model);
-    const DescentPlan own = {.goal_text = {given.minimize, given.maximize, given.limits, given.target,
+    const Limited limited = limited_new(model, given.limits, messages);
+    const DescentPlan own = {.goal_text = {given.minimize, given.maximize, limited.limits, given.target,
                                            .in_each_condition = weighs},
                              .budget = given.budget,
                              .classic = given.classic,
                              .step = given.step == 0 ? 1 : given.step,
                              .precision = given.precision};
-    bool misused;
+    bool misused = true;
     workers_weigh_conditions(workers->workers, weighs);
-    Study *search = descent_new(subject_of(model), workers->workers, own, &misused, messages->diagnostics);
+    Study *search = limited.model ? descent_new(subject_of(limited.model), workers->workers, own, &misused,
+                                                messages->diagnostics)
+                                  : NULL;
     workers_weigh_conditions(workers->workers, false);
-    return hand_over_search(search, misused, model, workers, study);
+    return hand_over_search(search, limited, misused, workers, study);
 }
 
 IstraStatus istra_planning_new(const IstraModel *model, IstraWorkers *workers, const IstraPlanning *planning,
@@ -129,17 +179,19 @@ IstraStatus istra_planning_new(const IstraModel *model, IstraWorkers *workers, c
     if (IS_MISSING(messages, model, workers, study))
         return hand_over(NULL, study);
     const IstraPlanning given = planning ? *planning : (IstraPlanning){0};
+    const Limited limited = limited_new(model, given.limits, messages);
     const PlanningRequest request = {.goal_text = {.minimize = given.minimize,
                                                    .maximize = given.maximize,
-                                                   .limits = given.limits,
+                                                   .limits = limited.limits,
                                                    .in_each_condition = weighs_conditions(model)},
                                      .at = given.at,
                                      .budget = MAX(0, given.budget),
                                      .precision = given.precision};
-    bool misused;
-    Study *search =
-        planning_new(subject_of(model), workers->workers, request, &misused, messages->diagnostics);
-    return hand_over_search(search, misused, model, workers, study);
+    bool misused = true;
+    Study *search = limited.model ? planning_new(subject_of(limited.model), workers->workers, request,
+                                                 &misused, messages->diagnostics)
+                                  : NULL;
+    return hand_over_search(search, limited, misused, workers, study);
 }
 
 IstraStatus istra_validate_new(const IstraModel *model, IstraWorkers *workers, const char *late,
@@ -156,8 +208,10 @@ IstraStatus istra_validate_new(const IstraModel *model, IstraWorkers *workers, c
 
 void istra_study_free(IstraStudy *study)
 {
-    if (study)
-        study->study->kind->free(study->study);
+    if (!study)
+        return;
+    study->study->kind->free(study->study);
+    limited_free(study->limited);
     g_free(study);
 }
 

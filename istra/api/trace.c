@@ -25,9 +25,19 @@ static void play(Run *run, Trial trial, Replay *replay, GString *text, OutputFil
     }
 }
 
+/* If jobs have labels, the replication is played once more, to learn which labels are unique. */
+static bool may_have_labels(const Design *design, const Record *record)
+{
+    bool any =
+        design->spec.text_count > 1 && record && record->summary && strstr(record->summary, "\"injections\"");
+    for (int i = 0; i < design->spec.arrival_count; i++)
+        any |= design->spec.arrivals[i].label > 0;
+    return any;
+}
+
 /* Returns 0, or the errno. A trace that is interrupted is dropped. */
-static int write_trace(const Design *design, Trial trial, Replay *replay, const char *path,
-                       const IstraWorkers *workers)
+static int write_trace(const Design *design, const Record *record, Trial trial, Replay *replay,
+                       const char *path, const IstraWorkers *workers)
 {
     Run *run = run_new(design);
     if (!run)
@@ -35,7 +45,7 @@ static int write_trace(const Design *design, Trial trial, Replay *replay, const 
     OutputFile *file = output_file_open(path);
     g_autoptr(GString) text = g_string_new(NULL);
     TraceRows *rows = trace_rows_new(design, run, text);
-    if (design->spec.text_count > 1) {
+    if (may_have_labels(design, record)) {
         trace_rows_count_labels(rows);
         play(run, trial, replay, text, file, workers);
     }
@@ -54,7 +64,7 @@ static IstraStatus trace(const IstraModel *model, const Record *record, Trial tr
         return ISTRA_INTERRUPTED;
     /* If the replication fails, its experiment has already said why. The trace shows what led there. */
     Replay *replay = replay_new(model, record);
-    const int cause = write_trace(model->design, trial, replay, path, workers);
+    const int cause = write_trace(model->design, record, trial, replay, path, workers);
     replay_free(replay);
     if (cause)
         diagnose_error(diagnostics, (Place){.file = path}, "cannot write the trace: %s", g_strerror(cause));

@@ -1,31 +1,43 @@
 #include "istra/api/trace_rows.h"
 
-#include "control/run_state.h"
+#include "data/base/digits.h"
+#include "data/formula/clock_text.h"
 #include "data/table/csv_writer.h"
 #include "istra/api/journal.h"
 
-#include <inttypes.h>
-#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The name of a job, in parts. It is put together only when a row needs it. A branch has the name of its job.
+ */
+typedef struct {
+    uint64_t job;      /* 0 for no job */
+    const char *words; /* its label, or else its flow */
+    const char *joint; /* what stands between the words and the number; NULL if there is no number */
+    uint64_t number;
+} JobName;
 
 /* What one job has waited for in its visit to an operation. */
 typedef struct {
     int element;
     bool current; /* The job blames it now. */
     double time;
-    char *in_the_way; /* a GRefString, or NULL */
+    JobName in_the_way;
 } TracedWait;
 
-typedef struct {
-    char *name; /* a GRefString */
+typedef struct TracedJob {
+    JobName name;
     GString *elements;
-    GArray *waits;
+    TracedWait *waits;
+    int wait_count, wait_capacity;
     double since;   /* of its present blame */
     uint64_t other; /* the train that boxes it in, or 0 */
+    struct TracedJob *next_spare;
 } TracedJob;
 
 /* The job that last gave up a member of an element or a group, and when. */
 typedef struct {
-    char *name;
+    JobName name;
     double time;
 } Departure;
 
@@ -35,31 +47,23 @@ struct TraceRows {
     CsvWriter writer;
     GHashTable *labels; /* The value is not NULL if several jobs have the label. */
     GHashTable *jobs;   /* TracedJob, by serial */
-    uint64_t *serials;  /* by flow */
-    char **occupants;   /* by member: the name of the last job to take it */
+    TracedJob *spares;  /* those of jobs that have left */
+    TracedJob *latest;  /* Several events in a row are usually about one job. This is it, or NULL. */
+    uint64_t latest_serial;
+    uint64_t *serials;   /* by flow */
+    JobName *occupants;  /* by member: the last job to take it */
+    char **member_names; /* by member; NULL until it is needed */
     Departure *departures;
     GString *scratch;
+    ClockText clocks[3];
 };
 
-static void set_name(char **slot, char *name)
+static void free_job(void *serial, void *data, void *unused)
 {
-    char *before = *slot;
-    *slot = name ? g_ref_string_acquire(name) : NULL;
-    if (before)
-        g_ref_string_release(before);
-}
-
-static void clear_wait(void *wait)
-{
-    set_name(&((TracedWait *)wait)->in_the_way, NULL);
-}
-
-static void free_job(void *data)
-{
+    (void)serial, (void)unused;
     TracedJob *job = data;
-    g_ref_string_release(job->name);
     g_string_free(job->elements, TRUE);
-    g_array_unref(job->waits);
+    g_free(job->waits);
     g_free(job);
 }
 
@@ -71,9 +75,10 @@ TraceRows *trace_rows_new(const Design *design, Run *run, GString *out)
                         .run = run,
                         .writer.out = out,
                         .labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-                        .jobs = g_hash_table_new_full(NULL, NULL, NULL, free_job),
+                        .jobs = g_hash_table_new(NULL, NULL),
                         .serials = g_new0(uint64_t, (size_t)spec->flow_count),
-                        .occupants = g_new0(char *, (size_t)spec->elements.member_count),
+                        .occupants = g_new0(JobName, (size_t)spec->elements.member_count),
+                        .member_names = g_new0(char *, (size_t)spec->elements.member_count),
                         .departures = g_new0(Departure, (size_t)spec->elements.count),
                         .scratch = g_string_new(NULL)};
     csv_put_headings(&rows->writer, "flow label operation ready start end elements job planned ready_clock "
@@ -84,15 +89,19 @@ TraceRows *trace_rows_new(const Design *design, Run *run, GString *out)
 
 void trace_rows_free(TraceRows *rows)
 {
+    g_hash_table_foreach(rows->jobs, free_job, NULL);
+    for (TracedJob *job = rows->spares, *next; job; job = next) {
+        next = job->next_spare;
+        free_job(NULL, job, NULL);
+    }
     for (int i = 0; i < rows->spec->elements.member_count; i++)
-        set_name(&rows->occupants[i], NULL);
-    for (int i = 0; i < rows->spec->elements.count; i++)
-        set_name(&rows->departures[i].name, NULL);
+        g_free(rows->member_names[i]);
     g_hash_table_unref(rows->labels);
     g_hash_table_unref(rows->jobs);
     g_string_free(rows->scratch, TRUE);
     g_free(rows->serials);
-    g_free((void *)rows->occupants);
+    g_free(rows->occupants);
+    g_free((void *)rows->member_names);
     g_free(rows->departures);
     g_free(rows);
 }
@@ -117,50 +126,66 @@ static void *key_of(uint64_t serial)
 
 static TracedJob *job_of(const TraceRows *rows, uint64_t serial)
 {
-    return g_hash_table_lookup(rows->jobs, key_of(serial));
+    if (serial == rows->latest_serial)
+        return rows->latest;
+    return serial ? g_hash_table_lookup(rows->jobs, key_of(serial)) : NULL;
 }
 
-/* A branch has the name of its job. */
+/* The label lasts as long as the replication. */
+static JobName name_of(TraceRows *rows, const TraceEvent *arrival)
+{
+    const uint64_t serial = ++rows->serials[arrival->flow];
+    if (!*arrival->label)
+        return (JobName){arrival->job, rows->spec->flows[arrival->flow], " ", serial};
+    const bool shared = g_hash_table_lookup(rows->labels, arrival->label);
+    return (JobName){arrival->job, arrival->label, shared ? " #" : NULL, arrival->job};
+}
+
 static void add_job(TraceRows *rows, const TraceEvent *arrival)
 {
-    TracedJob *job = g_new(TracedJob, 1);
+    TracedJob *job = rows->spares ? rows->spares : g_new0(TracedJob, 1);
     const TracedJob *parent = job_of(rows, arrival->parent);
-    const uint64_t serial = parent ? 0 : ++rows->serials[arrival->flow];
-    if (!*arrival->label)
-        g_string_printf(rows->scratch, "%s %" PRIu64, rows->spec->flows[arrival->flow], serial);
-    else if (g_hash_table_lookup(rows->labels, arrival->label))
-        g_string_printf(rows->scratch, "%s #%" PRIu64, arrival->label, arrival->job);
-    else
-        g_string_assign(rows->scratch, arrival->label);
-    *job = (TracedJob){.name =
-                           parent ? g_ref_string_acquire(parent->name) : g_ref_string_new(rows->scratch->str),
-                       .elements = g_string_new(NULL),
-                       .waits = g_array_new(FALSE, FALSE, sizeof(TracedWait))};
-    g_array_set_clear_func(job->waits, clear_wait);
+    rows->spares = job->next_spare;
+    *job = (TracedJob){.name = parent ? parent->name : name_of(rows, arrival),
+                       .elements = job->elements ? g_string_truncate(job->elements, 0) : g_string_new(NULL),
+                       .waits = job->waits,
+                       .wait_capacity = job->wait_capacity};
     g_hash_table_insert(rows->jobs, key_of(arrival->job), job);
+    rows->latest = job;
+    rows->latest_serial = arrival->job;
 }
 
-/* The train that made way during the wait, or else the one that still has a single element. */
-static char *train_in_the_way(const TraceRows *rows, const TracedJob *job, int name)
+static void remove_job(TraceRows *rows, TracedJob *job, uint64_t serial)
+{
+    g_hash_table_remove(rows->jobs, key_of(serial));
+    job->next_spare = rows->spares;
+    rows->spares = job;
+    rows->latest = NULL;
+    rows->latest_serial = 0;
+}
+
+/* The train that made way during the wait, or else the one that still has a single element; or NULL. */
+static const JobName *train_in_the_way(const TraceRows *rows, const TracedJob *job, int name)
 {
     const TracedJob *boxer = job_of(rows, job->other);
     if (boxer)
-        return boxer->name;
+        return &boxer->name;
     if (rows->departures[name].time > job->since)
-        return rows->departures[name].name;
+        return &rows->departures[name].name;
     const Element *element = &rows->spec->elements.items[name];
     return element->kind == ELEMENT_BOOLEAN && element->member_count == 1 && run_element(rows->run, name) > 0
-               ? rows->occupants[element->first_member]
+               ? &rows->occupants[element->first_member]
                : NULL;
 }
 
 static void end_blame(const TraceRows *rows, TracedJob *job, double now)
 {
-    for (guint i = 0; i < job->waits->len; i++) {
-        TracedWait *wait = &g_array_index(job->waits, TracedWait, i);
-        char *name = wait->current && now > job->since ? train_in_the_way(rows, job, wait->element) : NULL;
-        if (name && name != job->name)
-            set_name(&wait->in_the_way, name);
+    for (int i = 0; i < job->wait_count; i++) {
+        TracedWait *wait = &job->waits[i];
+        const JobName *name =
+            wait->current && now > job->since ? train_in_the_way(rows, job, wait->element) : NULL;
+        if (name && name->job && name->job != job->name.job)
+            wait->in_the_way = *name;
         wait->time += wait->current ? now - job->since : 0;
         wait->current = false;
     }
@@ -171,12 +196,16 @@ static void begin_blame(TracedJob *job, const TraceEvent *blame)
     job->since = blame->time;
     job->other = blame->other;
     for (int b = 0; b < blame->count; b++) {
-        guint at = 0;
-        while (at < job->waits->len && g_array_index(job->waits, TracedWait, at).element != blame->items[b])
+        int at = 0;
+        while (at < job->wait_count && job->waits[at].element != blame->items[b])
             at++;
-        if (at == job->waits->len)
-            g_array_append_vals(job->waits, &(TracedWait){.element = blame->items[b]}, 1);
-        g_array_index(job->waits, TracedWait, at).current = true;
+        if (at == job->wait_capacity) {
+            job->wait_capacity = 2 * at + 1;
+            job->waits = g_renew(TracedWait, job->waits, (size_t)job->wait_capacity);
+        }
+        if (at == job->wait_count)
+            job->waits[job->wait_count++] = (TracedWait){.element = blame->items[b]};
+        job->waits[at].current = true;
     }
 }
 
@@ -186,23 +215,39 @@ static int by_falling_time(const void *first, const void *second)
     return a->time != b->time ? (a->time < b->time) - (a->time > b->time) : a->element - b->element;
 }
 
+static void put_name(TraceRows *rows, const JobName *name)
+{
+    if (!name || !name->joint) {
+        csv_put_text(&rows->writer, name ? name->words : NULL);
+        return;
+    }
+    const size_t room = strlen(name->words) + strlen(name->joint) + DIGITS_ROOM;
+    if (rows->scratch->allocated_len <= room)
+        g_string_set_size(rows->scratch, room);
+    char *text = rows->scratch->str;
+    *digits_of_integer(stpcpy(stpcpy(text, name->words), name->joint), (int64_t)name->number) = '\0';
+    csv_put_text(&rows->writer, text);
+}
+
 static void put_waits(TraceRows *rows, TracedJob *job)
 {
     GString *names = g_string_truncate(rows->scratch, 0);
-    const char *in_the_way = NULL;
-    g_array_sort(job->waits, by_falling_time);
-    for (guint i = 0; i < job->waits->len && g_array_index(job->waits, TracedWait, i).time > 0; i++) {
-        const TracedWait *wait = &g_array_index(job->waits, TracedWait, i);
-        journal_append_member(names, &rows->spec->elements, wait->element, -1);
-        in_the_way = in_the_way ? in_the_way : wait->in_the_way;
+    const JobName *in_the_way = NULL;
+    if (job->wait_count > 1)
+        qsort(job->waits, (size_t)job->wait_count, sizeof *job->waits, by_falling_time);
+    for (int i = 0; i < job->wait_count && job->waits[i].time > 0; i++) {
+        journal_append_member(names, &rows->spec->elements, job->waits[i].element, -1);
+        if (!in_the_way && job->waits[i].in_the_way.job)
+            in_the_way = &job->waits[i].in_the_way;
     }
     csv_put_text(&rows->writer, names->str);
-    csv_put_text(&rows->writer, in_the_way);
+    put_name(rows, in_the_way);
 }
 
 static void put_row(TraceRows *rows, TracedJob *job, const TraceEvent *end)
 {
     CsvWriter *writer = &rows->writer;
+    const Clock *clock = &rows->spec->clock;
     const double times[] = {end->ready, end->start, end->time};
     csv_put_text(writer, rows->spec->flows[end->flow]);
     csv_put_text(writer, end->label);
@@ -210,11 +255,10 @@ static void put_row(TraceRows *rows, TracedJob *job, const TraceEvent *end)
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
         csv_put_number(writer, times[i]);
     csv_put_text(writer, job->elements->str);
-    csv_put_text(writer, job->name);
+    put_name(rows, &job->name);
     csv_put_number(writer, end->planned);
     for (size_t i = 0; i < G_N_ELEMENTS(times); i++)
-        csv_put_verbatim(writer,
-                         world_time_text(&rows->run->world, clock_ticks(&rows->spec->clock, times[i])).text);
+        csv_put_verbatim(writer, clock_text(clock, clock_span(clock, times[i]), &rows->clocks[i]));
     put_waits(rows, job);
     csv_end_row(writer);
 }
@@ -224,40 +268,52 @@ static void note_departure(TraceRows *rows, const TracedJob *job, const TraceEve
     const Indices groups = rows->spec->elements.items[vacate->element].groups;
     for (int g = -1; g < groups.count; g++) {
         Departure *departure = &rows->departures[g < 0 ? vacate->element : groups.items[g]];
-        set_name(&departure->name, job ? job->name : rows->occupants[vacate->member]);
+        departure->name = job ? job->name : rows->occupants[vacate->member];
         departure->time = vacate->time;
     }
 }
 
+static void append_member(TraceRows *rows, GString *text, int member)
+{
+    if (!rows->member_names[member]) {
+        const Elements *elements = &rows->spec->elements;
+        GString *name = g_string_new(NULL);
+        journal_append_member(name, elements, elements_owner_of(elements, member), member);
+        rows->member_names[member] = g_string_free(name, FALSE);
+    }
+    g_string_append(text->len ? g_string_append(text, "; ") : text, rows->member_names[member]);
+}
+
 static void note_job(TraceRows *rows, TracedJob *job, const TraceEvent *event)
 {
-    const Elements *elements = &rows->spec->elements;
     end_blame(rows, job, event->time);
     if (event->kind == TRACE_BLAME)
         begin_blame(job, event);
     for (int i = 0; event->kind == TRACE_START && i < event->count; i++)
-        journal_append_member(job->elements, elements, elements_owner_of(elements, event->items[i]),
-                              event->items[i]);
+        append_member(rows, job->elements, event->items[i]);
     if (event->kind == TRACE_END)
         put_row(rows, job, event);
     if (event->kind == TRACE_END || event->kind == TRACE_TIMEOUT) {
-        g_array_set_size(job->waits, 0);
+        job->wait_count = 0;
         g_string_truncate(job->elements, 0);
     }
     if (event->kind == TRACE_LEAVE)
-        g_hash_table_remove(rows->jobs, key_of(event->job));
+        remove_job(rows, job, event->job);
 }
 
 static void note(void *context, const TraceEvent *event)
 {
     TraceRows *rows = context;
-    TracedJob *job = job_of(rows, event->job);
+    if (event->kind == TRACE_ARRIVE) {
+        add_job(rows, event);
+        return;
+    }
+    TracedJob *job = rows->latest = job_of(rows, event->job);
+    rows->latest_serial = event->job;
     if (event->kind == TRACE_VACATE)
         note_departure(rows, job, event);
-    else if (event->kind == TRACE_ARRIVE)
-        add_job(rows, event);
     else if (job && event->kind == TRACE_OCCUPY)
-        set_name(&rows->occupants[event->member], job->name);
+        rows->occupants[event->member] = job->name;
     else if (job)
         note_job(rows, job, event);
 }

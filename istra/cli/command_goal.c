@@ -11,7 +11,6 @@ void goal_options_clear(GoalOptions *options)
 IstraStatus session_read_goal(Session *session, GoalOptions *options, int *budget)
 {
     guint64 number = 0;
-    session_add_promises(session, &options->limits);
     const IstraStatus status =
         session_whole_number(session, "--budget", options->budget, 1, G_MAXINT, &number);
     *budget = (int)number;

@@ -49,6 +49,15 @@ void print_answer_csv(const IstraResult *result)
     fputs(text ? text : "", stdout);
 }
 
+bool print_answer_as_data(const Session *session, const IstraResult *result, json_t *summary)
+{
+    if (session->format == FORMAT_CSV)
+        print_answer_csv(result);
+    else if (session->format == FORMAT_JSON)
+        print_json(json_incref(summary));
+    return session->format != FORMAT_TABLE;
+}
+
 void print_verdict(const IstraResult *result)
 {
     g_autofree char *verdict = istra_result_verdict(result);
@@ -84,30 +93,4 @@ char *figure_name(IstraFigure figure)
     if (*figure.detail)
         return g_strjoin(".", figure.scope, figure.name, figure.detail, figure.metric, NULL);
     return *figure.name ? g_strjoin(".", figure.name, figure.metric, NULL) : g_strdup(figure.metric);
-}
-
-static void append_word(char ***list, char *word)
-{
-    const guint count = g_strv_length(*list);
-    *list = g_renew(char *, *list, count + 2);
-    (*list)[count] = word;
-    (*list)[count + 1] = NULL;
-}
-
-/* All designs that are far from keeping a promise break it in every replication, so they look alike. The
- * limit on the mean tells them apart. */
-void session_add_promises(Session *session, char ***limits)
-{
-    enum { IMPLIES_THE_MEAN_FROM = 75 };
-    g_autoptr(GString) promises = g_string_new(NULL);
-    for (guint i = *limits ? g_strv_length(*limits) : 0; i-- > 0;) {
-        g_auto(GStrv) parts = g_regex_split_simple("^(.*[<>≤≥].*) in +([0-9.]+) *%$", (*limits)[i], 0, 0);
-        if (g_strv_length(parts) < 3)
-            continue;
-        g_string_append_printf(promises, "%s%s;", promises->len ? " " : "promises=", parts[1]);
-        if (g_ascii_strtod(parts[2], NULL) >= IMPLIES_THE_MEAN_FROM)
-            append_word(limits, g_strdup(parts[1]));
-    }
-    if (promises->len)
-        append_word(&session->overrides, g_strdup(promises->str));
 }

@@ -39,7 +39,7 @@ char *figure_name(IstraFigure figure);
 /* The screen of `optimize`, below its verdict. */
 void print_descent(const json_t *summary);
 
-/* A limit such as `x<=5 in 95%` needs its promise in the model. Call this before the model is loaded. */
-void session_add_promises(Session *session, char ***limits);
+/* Prints the answer as CSV or JSON if the user asked for that, and says whether it did. */
+bool print_answer_as_data(const Session *session, const IstraResult *result, json_t *summary);
 
 #endif

@@ -15,6 +15,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -198,6 +199,12 @@ ISTRA_API IstraFigure istra_result_difference(const IstraResult *result, int ind
  * `sweep` the designs, each after its varied parameters. */
 enum { ISTRA_EVERY_DESIGN = -1 };
 ISTRA_API char *istra_result_csv(const IstraResult *result, int design);
+
+/* These write to your stream, and need no memory for a large result. The first writes the same CSV. The
+ * second writes the list `figures` of `run --format json`, with up to 64 more spaces before each line but the
+ * first. They give false if there is no such design, or if the stream has an error. */
+ISTRA_API bool istra_result_write_csv(const IstraResult *result, int design, FILE *stream);
+ISTRA_API bool istra_result_write_json(const IstraResult *result, int design, int indent, FILE *stream);
 
 /* The element that is root cause number `rank`, or NULL; and a sentence on how its delay spreads, or NULL. */
 ISTRA_API const char *istra_result_root(const IstraResult *result, int design, int rank);

@@ -116,9 +116,11 @@ static size_t affordable_scopes(const Record *record)
     size_t scope_count = G_N_ELEMENTS(POINT_SCOPES);
     for (; scope_count > 1; scope_count--) {
         size_t count = 0;
-        for (int d = 0; d < record->design_count; d++)
-            for (int i = 0; i < record->designs[d].figure_count; i++)
-                count += in_point_scopes(&record->designs[d].figures[i], scope_count);
+        for (int d = 0; d < record->design_count && count <= MOST_POINT_FIGURES; d++) {
+            const RecordDesign *design = record_design(record, d);
+            for (int i = 0; i < design->figure_count; i++)
+                count += in_point_scopes(&design->figures[i], scope_count);
+        }
         if (count <= MOST_POINT_FIGURES)
             break;
     }
@@ -211,7 +213,7 @@ static json_t *designs_json(const Record *record, int shown, const GArray *focus
     json_t *designs = json_array();
     const size_t scope_count = affordable_scopes(record);
     for (int d = 0; d < record->design_count; d++) {
-        const RecordDesign *design = &record->designs[d];
+        const RecordDesign *design = record_design(record, d);
         const bool in_full = d == shown || d == answer ||
                              !(g_str_equal(design->role, "point") || g_str_equal(design->role, "tried"));
         json_t *json = design_json(record, design, in_full),

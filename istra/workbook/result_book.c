@@ -127,8 +127,8 @@ static void write_designs(const ResultBook *book)
     }
     book_put_headings(book, "Replications|Note");
     end_headings(book);
-    for (const RecordDesign *design = record->designs; design < record->designs + record->design_count;
-         design++) {
+    for (int d = 0; d < record->design_count; d++) {
+        const RecordDesign *design = record_design(record, d);
         bool drifting = false;
         put_design(book, design);
         for (size_t i = 0; i < G_N_ELEMENTS(TOTALS); i++) {

@@ -27,19 +27,14 @@ struct Experiment {
     Arm *arms;
     Pairing *pairing;
     int piloted; /* designs whose warm-up is known */
-    bool any_starts_empty, complete;
+    SharedWarmup warmup;
+    bool complete;
 
     Task tasks[BATCH_TASKS];
     int owners[BATCH_TASKS]; /* the design of each */
     int task_count, received;
     bool speculative; /* the batch holds more replications of one arm than may be needed */
 };
-
-/* If one design is meant to start empty, a warm-up that nobody asked for would give the others a handicap. */
-static bool starts_empty(const Design *design)
-{
-    return !design->model->warmup_given && !design->warmup_auto;
-}
 
 Experiment *experiment_new(Workers *workers, const Design *const *designs, int count, ExperimentPlan plan,
                            Diagnostics *diagnostics)
@@ -56,8 +51,12 @@ Experiment *experiment_new(Workers *workers, const Design *const *designs, int c
     experiment->arms = g_new0(Arm, (size_t)experiment->arm_count);
     for (int d = 0; d < count; d++) {
         experiment->samples[d] = sample_new(designs[d]);
-        experiment->any_starts_empty |= starts_empty(designs[d]);
+        shared_warmup_announce(&experiment->warmup, designs[d]);
+        if (plan.trials)
+            experiment->samples[d]->trial = plan.trials[d];
     }
+    experiment->piloted = plan.trials ? count : 0;
+    experiment->warmup.paired = plan.paired;
     if (plan.paired)
         experiment->pairing = pairing_new(designs[0]->model, designs[1]->model);
     for (int s = 0; s < experiment->arm_count; s++) {
@@ -184,34 +183,13 @@ static void receive(Experiment *experiment, const Outcome *outcome)
         end_batch(experiment);
 }
 
-/* Designs keep their common random numbers only if they share a warm-up, so they take the longest. One design
- * that settles very slowly must not slow a whole sweep down, so there the others follow only up to their
- * horizon. */
-static void share_warmup(Experiment *experiment)
-{
-    double longest = 0; /* in seconds, since two models may count time differently */
-    for (int pass = 0; pass < 2; pass++) {
-        for (int d = 0; d < experiment->design_count; d++) {
-            Sample *sample = experiment->samples[d];
-            const Design *design = sample->design;
-            const double unit = design->spec.clock.unit_seconds;
-            if (!design->warmup_auto)
-                continue;
-            if (pass == 1)
-                sample->trial.warmup = fmax(sample->trial.warmup, longest / unit);
-            else if (experiment->pairing || sample->trial.warmup <= design->horizon)
-                longest = fmax(longest, sample->trial.warmup * unit);
-        }
-    }
-}
-
 static void pilot_next_design(Experiment *experiment)
 {
     Sample *sample = experiment->samples[experiment->piloted++];
-    if (sample->design->model->warmup_given || !experiment->any_starts_empty)
-        sample->trial = experiment_first_trial(experiment->workers, sample->design, NULL);
-    if (experiment->piloted == experiment->design_count)
-        share_warmup(experiment);
+    sample->trial = shared_warmup_pilot(&experiment->warmup, experiment->workers, sample->design);
+    for (int d = 0; experiment->piloted == experiment->design_count && d < experiment->design_count; d++)
+        shared_warmup_apply(&experiment->warmup, experiment->samples[d]->design,
+                            &experiment->samples[d]->trial);
 }
 
 bool experiment_iterate(Experiment *experiment)

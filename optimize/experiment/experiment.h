@@ -20,6 +20,7 @@ typedef struct {
     const char *precision;
     /* Two designs, replicated in turn with the first's seed and number of replications, and contrasted. */
     bool paired;
+    const Trial *trials; /* The first trial of each design, if the caller has run the pilots. Or NULL. */
 } ExperimentPlan;
 
 /* A figure that has not varied, or has had no value, is given up after PRECISION_PATIENCE replications. */
@@ -52,6 +53,18 @@ void experiment_diagnose(const Experiment *experiment, Diagnostics *diagnostics)
 /* For those who drive the workers themselves: replication 0 of the design. If its warm-up is automatic, this
  * first runs the pilot. Unless `steady` is NULL, it learns whether the pilot saw traffic without end. */
 Trial experiment_first_trial(Workers *workers, const Design *design, bool *steady);
+
+/* Designs keep their common random numbers only if they share a warm-up. Start from {0}. Announce every
+ * design, then pilot every design, and then apply the result to the trial that each pilot gave. */
+typedef struct {
+    bool paired; /* The designs are the two of a comparison. */
+    bool any_starts_empty;
+    double longest; /* in seconds, since two models may count time differently */
+} SharedWarmup;
+
+void shared_warmup_announce(SharedWarmup *shared, const Design *design);
+Trial shared_warmup_pilot(SharedWarmup *shared, Workers *workers, const Design *design);
+void shared_warmup_apply(const SharedWarmup *shared, const Design *design, Trial *trial);
 
 /* One automatic warm-up for all the designs that a search from this one may try. */
 double experiment_search_warmup(Workers *workers, const Design *start);

@@ -71,6 +71,30 @@ Trial experiment_first_trial(Workers *workers, const Design *design, bool *stead
     return (Trial){design->seed, 0, design->warmup_auto ? settling.warmup : design->warmup, design->horizon};
 }
 
+/* If one design is meant to start empty, a warm-up that nobody asked for would give the others a handicap. */
+void shared_warmup_announce(SharedWarmup *shared, const Design *design)
+{
+    shared->any_starts_empty |= !design->model->warmup_given && !design->warmup_auto;
+}
+
+/* The designs take the longest warm-up. One design that settles very slowly must not slow a whole sweep down,
+ * so there the others follow only up to their horizon. */
+Trial shared_warmup_pilot(SharedWarmup *shared, Workers *workers, const Design *design)
+{
+    const Trial trial = design->model->warmup_given || !shared->any_starts_empty
+                            ? experiment_first_trial(workers, design, NULL)
+                            : (Trial){design->seed, 0, design->warmup, design->horizon};
+    if (design->warmup_auto && (shared->paired || trial.warmup <= design->horizon))
+        shared->longest = fmax(shared->longest, trial.warmup * design->spec.clock.unit_seconds);
+    return trial;
+}
+
+void shared_warmup_apply(const SharedWarmup *shared, const Design *design, Trial *trial)
+{
+    if (design->warmup_auto)
+        trial->warmup = fmax(trial->warmup, shared->longest / design->spec.clock.unit_seconds);
+}
+
 /* The search may start from a design that is idle, or overloaded, and end at one that settles slowly. */
 double experiment_search_warmup(Workers *workers, const Design *start)
 {

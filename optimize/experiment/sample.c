@@ -17,6 +17,7 @@ struct SampleLog {
     ReplicationErrors failure, deadlock;
     Diagnostics *warnings; /* for each row of the tables, the first replication's that had any */
     GHashTable *warned_rows;
+    Warnings *of_estimates; /* NULL until they are asked for, and again after each replication */
 };
 
 Sample *sample_new(const Design *design)
@@ -43,6 +44,7 @@ void sample_free(Sample *sample)
     diagnostics_free(log->deadlock.diagnostics);
     diagnostics_free(log->warnings);
     g_hash_table_unref(log->warned_rows);
+    warnings_free(log->of_estimates);
     g_free(log);
     estimates_free(sample->estimates);
     g_free(sample);
@@ -89,6 +91,7 @@ void sample_add(Sample *sample, Trial trial, const Outcome *outcome)
     if (outcome->findings)
         keep_warnings(log, trial, outcome->findings);
     estimates_add(sample->estimates, outcome);
+    g_clear_pointer(&log->of_estimates, warnings_free);
     sample->count++;
     const RecordReplication row = {trial.replication + 1, deadlocked,
                                    outcome_value(outcome, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE)),
@@ -99,6 +102,13 @@ void sample_add(Sample *sample, Trial trial, const Outcome *outcome)
 const RecordReplication *sample_replications(const Sample *sample)
 {
     return (const RecordReplication *)(void *)sample->log->replications->data;
+}
+
+const Warnings *sample_warnings(const Sample *sample)
+{
+    if (!sample->log->of_estimates)
+        sample->log->of_estimates = warnings_find(sample->design, sample->trial, sample->estimates);
+    return sample->log->of_estimates;
 }
 
 static void append_setting(GString *command, const Parameter *parameter, double value)
@@ -156,9 +166,6 @@ void sample_diagnose(const Sample *sample, const char *command, Diagnostics *dia
                             log->deadlock.trial.replication + 1, sample->deadlocked, sample->count);
         report_errors(sample, &log->deadlock, sequel, command, diagnostics);
     }
-    if (sample->count) {
-        Warnings *warnings = warnings_find(sample->design, sample->trial, sample->estimates);
-        warnings_join(warnings, log->warnings, sample->deadlocked, diagnostics);
-        warnings_free(warnings);
-    }
+    if (sample->count)
+        warnings_join(sample_warnings(sample), log->warnings, sample->deadlocked, diagnostics);
 }

@@ -24,6 +24,9 @@ void sample_add(Sample *sample, Trial trial, const Outcome *outcome);
 /* `count` of them, until the next is added. */
 const RecordReplication *sample_replications(const Sample *sample);
 
+/* The warnings that its estimates give. They are found once, and last until the next replication is added. */
+const struct Warnings *sample_warnings(const Sample *sample);
+
 /* Adds the failure or the first deadlock, with its replication and the command that reproduces it, then the
  * warnings: jobs that can never start, queues that keep growing, start-up bias and the like.
  * `command` is how to run the design's model, such as "istra run yard --set seed=2"; the parameters in which

@@ -43,18 +43,18 @@ int record_add_model(Record *record, const Model *model, const char *name)
     return record->model_count - 1;
 }
 
-/* Copies of a model's words, made once each however many figures use them. */
+/* Finds the record's copies of a model's words quickly, since many figures use each. */
 typedef struct {
-    Arena *arena;
-    GHashTable *copies;
+    Record *record;
+    GHashTable *copies; /* by the address of the model's word */
 } Wordbook;
 
 static const char *copy_word(Wordbook *book, const char *word)
 {
-    char *copy = g_hash_table_lookup(book->copies, word);
+    const char *copy = g_hash_table_lookup(book->copies, word);
     if (!copy) {
-        copy = arena_text(book->arena, word);
-        g_hash_table_insert(book->copies, (char *)word, copy);
+        copy = record_word(book->record, word);
+        g_hash_table_insert(book->copies, (char *)word, (char *)copy);
     }
     return copy;
 }
@@ -80,46 +80,45 @@ static RecordFigure figure_row(Wordbook *book, const Model *model, Figure figure
                           .replications = estimate.count};
 }
 
-static bool is_wanted(const Estimates *estimates, size_t index, unsigned scopes)
+static bool is_wanted(Figure figure, unsigned scopes)
 {
-    const Figure figure = estimates_figure(estimates, index);
     return !figure_is_evidence(figure) && figure_condition(figure) < 0 &&
-           (scopes >> figure_parts(figure).scope & 1) && estimates_at(estimates, index).count > 0;
+           (scopes >> figure_parts(figure).scope & 1);
 }
 
-static void add_figures(Arena *arena, RecordDesign *row, const Sample *sample, unsigned scopes)
+static void add_figures(Record *record, RecordDesign *row, const Sample *sample, unsigned scopes)
 {
     const Estimates *estimates = sample->estimates;
-    size_t count = 0;
-    for (size_t i = 0; i < estimates_count(estimates); i++)
-        count += is_wanted(estimates, i, scopes);
-    row->figures = ARENA_NEW(arena, RecordFigure, count);
+    const Model *model = sample->design->model;
+    const Warnings *warnings = sample_warnings(sample);
+    g_autofree RecordFigure *figures = g_new0(RecordFigure, estimates_count(estimates));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    Wordbook book = {arena, copies};
-    Warnings *warnings = warnings_find(sample->design, sample->trial, estimates);
+    Wordbook book = {record, copies};
+    int count = 0;
     for (size_t i = 0; i < estimates_count(estimates); i++) {
-        if (!is_wanted(estimates, i, scopes))
+        const Figure figure = estimates_figure(estimates, i);
+        const Estimate estimate = is_wanted(figure, scopes) ? estimates_at(estimates, i) : (Estimate){0};
+        if (estimate.count == 0)
             continue;
-        RecordFigure *figure = &row->figures[row->figure_count++];
-        *figure = figure_row(&book, sample->design->model, estimates_figure(estimates, i),
-                             estimates_at(estimates, i));
         const Spread spread = estimates_spread(estimates, i);
-        const double scale = report_scale(sample->design->model, estimates_figure(estimates, i));
-        figure->has_spread = !isnan(spread.sd);
-        figure->sd = spread.sd * scale;
-        figure->lowest = spread.lowest * scale;
-        figure->highest = spread.highest * scale;
-        figure->drifting = warnings_mark(warnings, estimates_figure(estimates, i));
+        const double scale = report_scale(model, figure);
+        RecordFigure *it = &figures[count++];
+        *it = figure_row(&book, model, figure, estimate);
+        it->has_spread = !isnan(spread.sd);
+        it->sd = spread.sd * scale;
+        it->lowest = spread.lowest * scale;
+        it->highest = spread.highest * scale;
+        it->drifting = warnings_mark(warnings, figure);
     }
-    warnings_free(warnings);
+    record_set_figures(record, row, figures, count);
 }
 
-static RecordParameter parameter_row(Arena *arena, const Parameter *parameter, double value)
+static RecordParameter parameter_row(Record *record, const Parameter *parameter, double value)
 {
     const char *choice = choice_name(parameter, value);
-    return (RecordParameter){.name = arena_text(arena, parameter->name),
+    return (RecordParameter){.name = record_word(record, parameter->name),
                              .value = choice ? NAN : value,
-                             .choice = choice ? arena_text(arena, choice) : NULL};
+                             .choice = choice ? record_word(record, choice) : NULL};
 }
 
 RecordDesign *record_add_sample(Record *record, int model, const char *role, const Sample *sample,
@@ -129,7 +128,7 @@ RecordDesign *record_add_sample(Record *record, int model, const char *role, con
     const Design *design = sample->design;
     RecordDesign *row = ARENA_PUSH(arena, RecordDesign, record->designs, record->design_count);
     *row = (RecordDesign){.model = model,
-                          .role = arena_text(arena, role),
+                          .role = record_word(record, role),
                           .seed = sample->trial.seed,
                           .warmup = sample->trial.warmup,
                           .horizon = sample->trial.horizon,
@@ -138,10 +137,10 @@ RecordDesign *record_add_sample(Record *record, int model, const char *role, con
                           .parameters = ARENA_NEW(arena, RecordParameter, design->model->parameter_count),
                           .replication_count = sample->count};
     for (int i = 0; i < row->parameter_count; i++)
-        row->parameters[i] = parameter_row(arena, &design->model->parameters[i], design->parameters[i]);
+        row->parameters[i] = parameter_row(record, &design->model->parameters[i], design->parameters[i]);
     if (sample->count) {
         row->replications = ARENA_COPY(arena, RecordReplication, sample_replications(sample), sample->count);
-        add_figures(arena, row, sample, scopes);
+        add_figures(record, row, sample, scopes);
     }
     return row;
 }
@@ -172,7 +171,7 @@ void record_add_pairing(Record *record, const Pairing *pairing)
     size_t count;
     g_autofree Contrast *contrasts = pairing_contrasts(pairing, &count);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    Wordbook book = {record->arena, copies};
+    Wordbook book = {record, copies};
     record->differences = ARENA_NEW(record->arena, RecordDifference, count);
     record->difference_count = (int)count;
     for (size_t i = 0; i < count; i++) {

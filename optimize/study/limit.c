@@ -7,30 +7,6 @@
 #include <glib.h>
 #include <string.h>
 
-typedef struct {
-    const char *text;
-    double sign;
-} LimitRelation;
-
-static const LimitRelation RELATIONS[] = {{"<=", 1}, {">=", -1}, {"≤", 1}, {"≥", -1}};
-
-/* A bound in the wrong unit would always hold, or never: `late_share<=5` means 500%. */
-static bool bound_fits_figure(const Model *model, const Limit *limit, const char *text,
-                              Diagnostics *diagnostics)
-{
-    const bool is_share = g_str_equal(limit_unit(limit, model), UNIT_SHARE), has_percent = strchr(text, '%');
-    if (is_share && !has_percent && limit->bound > 1)
-        diagnose_error(diagnostics, NOWHERE,
-                       "--subject-to: %s is a share, so %.10g means %.10g%%. Write %.10g%% for a percentage",
-                       limit->name, limit->bound, 100 * limit->bound, limit->bound);
-    else if (!is_share && has_percent && limit->figure != FIGURE_FORMULA)
-        diagnose_error(diagnostics, NOWHERE,
-                       "--subject-to: %s is not a share, so its limit cannot be a percentage", limit->name);
-    else
-        return true;
-    return false;
-}
-
 /* The right side of a limit may read figures and parameters too. */
 static bool is_subject(Arena *arena, const Model *model, const char *text)
 {
@@ -43,59 +19,112 @@ static bool is_subject(Arena *arena, const Model *model, const char *text)
 static bool parse_bound(Arena *arena, const Model *model, const char *text, Limit *limit,
                         Diagnostics *diagnostics)
 {
-    for (size_t i = 0; i < G_N_ELEMENTS(RELATIONS); i++) {
-        const char *at = g_strrstr(text, RELATIONS[i].text);
-        if (!at)
-            continue;
-        const char *subject = g_strstrip(arena_printf(arena, "%.*s", (int)(at - text), text));
-        const char *bound = g_strstrip(arena_text(arena, at + strlen(RELATIONS[i].text)));
-        limit->sign = RELATIONS[i].sign;
-        if (is_subject(arena, model, bound)) {
-            subject = arena_printf(arena, strpbrk(bound, "+-") ? "%s - (%s)" : "%s - %s", subject, bound);
-            bound = "0";
-        }
-        return limit_parse_subject(arena, model, subject, "--subject-to", limit, diagnostics) &&
-               study_number(model, bound, "--subject-to", &limit->bound, diagnostics) &&
-               bound_fits_figure(model, limit, bound, diagnostics);
+    Inequality written = inequality_split(arena, text);
+    if (written.sign == 0) {
+        diagnose_error(diagnostics, NOWHERE,
+                       "--subject-to: \"%s\" is not a limit; write FIGURE<=VALUE or FIGURE>=VALUE in quotes, "
+                       "such as 'price<=900'",
+                       text);
+        return false;
     }
-    diagnose_error(diagnostics, NOWHERE,
-                   "--subject-to: \"%s\" is not a limit; write FIGURE<=VALUE or FIGURE>=VALUE in quotes, "
-                   "such as 'price<=900'",
-                   text);
-    return false;
+    limit->sign = written.sign;
+    if (is_subject(arena, model, written.bound)) {
+        written.subject = arena_printf(arena, strpbrk(written.bound, "+-") ? "%s - (%s)" : "%s - %s",
+                                       written.subject, written.bound);
+        written.bound = "0";
+    }
+    if (!limit_parse_subject(arena, model, written.subject, "--subject-to", limit, diagnostics) ||
+        !study_number(model, written.bound, "--subject-to", &limit->bound, diagnostics))
+        return false;
+    const char *mistake = limit->figure == FIGURE_FORMULA
+                              ? NULL
+                              : inequality_mistake(arena, written, limit->figure, limit->bound);
+    if (mistake)
+        diagnose_error(diagnostics, NOWHERE, "--subject-to: %s", mistake);
+    return !mistake;
+}
+
+/* Splits `a <= b in 95%` into the promise `a <= b` and the share `95%`. Gives NULL for a text with no share.
+ */
+static const char *split_share(Arena *arena, const char *text, const char **share)
+{
+    const char *in = g_str_has_suffix(text, "%") ? g_strrstr(text, " in ") : NULL;
+    if (!in || inequality_split(arena, in).sign != 0)
+        return NULL;
+    *share = in + strlen(" in ");
+    return g_strstrip(arena_printf(arena, "%.*s", (int)(in - text), text));
+}
+
+/* The model's promise that says the same as the limit, or -1. */
+static int promise_of(const Model *model, const Limit *limit)
+{
+    for (int i = 0; i < model->promise_count; i++) {
+        const Promise *it = &model->promises[i];
+        if (it->figure == limit->figure && it->sign == limit->sign && it->bound == limit->bound)
+            return i;
+    }
+    return -1;
 }
 
 /* Turns a limit on a figure into one on the share of the replications that keep it. */
 static bool ask_for_share(Arena *arena, const Model *model, double share, Limit *limit,
                           Diagnostics *diagnostics)
 {
-    for (int i = 0; share > 0 && share <= 1 && i < model->promise_count; i++) {
-        const Promise *promise = &model->promises[i];
-        if (promise->figure != limit->figure || promise->sign != limit->sign ||
-            promise->bound != limit->bound)
-            continue;
-        *limit = (Limit){.name = arena_printf(arena, "replications with %s", promise->text),
-                         .figure = figure_of(SCOPE_PROMISE, i, 0, METRIC_KEPT_SHARE),
+    const int promise = promise_of(model, limit);
+    if (promise >= 0 && share > 0 && share <= 1) {
+        *limit = (Limit){.name = arena_printf(arena, "replications with %s", model->promises[promise].text),
+                         .figure = figure_of(SCOPE_PROMISE, promise, 0, METRIC_KEPT_SHARE),
                          .sign = -1,
                          .bound = share};
         return true;
     }
-    diagnose_error(
-        diagnostics, NOWHERE,
-        "--subject-to: `in` takes a share of up to 100%%, after a limit that the setting `promises` lists");
+    diagnose_error(diagnostics, NOWHERE,
+                   "--subject-to: `in` takes a share of up to 100%%, after a limit on one figure");
     return false;
 }
 
 bool limit_parse(Arena *arena, const Model *model, const char *text, Limit *limit, Diagnostics *diagnostics)
 {
-    const char *in = g_str_has_suffix(text, "%") ? g_strrstr(text, " in ") : NULL;
-    if (!in || strpbrk(in, "<>="))
+    const char *share_text, *promise = split_share(arena, text, &share_text);
+    if (!promise)
         return parse_bound(arena, model, text, limit, diagnostics);
     double share;
-    return parse_bound(arena, model, arena_printf(arena, "%.*s", (int)(in - text), text), limit,
-                       diagnostics) &&
-           study_number(model, in + strlen(" in "), "--subject-to", &share, diagnostics) &&
+    return parse_bound(arena, model, promise, limit, diagnostics) &&
+           study_number(model, share_text, "--subject-to", &share, diagnostics) &&
            ask_for_share(arena, model, share, limit, diagnostics);
+}
+
+LimitNeeds limits_needs(Arena *arena, const Model *model, const char *const *texts)
+{
+    /* All designs that are far from keeping a promise break it in every replication, so they look alike. A
+     * limit on the mean tells them apart. From this share on, the promise is taken to imply that limit. */
+    static const double IMPLIES_THE_MEAN = 0.75;
+    g_autoptr(GPtrArray) limits = g_ptr_array_new(), promises = g_ptr_array_new();
+    Diagnostics *ignored = diagnostics_new(); /* limit_parse will report the mistakes */
+    for (int i = 0; i < model->promise_count; i++)
+        g_ptr_array_add(promises, (char *)model->promises[i].text);
+    for (; texts && *texts; texts++)
+        g_ptr_array_add(limits, arena_text(arena, *texts));
+    for (guint i = limits->len; i-- > 0;) {
+        const char *share_text, *promise = split_share(arena, limits->pdata[i], &share_text);
+        Limit limit = {0};
+        double share;
+        if (!promise || !parse_bound(arena, model, promise, &limit, ignored) ||
+            limit.figure == FIGURE_FORMULA || !study_number(model, share_text, "", &share, ignored))
+            continue;
+        if (promise_of(model, &limit) < 0 &&
+            !g_ptr_array_find_with_equal_func(promises, promise, g_str_equal, NULL))
+            g_ptr_array_add(promises, (char *)promise);
+        if (share >= IMPLIES_THE_MEAN)
+            g_ptr_array_add(limits, (char *)promise);
+    }
+    diagnostics_free(ignored);
+    const bool more = (int)promises->len > model->promise_count;
+    g_ptr_array_add(limits, NULL);
+    g_ptr_array_add(promises, NULL);
+    g_autofree char *list = g_strjoinv("; ", (char **)promises->pdata);
+    return (LimitNeeds){ARENA_COPY(arena, const char *, limits->pdata, limits->len),
+                        more ? arena_printf(arena, "promises=%s;", list) : NULL};
 }
 
 bool limit_is_certain(const Limit *limit)

@@ -26,6 +26,15 @@ typedef struct {
 /* False, with an error, if it cannot be read. */
 bool limit_parse(Arena *arena, const Model *model, const char *text, Limit *limit, Diagnostics *diagnostics);
 
+/* A limit such as `wait_mean <= 5 in 95%` bounds the share of the replications that keep a promise, so the
+ * model must have that promise. */
+typedef struct {
+    const char *const *limits; /* those given, and those that they imply; the list ends with NULL */
+    const char *override;      /* It adds the promises to the model's own. It is NULL if none is missing. */
+} LimitNeeds;
+
+LimitNeeds limits_needs(Arena *arena, const Model *model, const char *const *texts);
+
 /* Reads a figure or a formula with no bound, and leaves the sign as it is. Errors begin with `option`. */
 bool limit_parse_subject(Arena *arena, const Model *model, const char *text, const char *option, Limit *limit,
                          Diagnostics *diagnostics);

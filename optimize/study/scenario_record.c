@@ -204,7 +204,7 @@ Conclusion scenario_record(const Study *base, Record *record)
                                  place_words(study, record->arena, i % all->condition_count));
         failed += sample->failed;
     }
-    study_diagnose_points(record, &study->subject, study->experiment, labels, study->cell_count, true);
+    study_diagnose_points(record, &study->subject, study->experiment, labels, study->cell_count);
     summary_keep(record, summary_of(study, &judgement));
     if (failed == study->cell_count)
         return CONCLUSION_FAILED;

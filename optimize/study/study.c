@@ -28,28 +28,40 @@ void study_diagnose(Record *record, const StudySubject *subject, const Sample *s
     diagnostics_free(found);
 }
 
-void study_diagnose_points(Record *record, const StudySubject *subject, const Experiment *experiment,
-                           const char *const *labels, int count, bool lenient)
+PointFindings study_point_findings(const StudySubject *subject, const Sample *sample, const char *label,
+                                   bool lenient)
 {
-    /* The findings of the rest would say the same at length. */
-    enum { DIAGNOSED_POINTS = 3 };
+    Record aside = {.messages = diagnostics_new()};
+    study_diagnose(&aside, subject, sample, label, lenient && !sample->failed);
+    const bool any = diagnostics_count(aside.messages) > 0;
+    if (!any)
+        g_clear_pointer(&aside.messages, diagnostics_free);
+    return (PointFindings){sample->failed || sample->deadlocked, any, aside.messages};
+}
+
+void study_report_points(Record *record, const PointFindings *points, int count)
+{
     int reported = 0;
     for (int unsound = 1; unsound >= 0; unsound--)
-        for (int i = 0; i < count; i++) {
-            const Sample *sample = experiment_sample(experiment, i);
-            if ((sample->failed || sample->deadlocked) != unsound)
-                continue;
-            Record aside = {.messages = diagnostics_new()};
-            study_diagnose(&aside, subject, sample, labels[i], lenient && !sample->failed);
-            if (diagnostics_count(aside.messages) && reported++ < DIAGNOSED_POINTS)
-                diagnostics_append(record->messages, aside.messages);
-            diagnostics_free(aside.messages);
-        }
-    if (reported > DIAGNOSED_POINTS)
+        for (int i = 0; i < count; i++)
+            if (points[i].unsound == unsound && points[i].any && reported++ < REPORTED_POINTS)
+                diagnostics_append(record->messages, points[i].messages);
+    if (reported > REPORTED_POINTS)
         diagnose_warning(
             record->messages, NOWHERE,
             "%d more of the points have findings like these; `istra run` with --set shows those of one",
-            reported - DIAGNOSED_POINTS);
+            reported - REPORTED_POINTS);
+}
+
+void study_diagnose_points(Record *record, const StudySubject *subject, const Experiment *experiment,
+                           const char *const *labels, int count)
+{
+    g_autofree PointFindings *points = g_new(PointFindings, (size_t)count);
+    for (int i = 0; i < count; i++)
+        points[i] = study_point_findings(subject, experiment_sample(experiment, i), labels[i], true);
+    study_report_points(record, points, count);
+    for (int i = 0; i < count; i++)
+        diagnostics_free(points[i].messages);
     experiment_diagnose(experiment, record->messages);
 }
 
@@ -75,7 +87,8 @@ bool study_is_overloaded(const Sample *sample)
         design_free(design);
         estimates_free(own);
     }
-    return condition ? overloaded : delay_grows(sample->design, sample->trial, sample->estimates);
+    return condition ? overloaded
+                     : warnings_mark(sample_warnings(sample), figure_of(SCOPE_MODEL, 0, 0, METRIC_DELAY));
 }
 
 int study_parameter(const Model *model, const char *name, const char *option, Diagnostics *diagnostics)

@@ -46,10 +46,25 @@ int study_record_subject(Record *record, const StudySubject *subject);
 void study_diagnose(Record *record, const StudySubject *subject, const Sample *sample, const char *label,
                     bool lenient);
 
-/* The same for all `count` designs of an experiment, each with its label: failures and deadlocks first, and
- * only the first few in full. */
+/* What study_diagnose finds at one of many points. */
+typedef struct {
+    bool unsound; /* The point failed or deadlocked. */
+    bool any;
+    Diagnostics *messages; /* NULL if there are none. The caller frees them. */
+} PointFindings;
+
+PointFindings study_point_findings(const StudySubject *subject, const Sample *sample, const char *label,
+                                   bool lenient);
+
+/* Adds the findings of the first REPORTED_POINTS points that have any, and the number of the others, which
+ * would say the same at length. Unsound points come first. Only the points that are reported need their
+ * messages. */
+enum { REPORTED_POINTS = 3 };
+void study_report_points(Record *record, const PointFindings *points, int count);
+
+/* Reports on all `count` designs of an experiment in that way. A deadlock is only a warning here. */
 void study_diagnose_points(Record *record, const StudySubject *subject, const Experiment *experiment,
-                           const char *const *labels, int count, bool lenient);
+                           const char *const *labels, int count);
 
 /* Whether the design cannot cope with its traffic: some queue keeps growing, or its jobs never start. The
  * figures of such a design depend on the horizon, so it keeps no limit. */

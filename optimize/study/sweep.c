@@ -1,132 +1,41 @@
 #include "optimize/study/sweep.h"
 
-#include "control/choice.h"
+#include "optimize/experiment/precision.h"
+#include "optimize/parallel/mpi.h"
 #include "optimize/study/summary.h"
+#include "optimize/study/sweep_grid.h"
 
 #include <glib.h>
-#include <string.h>
 
+/* A block has up to BLOCK_POINTS points, with up to BLOCK_ROWS elements and operations together. It is larger
+ * if the workers would otherwise have fewer than BLOCK_TASKS replications each. */
+enum { BLOCK_POINTS = 64, BLOCK_ROWS = 10000, BLOCK_TASKS = 16 };
+
+/* What the summary needs of a point that has been run. */
 typedef struct {
-    int parameter;
-    int count;
-    double *values;
-} Variation;
+    double objective; /* INFINITY if the point cannot be the lowest */
+    bool failed, deadlocked;
+} PointResult;
 
 typedef struct {
     Study study;
     StudySubject subject;
+    Workers *workers;
     Arena *arena;
-    int variation_count, point_count;
-    Variation *variations;
-    Design **points;
-    Experiment *experiment;
+    const char *precision;
+    SweepGrid grid;
+    SharedWarmup warmup;
+    bool any_automatic; /* Some point needs a pilot. */
+    int piloted;        /* the points whose pilot is done */
+    /* These three are by point. */
+    Trial *trials;
+    PointResult *results;
+    PointFindings *findings;
+    int kept_findings[2];   /* the sound and the unsound points whose messages are kept */
+    Record *done;           /* the points of the finished blocks, and any warning about their precision */
+    GPtrArray *block;       /* the designs of the points that follow those */
+    Experiment *experiment; /* of the block, or NULL */
 } Sweep;
-
-static bool read_list(Sweep *sweep, Variation *variation, const char *text, Diagnostics *diagnostics)
-{
-    g_auto(GStrv) items = g_strsplit(text, ";", -1);
-    for (char **item = items; *item; item++)
-        if (!study_number(sweep->subject.design->model, *item, "--vary",
-                          ARENA_PUSH(sweep->arena, double, variation->values, variation->count), diagnostics))
-            return false;
-    return true;
-}
-
-/* With no text, it takes all of the parameter's choices. */
-static bool read_choices(Sweep *sweep, Variation *variation, const char *text, Diagnostics *diagnostics)
-{
-    const Parameter *parameter = &sweep->subject.design->model->parameters[variation->parameter];
-    g_auto(GStrv) items = g_strsplit(text, ";", -1);
-    variation->count = *items ? (int)g_strv_length(items) : parameter->choice_count;
-    variation->values = ARENA_NEW(sweep->arena, double, variation->count);
-    for (int i = 0; i < variation->count; i++) {
-        const Cell item = {.text = *items ? g_strstrip(items[i]) : NULL, .place = {.file = "--vary"}};
-        const int position = *items ? choice_resolve(parameter, item, diagnostics) : i;
-        if (position < 0)
-            return false;
-        variation->values[i] = parameter->choices[position];
-    }
-    return true;
-}
-
-static bool read_range(Sweep *sweep, Variation *variation, const char *text, Diagnostics *diagnostics)
-{
-    const Model *model = sweep->subject.design->model;
-    const Parameter *parameter = &model->parameters[variation->parameter];
-    g_auto(GStrv) parts = g_strsplit(text, ":", -1);
-    const guint count = g_strv_length(parts);
-    /* A part such as the 00 of 7:00 shows that a time of day was meant. */
-    if (count < 2 || count > 3 || g_regex_match_simple(":0[0-9]", text, G_REGEX_RAW, 0)) {
-        diagnose_error(
-            diagnostics, NOWHERE,
-            "--vary: \"%s\" is not FROM:TO:STEP or a list such as 1;2;5 (write a time as 390min or "
-            "6.5h, not 6:30)",
-            text);
-        return false;
-    }
-    double numbers[] = {0, 0, parameter_has_range(parameter) ? parameter->step : 1};
-    for (guint i = 0; i < count; i++)
-        if (!study_number(model, parts[i], "--vary", &numbers[i], diagnostics))
-            return false;
-    const double step = copysign(numbers[2], numbers[1] - numbers[0]);
-    const double steps = floor((numbers[1] - numbers[0]) / step + FORMULA_EPSILON);
-    if (!(steps < SWEEP_MOST_POINTS)) {
-        diagnose_error(diagnostics, NOWHERE,
-                       "--vary: %s=%s needs a larger step: a sweep has at most %d points", parameter->name,
-                       text, SWEEP_MOST_POINTS);
-        return false;
-    }
-    if (steps == 0 && numbers[0] != numbers[1]) {
-        diagnose_error(
-            diagnostics, NOWHERE,
-            "--vary: a step of %.10g is wider than the range of %s=%s; give a smaller one, as FROM:TO:STEP",
-            fabs(step), parameter->name, text);
-        return false;
-    }
-    for (int i = 0; i <= (int)steps; i++)
-        *ARENA_PUSH(sweep->arena, double, variation->values, variation->count) =
-            study_step(numbers[0], step, i);
-    return true;
-}
-
-static bool read_variation(Sweep *sweep, const char *text, Diagnostics *diagnostics)
-{
-    const Model *model = sweep->subject.design->model;
-    const char *equals = strrchr(text, '=');
-    const Symbol *alone = equals ? NULL : names_lookup(model->names, SPACE_THING, text);
-    if (!equals && !(alone && alone->choices.count)) {
-        diagnose_error(diagnostics, NOWHERE, "--vary: \"%s\" is not NAME=FROM:TO:STEP, such as crews=1:4:1",
-                       text);
-        return false;
-    }
-    g_autofree char *name = equals ? g_strndup(text, (size_t)(equals - text)) : g_strdup(text);
-    const int parameter = study_parameter(model, name, "--vary", diagnostics);
-    if (parameter < 0)
-        return false;
-    for (int i = 0; i < sweep->variation_count; i++)
-        if (sweep->variations[i].parameter == parameter) {
-            diagnose_error(diagnostics, NOWHERE, "--vary: \"%s\" is varied twice", name);
-            return false;
-        }
-    Variation *variation = ARENA_PUSH(sweep->arena, Variation, sweep->variations, sweep->variation_count);
-    variation->parameter = parameter;
-    if (!equals || model->parameters[parameter].named)
-        return read_choices(sweep, variation, equals ? equals + 1 : "", diagnostics);
-    return (strchr(equals, ';') ? read_list : read_range)(sweep, variation, equals + 1, diagnostics);
-}
-
-/* "crews=2, tracks=5". */
-static char *label_of(const Sweep *sweep, const double *values)
-{
-    GString *label = g_string_new("");
-    for (int i = 0; i < sweep->variation_count; i++) {
-        const int index = sweep->variations[i].parameter;
-        const Parameter *parameter = &sweep->subject.design->model->parameters[index];
-        g_autofree char *value = parameter_text(parameter, values[index]);
-        g_string_append_printf(label, "%s%s=%s", i ? ", " : "", parameter->name, value);
-    }
-    return g_string_free(label, false);
-}
 
 int sweep_most_points(const Design *design)
 {
@@ -134,96 +43,145 @@ int sweep_most_points(const Design *design)
     return MIN(SWEEP_MOST_POINTS, SWEEP_MOST_ROWS / (spec->elements.count + spec->operations.count));
 }
 
-static bool bind_points(Sweep *sweep, Diagnostics *diagnostics)
+static double *values_of(const Sweep *sweep, int point)
 {
-    double count = 1;
-    for (int i = 0; i < sweep->variation_count; i++)
-        count *= sweep->variations[i].count;
-    const int most = sweep_most_points(sweep->subject.design);
-    if (count > most) {
-        diagnose_error(diagnostics, NOWHERE,
-                       "--vary: these make %.0f points, and a sweep of this model has at most %d; take "
-                       "larger steps, or let "
-                       "`istra optimize` search",
-                       count, most);
-        return false;
-    }
-    sweep->points = ARENA_NEW(sweep->arena, Design *, count);
-    g_autofree double *values = study_values(sweep->subject.design);
-    for (; sweep->point_count < count; sweep->point_count++) {
-        int rest = sweep->point_count;
-        for (int i = sweep->variation_count - 1; i >= 0; i--) {
-            const Variation *variation = &sweep->variations[i];
-            values[variation->parameter] = variation->values[rest % variation->count];
-            rest /= variation->count;
-        }
-        sweep->points[sweep->point_count] = design_bind(sweep->subject.design->model, values, diagnostics);
-        if (!sweep->points[sweep->point_count]) {
-            g_autofree char *label = label_of(sweep, values);
+    double *values = study_values(sweep->subject.design);
+    sweep_grid_values(&sweep->grid, point, values);
+    return values;
+}
+
+/* Gives no NULL once check_points has passed. */
+static Design *bind_point(const Sweep *sweep, int point, Diagnostics *diagnostics)
+{
+    g_autofree double *values = values_of(sweep, point);
+    Diagnostics *ignored = diagnostics ? NULL : diagnostics_new();
+    Design *design = design_bind(sweep->grid.model, values, diagnostics ? diagnostics : ignored);
+    diagnostics_free(ignored);
+    return design;
+}
+
+static bool check_points(Sweep *sweep, Diagnostics *diagnostics)
+{
+    for (int point = 0; point < sweep->grid.point_count; point++) {
+        Design *design = bind_point(sweep, point, diagnostics);
+        if (!design) {
+            g_autofree double *values = values_of(sweep, point);
+            g_autofree char *label = sweep_grid_label(&sweep->grid, values);
             diagnose_error(diagnostics, NOWHERE, "--vary: the model cannot take %s", label);
             return false;
         }
+        shared_warmup_announce(&sweep->warmup, design);
+        sweep->any_automatic |= design->warmup_auto;
+        sweep->trials[point] = (Trial){design->seed, 0, design->warmup, design->horizon};
+        design_free(design);
     }
     return true;
 }
 
-/* NULL if the model does not say whether the parameter can be chosen. */
-static const char *kind_of(const Parameter *parameter)
+static void pilot_next_point(Sweep *sweep)
 {
-    if (parameter->in_condition)
-        return "condition";
-    return parameter->in_option || parameter->tunable || formula_given(&parameter->given.price) ? "option"
-                                                                                                : NULL;
+    Design *design = bind_point(sweep, sweep->piloted, NULL);
+    sweep->trials[sweep->piloted++] = shared_warmup_pilot(&sweep->warmup, sweep->workers, design);
+    design_free(design);
 }
 
-static json_t *variations_of(const Sweep *sweep)
+static int block_size(const Sweep *sweep)
 {
-    json_t *list = json_array();
-    for (int i = 0; i < sweep->variation_count; i++) {
-        const Variation *variation = &sweep->variations[i];
-        const Parameter *parameter = &sweep->subject.design->model->parameters[variation->parameter];
-        json_t *values = json_array();
-        for (int v = 0; v < variation->count; v++)
-            json_array_append_new(values, summary_parameter(parameter, variation->values[v]));
-        json_array_append_new(list, json_pack("{s:s, s:s?, s:o}", "name", parameter->name, "kind",
-                                              kind_of(parameter), "values", values));
+    const Design *design = sweep->subject.design;
+    const int workers = workers_thread_count(sweep->workers) + mpi_link_ranks() - 1;
+    const int affordable = BLOCK_ROWS / (design->spec.elements.count + design->spec.operations.count);
+    return MAX(MIN(BLOCK_POINTS, affordable), BLOCK_TASKS * (workers - 1) / design->replications + 1);
+}
+
+static void begin_block(Sweep *sweep)
+{
+    const int first = sweep->done->design_count,
+              end = MIN(sweep->grid.point_count, first + block_size(sweep));
+    for (int point = first; point < end; point++) {
+        Design *design = bind_point(sweep, point, NULL);
+        shared_warmup_apply(&sweep->warmup, design, &sweep->trials[point]);
+        g_ptr_array_add(sweep->block, design);
     }
-    return list;
+    const ExperimentPlan plan = {.precision = sweep->precision, .trials = &sweep->trials[first]};
+    sweep->experiment = experiment_new(sweep->workers, (const Design **)sweep->block->pdata, end - first,
+                                       plan, sweep->done->messages);
 }
 
-/* Points with the same values of the conditions share the number of the first of them. */
-static int first_in_same_conditions(const Sweep *sweep, int point)
+/* Adds the sample to the record as its next point, and notes what the summary needs of it. */
+static void add_point(const Sweep *sweep, Record *record, const Sample *sample)
 {
-    int first = point, stride = 1;
-    for (int i = sweep->variation_count - 1; i >= 0; i--) {
-        const Variation *variation = &sweep->variations[i];
-        if (!sweep->subject.design->model->parameters[variation->parameter].in_condition)
-            first -= point / stride % variation->count * stride;
-        stride *= variation->count;
+    const int point = record->design_count;
+    RecordDesign *row = record_add_sample(record, 0, "point", sample, EVERY_SCOPE);
+    for (int v = 0; v < sweep->grid.variation_count; v++)
+        row->parameters[sweep->grid.variations[v].parameter].varied = true;
+    const bool competes =
+        sample->count && !sample->failed && !sample->deadlocked && !study_is_overloaded(sample);
+    const Figure objective = figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE);
+    sweep->results[point] =
+        (PointResult){competes ? estimates_of(sample->estimates, objective).mean : INFINITY, sample->failed,
+                      sample->deadlocked > 0};
+    g_autofree char *label = sweep_grid_label(&sweep->grid, sample->design->parameters);
+    diagnostics_free(sweep->findings[point].messages);
+    sweep->findings[point] = study_point_findings(&sweep->subject, sample, label, false);
+}
+
+static void end_block(Sweep *sweep)
+{
+    for (int i = 0; i < (int)sweep->block->len; i++) {
+        PointFindings *findings = &sweep->findings[sweep->done->design_count];
+        add_point(sweep, sweep->done, experiment_sample(sweep->experiment, i));
+        if (findings->any && sweep->kept_findings[findings->unsound]++ >= REPORTED_POINTS)
+            g_clear_pointer(&findings->messages, diagnostics_free);
     }
-    return first;
+    if (!diagnostics_count(sweep->done->messages))
+        experiment_diagnose(sweep->experiment, sweep->done->messages);
+    g_clear_pointer(&sweep->experiment, experiment_free);
+    g_ptr_array_set_size(sweep->block, 0);
 }
 
-static double objective_at(const Sweep *sweep, int point)
+static bool is_complete(const Sweep *sweep)
 {
-    const Sample *sample = experiment_sample(sweep->experiment, point);
-    return estimates_of(sample->estimates, figure_of(SCOPE_MODEL, 0, 0, METRIC_OBJECTIVE)).mean;
+    return sweep->done->design_count == sweep->grid.point_count;
+}
+
+static bool iterate(Study *study)
+{
+    Sweep *sweep = (Sweep *)study;
+    if (is_complete(sweep))
+        return false;
+    if (sweep->any_automatic && sweep->piloted < sweep->grid.point_count) {
+        pilot_next_point(sweep);
+        return !workers_stopped(sweep->workers);
+    }
+    if (!sweep->experiment)
+        begin_block(sweep);
+    if (experiment_iterate(sweep->experiment))
+        return true;
+    if (!experiment_complete(sweep->experiment))
+        return false;
+    end_block(sweep);
+    return !is_complete(sweep);
+}
+
+static double progress(const Study *study)
+{
+    const Sweep *sweep = (const Sweep *)study;
+    const double of_block =
+        sweep->experiment ? sweep->block->len * experiment_progress(sweep->experiment) : 0;
+    return (sweep->done->design_count + of_block) / sweep->grid.point_count;
 }
 
 /* Nobody can choose a condition, so a point competes only with those in the same conditions. */
 static json_t *lowest_points(const Sweep *sweep)
 {
-    int *lowest = g_new0(int, (size_t)sweep->point_count); /* 1 + the point, or 0 */
-    for (int i = 0; i < sweep->point_count; i++) {
-        const Sample *sample = experiment_sample(sweep->experiment, i);
-        int *own = &lowest[first_in_same_conditions(sweep, i)];
-        if (!sample->failed && !sample->deadlocked &&
-            objective_at(sweep, i) < (*own ? objective_at(sweep, *own - 1) : INFINITY) &&
-            !study_is_overloaded(sample))
+    int *lowest = g_new0(int, (size_t)sweep->grid.point_count); /* 1 + the point, or 0 */
+    for (int i = 0; i < sweep->grid.point_count; i++) {
+        int *own = &lowest[sweep_grid_first_alike(&sweep->grid, i)];
+        if (sweep->results[i].objective < (*own ? sweep->results[*own - 1].objective : INFINITY))
             *own = 1 + i;
     }
     json_t *points = json_array();
-    for (int i = 0; i < sweep->point_count; i++)
+    for (int i = 0; i < sweep->grid.point_count; i++)
         if (lowest[i])
             json_array_append_new(points, json_integer(lowest[i] - 1));
     g_free(lowest);
@@ -233,54 +191,57 @@ static json_t *lowest_points(const Sweep *sweep)
 static json_t *summary_of(const Sweep *sweep)
 {
     int conditions = 0;
-    for (int i = 0; i < sweep->variation_count; i++)
-        conditions += sweep->subject.design->model->parameters[sweep->variations[i].parameter].in_condition;
-    json_t *points = conditions < sweep->variation_count ? lowest_points(sweep) : json_array();
-    return json_pack("{s:o, s:O?, s:o}", "vary", variations_of(sweep), "lowest",
+    for (int i = 0; i < sweep->grid.variation_count; i++)
+        conditions += sweep->grid.model->parameters[sweep->grid.variations[i].parameter].in_condition;
+    json_t *points = conditions < sweep->grid.variation_count ? lowest_points(sweep) : json_array();
+    return json_pack("{s:o, s:O?, s:o}", "vary", sweep_grid_summary(&sweep->grid), "lowest",
                      conditions ? NULL : json_array_get(points, 0), "lowest_in_each", points);
+}
+
+/* A point that has not begun has only its parameters, so it need not be bound. */
+static void add_point_not_run(const Sweep *sweep, Record *record)
+{
+    g_autofree double *values = values_of(sweep, record->design_count);
+    const Design design = {.model = sweep->grid.model, .parameters = values};
+    Sample *sample = sample_new(&design);
+    sample->trial = sweep->trials[record->design_count];
+    add_point(sweep, record, sample);
+    sample_free(sample);
 }
 
 static Conclusion record_sweep(const Study *study, Record *record)
 {
     const Sweep *sweep = (const Sweep *)study;
-    const int model = study_record_subject(record, &sweep->subject);
-    int failed = 0, deadlocked = 0;
-    g_autoptr(GPtrArray) labels = g_ptr_array_new_with_free_func(g_free);
-    for (int i = 0; i < sweep->point_count; i++) {
-        const Sample *sample = experiment_sample(sweep->experiment, i);
-        RecordDesign *design = record_add_sample(record, model, "point", sample, EVERY_SCOPE);
-        for (int v = 0; v < sweep->variation_count; v++)
-            design->parameters[sweep->variations[v].parameter].varied = true;
-        failed += sample->failed;
-        deadlocked += sample->deadlocked > 0;
-        g_ptr_array_add(labels, label_of(sweep, sample->design->parameters));
-    }
-    study_diagnose_points(record, &sweep->subject, sweep->experiment, (const char **)labels->pdata,
-                          sweep->point_count, false);
+    const int count = sweep->grid.point_count;
+    study_record_subject(record, &sweep->subject);
+    record_borrow_designs(record, sweep->done);
+    for (int i = 0; i < (int)sweep->block->len; i++)
+        add_point(sweep, record, experiment_sample(sweep->experiment, i));
+    while (record->design_count < count)
+        add_point_not_run(sweep, record);
+    study_report_points(record, sweep->findings, count);
+    diagnostics_append(record->messages, sweep->done->messages);
     summary_keep(record, summary_of(sweep));
-    if (failed == sweep->point_count)
+    int failed = 0, deadlocked = 0;
+    for (int i = 0; i < count; i++) {
+        failed += sweep->results[i].failed;
+        deadlocked += sweep->results[i].deadlocked;
+    }
+    if (failed == count)
         return CONCLUSION_FAILED;
-    if (!experiment_complete(sweep->experiment))
+    if (!is_complete(sweep))
         return CONCLUSION_INTERRUPTED;
     return deadlocked ? CONCLUSION_DEADLOCKED : CONCLUSION_DONE;
-}
-
-static bool iterate(Study *study)
-{
-    return experiment_iterate(((Sweep *)study)->experiment);
-}
-
-static double progress(const Study *study)
-{
-    return experiment_progress(((const Sweep *)study)->experiment);
 }
 
 static void release(Study *study)
 {
     Sweep *sweep = (Sweep *)study;
     experiment_free(sweep->experiment);
-    for (int i = 0; i < sweep->point_count; i++)
-        design_free(sweep->points[i]);
+    g_ptr_array_unref(sweep->block);
+    for (int i = 0; i < sweep->grid.point_count; i++)
+        diagnostics_free(sweep->findings[i].messages);
+    record_free(sweep->done);
     arena_free(sweep->arena);
     g_free(sweep);
 }
@@ -290,18 +251,22 @@ static const StudyKind SWEEP = {"sweep", iterate, progress, record_sweep, releas
 Study *sweep_new(StudySubject subject, Workers *workers, const char *const *vary, const char *precision,
                  Diagnostics *diagnostics)
 {
+    Arena *arena = arena_new();
     Sweep *sweep = g_new(Sweep, 1);
-    *sweep = (Sweep){.study = {&SWEEP}, .subject = subject, .arena = arena_new()};
-    bool read = vary && *vary;
-    if (!read)
-        diagnose_error(diagnostics, NOWHERE,
-                       "say what to vary: --vary NAME=FROM:TO:STEP, such as crews=1:4:1");
-    for (; vary && *vary; vary++)
-        read &= read_variation(sweep, *vary, diagnostics);
-    if (read && bind_points(sweep, diagnostics))
-        sweep->experiment = experiment_new(workers, (const Design **)sweep->points, sweep->point_count,
-                                           (ExperimentPlan){.precision = precision}, diagnostics);
-    if (sweep->experiment)
+    *sweep = (Sweep){.study = {&SWEEP},
+                     .subject = subject,
+                     .workers = workers,
+                     .arena = arena,
+                     .precision = precision ? arena_text(arena, precision) : NULL,
+                     .grid = {subject.design->model, arena},
+                     .done = record_new(SWEEP.name),
+                     .block = g_ptr_array_new_with_free_func((GDestroyNotify)design_free)};
+    const bool read = sweep_grid_read(&sweep->grid, vary, sweep_most_points(subject.design), diagnostics);
+    sweep->trials = ARENA_NEW(arena, Trial, sweep->grid.point_count);
+    sweep->results = ARENA_NEW(arena, PointResult, sweep->grid.point_count);
+    sweep->findings = ARENA_NEW(arena, PointFindings, sweep->grid.point_count);
+    if (read && check_points(sweep, diagnostics) &&
+        (!precision || precision_parse(sweep->grid.model, precision, &(Precision){0}, diagnostics)))
         return &sweep->study;
     release(&sweep->study);
     return NULL;

@@ -70,7 +70,6 @@ static IstraStatus perform(char **argv)
     IstraStudy *study;
     if (session_start(&session, &command_capacity, argv, options))
         return ISTRA_MISUSED;
-    session_add_promises(&session, &limits);
     const IstraCapacityPlan plan = {scale, (const char *const *)limits, step, session.precision};
     IstraStatus status = session_load(&session, session.arguments[0], NULL, &model);
     if (status == ISTRA_OK)
@@ -79,11 +78,7 @@ static IstraStatus perform(char **argv)
         return status;
     g_autoptr(IstraResult) result = session_study(&session, study, "raising the traffic");
     g_autoptr(json_t) summary = summary_of(result);
-    if (summary && session.format == FORMAT_CSV)
-        print_answer_csv(result);
-    else if (summary && session.format == FORMAT_JSON)
-        print_json(json_incref(summary));
-    else if (summary)
+    if (summary && !print_answer_as_data(&session, result, summary))
         print_capacity(result, summary);
     return session_finish(&session, result, summary ? istra_result_design_count(result) - 1 : 0);
 }

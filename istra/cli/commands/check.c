@@ -126,7 +126,7 @@ static IstraStatus perform(char **argv)
     if (session.format == FORMAT_CSV)
         print_csv(result, 0);
     else if (session.format == FORMAT_JSON)
-        print_json(json_of_design(result, 0));
+        print_json_of_result(json_of_design(result, 0), result);
     else
         print_loads(result);
     return session.report ? session_write_report(&session, result) : ISTRA_OK;

@@ -78,7 +78,7 @@ static IstraStatus perform(char **argv)
     if (session.format == FORMAT_CSV)
         print_csv(result, 0);
     else if (session.format == FORMAT_JSON)
-        print_json(json_with_remedies(json_of_design(result, 0), result));
+        print_json_of_result(json_with_remedies(json_of_design(result, 0), result), result);
     else
         print_design(result, 0);
     return session_finish(&session, result, 0);

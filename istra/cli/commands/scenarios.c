@@ -94,7 +94,7 @@ static void show(const Session *session, const IstraResult *result, char **figur
         json_t *cells = json_object_get(summary, "cells");
         for (size_t i = 0; i < json_array_size(cells); i++)
             json_object_update_missing_new(json_array_get(cells, i), json_of_design(result, (int)i));
-        print_json(json_incref(summary));
+        print_json_of_result(json_incref(summary), result);
     } else {
         print_paragraph(2, "%s", summary_text(summary, "verdict"));
         print_objectives(result, summary);
@@ -123,7 +123,6 @@ static IstraStatus perform(char **argv)
     IstraStudy *study;
     if (session_start(&session, &command_scenarios, argv, options))
         return ISTRA_MISUSED;
-    session_add_promises(&session, &limits);
     IstraStatus status = session_load(&session, session.arguments[0], NULL, &model);
     for (char **figure = figures; status == ISTRA_OK && figure && *figure; figure++)
         status = istra_model_has_figure(model, *figure, session.messages) ? ISTRA_OK : ISTRA_MISUSED;

@@ -71,7 +71,11 @@ static void show(const Session *session, const IstraResult *result, const char *
     if (session->format == FORMAT_CSV) {
         print_csv(result, ISTRA_EVERY_DESIGN);
     } else if (session->format == FORMAT_JSON) {
-        print_json_with_designs(summary, "points", result);
+        json_t *points = json_array();
+        for (int i = 0; i < istra_result_design_count(result); i++)
+            json_array_append_new(points, json_of_design_later(i));
+        json_object_set_new(summary, "points", points);
+        print_json_of_result(json_incref(summary), result);
     } else {
         print_sweep(result, summary, figures ? figures : (const char *[]){"objective", "delay", NULL});
     }

@@ -131,11 +131,7 @@ static IstraStatus perform(char **argv)
         return status;
     g_autoptr(IstraResult) result = session_study(&session, study, "simulating periods");
     g_autoptr(json_t) summary = summary_of(result);
-    if (summary && session.format == FORMAT_CSV)
-        print_answer_csv(result);
-    else if (summary && session.format == FORMAT_JSON)
-        print_json(json_incref(summary));
-    else if (summary)
+    if (summary && !print_answer_as_data(&session, result, summary))
         print_validation(summary, model);
     return session_finish(&session, result, 0);
 }

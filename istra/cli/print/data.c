@@ -8,10 +8,13 @@
 
 enum { JSON_STYLE = JSON_INDENT(2) | JSON_REAL_PRECISION(10) };
 
+/* A large part of an answer is not put into its tree. An object with one of these keys stands in its place,
+ * and gives the number of a design. No parameter can have such a name. */
+static const char DESIGN_OF[] = "\ndesign", FIGURES_OF[] = "\nfigures";
+
 void print_csv(const IstraResult *result, int design)
 {
-    g_autofree char *text = istra_result_csv(result, design);
-    fputs(text ? text : "", stdout);
+    istra_result_write_csv(result, design, stdout);
 }
 
 json_t *json_of_number(double value)
@@ -19,17 +22,6 @@ json_t *json_of_number(double value)
     if (!isfinite(value))
         return json_null();
     return value == floor(value) && fabs(value) < 1e15 ? json_integer((json_int_t)value) : json_real(value);
-}
-
-static json_t *json_of_figure(const IstraResult *result, int design, int index)
-{
-    const IstraFigure figure = istra_result_figure(result, design, index);
-    const IstraSpread spread = istra_result_spread(result, design, index);
-    return json_pack("{ss ss ss ss so so si ss sb so so so}", "scope", figure.scope, "name", figure.name,
-                     "detail", figure.detail, "metric", figure.metric, "mean", json_of_number(figure.mean),
-                     "half_width", json_of_number(figure.half_width), "replications", figure.replications,
-                     "unit", figure.unit, "drifting", figure.drifting, "sd", json_of_number(spread.sd),
-                     "lowest", json_of_number(spread.lowest), "highest", json_of_number(spread.highest));
 }
 
 static json_t *json_of_roots(const IstraResult *result, int design)
@@ -56,15 +48,13 @@ static json_t *json_of_messages(const IstraMessages *messages, bool errors)
 json_t *json_of_design(const IstraResult *result, int design)
 {
     const IstraDesign about = istra_result_design(result, design);
-    json_t *parameters = json_object(), *figures = json_array();
+    json_t *parameters = json_object();
     for (int i = 0; i < about.parameter_count; i++) {
         const IstraParameter parameter = istra_result_parameter(result, design, i);
         const char *choice = istra_result_choice(result, design, i);
         json_object_set_new(parameters, parameter.name,
                             choice ? json_string(choice) : json_of_number(parameter.value));
     }
-    for (int i = 0; i < about.figure_count; i++)
-        json_array_append_new(figures, json_of_figure(result, design, i));
     const IstraMessages *messages = istra_result_messages(result);
     g_autofree char *start = istra_result_date(result, design, 0);
     return json_pack("{ss ss ss ss? sI so so si si sb so so so so so}", "model", about.model, "time_unit",
@@ -74,41 +64,61 @@ json_t *json_of_design(const IstraResult *result, int design)
                      about.deadlocked, "interrupted", istra_result_status(result) == ISTRA_INTERRUPTED,
                      "parameters", parameters, "errors", json_of_messages(messages, true), "warnings",
                      json_of_messages(messages, false), "root_causes", json_of_roots(result, design),
-                     "figures", figures);
+                     "figures", json_pack("{si}", FIGURES_OF, design));
 }
 
 void print_json(json_t *json)
 {
-    json_dumpf(json, stdout, JSON_STYLE);
+    print_json_of_result(json, NULL);
+}
+
+json_t *json_of_design_later(int design)
+{
+    return json_pack("{si}", DESIGN_OF, design);
+}
+
+static void print_value(json_t *value, const IstraResult *result, int indent);
+
+static void print_members(json_t *container, const IstraResult *result, int indent)
+{
+    const bool is_object = json_is_object(container);
+    const size_t count = is_object ? json_object_size(container) : json_array_size(container);
+    void *member = json_object_iter(container);
+    putchar(is_object ? '{' : '[');
+    for (size_t i = 0; i < count; i++, member = json_object_iter_next(container, member)) {
+        printf("%s\n%*s", i ? "," : "", indent + 2, "");
+        if (is_object) {
+            json_auto_t *key = json_string(json_object_iter_key(member));
+            print_value(key, result, 0);
+            fputs(": ", stdout);
+        }
+        print_value(is_object ? json_object_iter_value(member) : json_array_get(container, i), result,
+                    indent + 2);
+    }
+    if (count)
+        printf("\n%*s", indent, "");
+    putchar(is_object ? '}' : ']');
+}
+
+static void print_value(json_t *value, const IstraResult *result, int indent)
+{
+    const json_t *design = json_object_get(value, DESIGN_OF), *figures = json_object_get(value, FIGURES_OF);
+    if (design) {
+        json_auto_t *whole = json_of_design(result, (int)json_integer_value(design));
+        print_members(whole, result, indent);
+    } else if (figures) {
+        istra_result_write_json(result, (int)json_integer_value(figures), indent, stdout);
+    } else if (json_is_object(value) || json_is_array(value)) {
+        print_members(value, result, indent);
+    } else {
+        json_dumpf(value, stdout, JSON_STYLE | JSON_ENCODE_ANY);
+    }
+}
+
+void print_json_of_result(json_t *json, const IstraResult *result)
+{
+    if (json)
+        print_value(json, result, 0);
     putchar('\n');
     json_decref(json);
-}
-
-/* JSON writes a line break within a string as an escape, so each one here begins a line. */
-static int append_indented(const char *text, size_t size, void *data)
-{
-    for (size_t i = 0; i < size; i++) {
-        g_string_append_c(data, text[i]);
-        if (text[i] == '\n')
-            g_string_append(data, "    ");
-    }
-    return 0;
-}
-
-void print_json_with_designs(const json_t *object, const char *key, const IstraResult *result)
-{
-    char *head = json_dumps(object, JSON_STYLE);
-    if (!head)
-        return;
-    printf("%.*s,\n  \"%s\": [", (int)(strlen(head) - strlen("\n}")), head, key);
-    free(head);
-    g_autoptr(GString) text = g_string_new("");
-    for (int design = 0; design < istra_result_design_count(result); design++) {
-        json_t *json = json_of_design(result, design);
-        json_dump_callback(json, append_indented, g_string_assign(text, design ? ",\n    " : "\n    "),
-                           JSON_STYLE);
-        json_decref(json);
-        fputs(text->str, stdout);
-    }
-    fputs("\n  ]\n}\n", stdout);
 }

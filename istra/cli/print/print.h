@@ -45,14 +45,15 @@ void print_csv(const IstraResult *result, int design);
 /* A whole number as an integer, and null for one that is not finite. */
 json_t *json_of_number(double value);
 
-/* What `run --format json` prints: model, seed, warmup, horizon, replications, parameters and figures. */
+/* What `run --format json` prints: model, seed, warmup, horizon, replications, parameters and figures. The
+ * figures are only a placeholder, which print_json_of_result fills in. */
 json_t *json_of_design(const IstraResult *result, int design);
 
-/* Prints it with ten significant digits, and releases it. */
-void print_json(json_t *json);
+/* A placeholder for the whole of that, for an answer with very many designs. */
+json_t *json_of_design_later(int design);
 
-/* Prints an object that is not empty, and adds under `key` the list of all designs. Only one design is in
- * memory as JSON at a time. */
-void print_json_with_designs(const json_t *object, const char *key, const IstraResult *result);
+/* These print it with ten significant digits, and release it. The second also fills in the placeholders. */
+void print_json(json_t *json);
+void print_json_of_result(json_t *json, const IstraResult *result);
 
 #endif

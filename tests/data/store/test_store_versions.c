@@ -41,8 +41,33 @@ static void test_version_1_is_read_reported_and_added_to(void **state)
     istra_messages_free(messages);
 }
 
+/* Two trains come together. With the one crew the second waits for 5 to 15 minutes; with the two locomotives
+ * it does not wait. Format 2 added the spread of a figure, and parameters whose value is a name. */
+static void test_version_2_is_read_reported_and_added_to(void **state)
+{
+    restore(*state, "tests/data/store/store_version_2.sql");
+    assert_int_equal(folder_run(*state, "report --experiment 1 --out .").status, 0);
+    assert_int_equal(folder_run(*state, "new starter").status, 0);
+    assert_int_equal(folder_run(*state, "run starter --remedies 0 --out .").status, 0);
+    IstraResult *result = istra_store_read(folder_path(*state, ""), 1, NULL);
+    assert_string_equal(istra_result_kind(result), "compare");
+    assert_string_equal(istra_result_choice(result, 0, 0), "crew");
+    assert_string_equal(istra_result_choice(result, 1, 0), "loco");
+    assert_near(istra_result_find(result, 0, "crew.delay").mean, 10, 5);
+    assert_near(istra_result_find(result, 1, "delay").mean, 0, 0);
+    const IstraSpread spread = istra_result_spread(result, 0, 0);
+    assert_true(spread.sd > 0);
+    /* These hold for any two values. */
+    assert_near(istra_result_figure(result, 0, 0).mean, (spread.lowest + spread.highest) / 2, 1e-12);
+    assert_near(spread.sd, (spread.highest - spread.lowest) / sqrt(2), 1e-12);
+    istra_result_free(result);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {folder_test(test_version_1_is_read_reported_and_added_to)};
+    const struct CMUnitTest tests[] = {
+        folder_test(test_version_1_is_read_reported_and_added_to),
+        folder_test(test_version_2_is_read_reported_and_added_to),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

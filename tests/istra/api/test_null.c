@@ -128,6 +128,8 @@ static void a_null_result_is_empty(void **state)
     assert_int_equal(istra_result_difference_count(NULL), 0);
     assert_true(isnan(istra_result_difference(NULL, 0, NULL, NULL).mean));
     assert_null(istra_result_csv(NULL, ISTRA_EVERY_DESIGN));
+    assert_false(istra_result_write_csv(NULL, ISTRA_EVERY_DESIGN, stdout));
+    assert_false(istra_result_write_json(NULL, 0, 0, stdout));
     assert_null(istra_result_answer_csv(NULL));
     assert_null(istra_result_verdict(NULL));
     istra_result_show(NULL, NULL);

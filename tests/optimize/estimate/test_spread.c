@@ -69,6 +69,25 @@ static void test_a_limit_can_ask_for_most_replications(void **state)
     json_decref(answer);
 }
 
+static void test_such_a_limit_keeps_the_promises_of_the_model(void **state)
+{
+    write_model(*state);
+    const char *capacity = "capacity m --scale longest --step 20 --set replications=20 --subject-to";
+    folder_run(*state, "%s 'train.time_mean<=65 in 90%%' --out added", capacity);
+    IstraResult *added = istra_store_read(folder_path(*state, "added"), 1, NULL);
+    assert_int_equal(istra_result_find(added, 0, "train.time_mean <= 80.kept_share").replications, 20);
+    assert_int_equal(istra_result_find(added, 0, "train.time_mean<=65.kept_share").replications, 20);
+    istra_result_free(added);
+    /* The model has this promise already, in other words. */
+    folder_run(*state, "%s 'train.time_mean<=80 in 90%%' --out same", capacity);
+    IstraResult *same = istra_store_read(folder_path(*state, "same"), 1, NULL);
+    assert_int_equal(istra_result_find(same, 0, "train.time_mean <= 80.kept_share").replications, 20);
+    assert_true(isnan(istra_result_find(same, 0, "train.time_mean<=80.kept_share").mean));
+    istra_result_free(same);
+    assert_contains(folder_run(*state, "%s 'train.time_maen<=80 in 90%%'", capacity).err,
+                    "the model has no figure \"train.time_maen\"");
+}
+
 static void test_a_wrong_promise_is_an_error_at_its_row(void **state)
 {
     write_model(*state);
@@ -84,6 +103,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(test_the_spread_is_measured_and_stored),
         folder_test(test_a_limit_can_ask_for_most_replications),
+        folder_test(test_such_a_limit_keeps_the_promises_of_the_model),
         folder_test(test_a_wrong_promise_is_an_error_at_its_row),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,186 @@
+-- results.sqlite in format version 2, which every later version must open. Never regenerate it.
+PRAGMA application_id = 1230197842;
+PRAGMA user_version = 2;
+PRAGMA foreign_keys=OFF;
+BEGIN TRANSACTION;
+CREATE TABLE experiment (id INTEGER PRIMARY KEY, kind TEXT NOT NULL, status TEXT NOT NULL,
+  created TEXT NOT NULL, version TEXT NOT NULL, command TEXT NOT NULL, summary TEXT);
+INSERT INTO experiment VALUES(1,'compare','done','2027-01-02T17:59:24Z','0.2.0','istra compare yard --with engine=loco --replications 2','{"a":"yard","b":"yard","replications":2,"verdict":"Neither is shown to be better: the objective changes by -0.13 ± 0.18 a day, which may be chance. More replications would narrow that.","changes":[{"name":"engine","a":"crew","b":"loco"}],"real":[]}');
+CREATE TABLE model (experiment INTEGER, model INTEGER, name TEXT NOT NULL, time_unit TEXT NOT NULL,
+  PRIMARY KEY (experiment, model)) WITHOUT ROWID;
+INSERT INTO model VALUES(1,0,'yard','min');
+INSERT INTO model VALUES(1,1,'yard','min');
+CREATE TABLE model_file (experiment INTEGER, model INTEGER, path TEXT NOT NULL, text TEXT NOT NULL,
+  PRIMARY KEY (experiment, model, path));
+INSERT INTO model_file VALUES(1,0,'arrivals.csv',replace('flow,operation,count\ntrains,shunt,2\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,0,'elements.csv',replace('element,count\ncrew,1\nloco,2\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,0,'operations.csv',replace('operation,use,duration\nshunt,engine,uniform(5; 15)\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,0,'parameters.csv',replace('parameter,value,choices\nengine,crew,crew; loco\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,0,'settings.csv',replace('setting,value\nhorizon,1d\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,1,'arrivals.csv',replace('flow,operation,count\ntrains,shunt,2\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,1,'elements.csv',replace('element,count\ncrew,1\nloco,2\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,1,'operations.csv',replace('operation,use,duration\nshunt,engine,uniform(5; 15)\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,1,'parameters.csv',replace('parameter,value,choices\nengine,crew,crew; loco\n','\n',char(10)));
+INSERT INTO model_file VALUES(1,1,'settings.csv',replace('setting,value\nhorizon,1d\n','\n',char(10)));
+CREATE TABLE override (experiment INTEGER, model INTEGER, position INTEGER, name TEXT NOT NULL,
+  value TEXT NOT NULL, PRIMARY KEY (experiment, model, position)) WITHOUT ROWID;
+INSERT INTO override VALUES(1,0,0,'replications','2');
+INSERT INTO override VALUES(1,1,0,'replications','2');
+INSERT INTO override VALUES(1,1,1,'engine','loco');
+CREATE TABLE design (experiment INTEGER, design INTEGER, model INTEGER NOT NULL, role TEXT NOT NULL,
+  seed INTEGER NOT NULL, warmup REAL, horizon REAL, failed INTEGER NOT NULL,
+  PRIMARY KEY (experiment, design)) WITHOUT ROWID;
+INSERT INTO design VALUES(1,0,0,'a',1,0.0,1440.0,0);
+INSERT INTO design VALUES(1,1,1,'b',1,0.0,1440.0,0);
+CREATE TABLE parameter (experiment INTEGER, design INTEGER, position INTEGER, name TEXT NOT NULL,
+  value REAL, varied INTEGER NOT NULL, PRIMARY KEY (experiment, design, position)) WITHOUT ROWID;
+INSERT INTO parameter VALUES(1,0,0,'engine','crew',0);
+INSERT INTO parameter VALUES(1,1,0,'engine','loco',0);
+CREATE TABLE replication (experiment INTEGER, design INTEGER, position INTEGER,
+  number INTEGER NOT NULL, deadlocked INTEGER NOT NULL, objective REAL, delay REAL,
+  PRIMARY KEY (experiment, design, position)) WITHOUT ROWID;
+INSERT INTO replication VALUES(1,0,0,1,0,0.14708583333333333231,8.8251500000000007162);
+INSERT INTO replication VALUES(1,0,1,2,0,0.11816055555555554645,7.0896333333333334536);
+INSERT INTO replication VALUES(1,1,0,1,0,0.0,0.0);
+INSERT INTO replication VALUES(1,1,1,2,0,0.0,0.0);
+CREATE TABLE figure (experiment INTEGER, design INTEGER, position INTEGER, scope TEXT NOT NULL,
+  name TEXT NOT NULL, detail TEXT NOT NULL, metric TEXT NOT NULL, unit TEXT NOT NULL, mean REAL,
+  half_width REAL, replications INTEGER NOT NULL, drifting INTEGER NOT NULL, sd REAL, lowest REAL, highest REAL,
+  PRIMARY KEY (experiment, design, position)) WITHOUT ROWID;
+INSERT INTO figure VALUES(1,0,0,'model','','','objective','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,1,'model','','','price','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,2,'model','','','delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,3,'model','','','delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,4,'model','','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,5,'model','','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,6,'model','','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,7,'model','','','holding_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,8,'flow','trains','','arrived','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,0,9,'flow','trains','','finished','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,0,10,'flow','trains','','lost','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,11,'flow','trains','','in_system_mean','',0.018629230324074076696,0.032658696267116801847,2,0,0.0036349462447183050924,0.016058935185185186506,0.021199525462962963417);
+INSERT INTO figure VALUES(1,0,12,'flow','trains','','time_mean','min',13.413045833333335111,23.514261312324087783,2,0,2.6171612961971795208,11.562433333333334672,15.263658333333333771);
+INSERT INTO figure VALUES(1,0,13,'flow','trains','','time_max','min',18.868700000000000471,36.002607579793121316,2,0,4.0071269885320850434,16.035233333333334115,21.702166666666666827);
+INSERT INTO figure VALUES(1,0,14,'operation','shunt','','started','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,0,15,'operation','shunt','','timed_out','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,16,'operation','shunt','','wait_mean','min',3.9786958333333335424,5.5129575224275324529,2,0,0.61359780193113666602,3.5448166666666667268,4.4125750000000003581);
+INSERT INTO figure VALUES(1,0,17,'operation','shunt','','wait_p95','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,18,'operation','shunt','','wait_max','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,19,'operation','shunt','','duration_mean','min',9.4343500000000002359,18.001303789896560658,2,0,2.0035634942660425217,8.0176166666666670579,10.851083333333333413);
+INSERT INTO figure VALUES(1,0,20,'operation','shunt','','queue_mean','',0.0055259664351851849745,0.0076568854478160121301,2,0,0.0008522191693488004793,0.0049233564814814816806,0.0061285763888888891356);
+INSERT INTO figure VALUES(1,0,21,'operation','shunt','','waiting_at_end','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,22,'operation','shunt','','waiting_longest','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,23,'operation','shunt','','delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,24,'operation','shunt','','delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,25,'operation','shunt','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,26,'operation','shunt','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,27,'operation','shunt','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,28,'element','crew','','delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,29,'element','crew','','delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,30,'element','crew','','root_delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,31,'element','crew','','root_delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,32,'element','crew','','root_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,33,'element','crew','','utilisation','share',0.013103263888888888252,0.025001810819300782778,2,0,0.002782727075369504071,0.01113557870370370309,0.015070949074074073414);
+INSERT INTO figure VALUES(1,0,34,'element','crew','','availability','share',1.0,0.0,2,0,0.0,1.0,1.0);
+INSERT INTO figure VALUES(1,0,35,'element','loco','','delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,36,'element','loco','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,37,'element','loco','','root_delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,38,'element','loco','','root_delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,39,'element','loco','','utilisation','share',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,0,40,'element','loco','','availability','share',1.0,0.0,2,0,0.0,1.0,1.0);
+INSERT INTO figure VALUES(1,0,41,'cause','shunt','crew','delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,42,'cause','shunt','crew','delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,0,43,'knock_on','trains','trains','delay','min',7.9573916666666670849,11.025915044855064906,2,0,1.227195603862273332,7.0896333333333334536,8.8251500000000007162);
+INSERT INTO figure VALUES(1,0,44,'knock_on','trains','trains','delay_cost','money/day',0.13262319444444442551,0.18376525074758431888,2,0,0.020453260064371214105,0.11816055555555554645,0.14708583333333333231);
+INSERT INTO figure VALUES(1,1,0,'model','','','objective','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,1,'model','','','price','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,2,'model','','','delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,3,'model','','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,4,'model','','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,5,'model','','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,6,'model','','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,7,'model','','','holding_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,8,'flow','trains','','arrived','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,1,9,'flow','trains','','finished','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,1,10,'flow','trains','','lost','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,11,'flow','trains','','in_system_mean','',0.013103263888888888252,0.025001810819300782778,2,0,0.002782727075369504071,0.01113557870370370309,0.015070949074074073414);
+INSERT INTO figure VALUES(1,1,12,'flow','trains','','time_mean','min',9.4343500000000002359,18.001303789896560658,2,0,2.0035634942660425217,8.0176166666666670579,10.851083333333333413);
+INSERT INTO figure VALUES(1,1,13,'flow','trains','','time_max','min',10.911308333333334275,24.976692534938070623,2,0,2.7799313846698132657,8.9456000000000006622,12.877016666666667888);
+INSERT INTO figure VALUES(1,1,14,'operation','shunt','','started','',2.0,0.0,2,0,0.0,2.0,2.0);
+INSERT INTO figure VALUES(1,1,15,'operation','shunt','','timed_out','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,16,'operation','shunt','','wait_mean','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,17,'operation','shunt','','wait_p95','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,18,'operation','shunt','','wait_max','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,19,'operation','shunt','','duration_mean','min',9.4343500000000002359,18.001303789896560658,2,0,2.0035634942660425217,8.0176166666666670579,10.851083333333333413);
+INSERT INTO figure VALUES(1,1,20,'operation','shunt','','queue_mean','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,21,'operation','shunt','','waiting_at_end','',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,22,'operation','shunt','','waiting_longest','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,23,'operation','shunt','','delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,24,'operation','shunt','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,25,'operation','shunt','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,26,'operation','shunt','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,27,'operation','shunt','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,28,'element','crew','','delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,29,'element','crew','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,30,'element','crew','','root_delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,31,'element','crew','','root_delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,32,'element','crew','','utilisation','share',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,33,'element','crew','','availability','share',1.0,0.0,2,0,0.0,1.0,1.0);
+INSERT INTO figure VALUES(1,1,34,'element','loco','','delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,35,'element','loco','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,36,'element','loco','','root_delay','min',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,37,'element','loco','','root_delay_cost','money/day',0.0,0.0,2,0,0.0,0.0,0.0);
+INSERT INTO figure VALUES(1,1,38,'element','loco','','utilisation','share',0.0065516319444444441263,0.012500905409650391389,2,0,0.0013913635376847520355,0.0055677893518518515453,0.0075354745370370367074);
+INSERT INTO figure VALUES(1,1,39,'element','loco','','availability','share',1.0,0.0,2,0,0.0,1.0,1.0);
+CREATE TABLE difference (experiment INTEGER, position INTEGER, scope TEXT NOT NULL,
+  name TEXT NOT NULL, detail TEXT NOT NULL, metric TEXT NOT NULL, unit TEXT NOT NULL, difference REAL,
+  half_width REAL, replications INTEGER NOT NULL, drifting INTEGER NOT NULL, a REAL, b REAL,
+  PRIMARY KEY (experiment, position)) WITHOUT ROWID;
+INSERT INTO difference VALUES(1,0,'model','','','objective','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,1,'model','','','price','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,2,'model','','','delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,3,'model','','','delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,4,'model','','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,5,'model','','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,6,'model','','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,7,'model','','','holding_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,8,'flow','trains','','arrived','',0.0,0.0,2,0,2.0,2.0);
+INSERT INTO difference VALUES(1,9,'flow','trains','','finished','',0.0,0.0,2,0,2.0,2.0);
+INSERT INTO difference VALUES(1,10,'flow','trains','','lost','',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,11,'flow','trains','','in_system_mean','',-0.0055259664351851867092,0.0076568854478160086607,2,0,0.018629230324074076696,0.013103263888888888252);
+INSERT INTO difference VALUES(1,12,'flow','trains','','time_mean','min',-3.9786958333333348747,5.5129575224275244593,2,0,13.413045833333335111,9.4343500000000002359);
+INSERT INTO difference VALUES(1,13,'flow','trains','','time_max','min',-7.9573916666666661967,11.025915044855052471,2,0,18.868700000000000471,10.911308333333334275);
+INSERT INTO difference VALUES(1,14,'operation','shunt','','started','',0.0,0.0,2,0,2.0,2.0);
+INSERT INTO difference VALUES(1,15,'operation','shunt','','timed_out','',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,16,'operation','shunt','','wait_mean','min',-3.9786958333333335424,5.5129575224275324529,2,0,3.9786958333333335424,0.0);
+INSERT INTO difference VALUES(1,17,'operation','shunt','','wait_p95','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,18,'operation','shunt','','wait_max','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,19,'operation','shunt','','duration_mean','min',0.0,0.0,2,0,9.4343500000000002359,9.4343500000000002359);
+INSERT INTO difference VALUES(1,20,'operation','shunt','','queue_mean','',-0.0055259664351851849745,0.0076568854478160121301,2,0,0.0055259664351851849745,0.0);
+INSERT INTO difference VALUES(1,21,'operation','shunt','','waiting_at_end','',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,22,'operation','shunt','','waiting_longest','min',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,23,'operation','shunt','','delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,24,'operation','shunt','','delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,25,'operation','shunt','','late_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,26,'operation','shunt','','timeout_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,27,'operation','shunt','','work_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,28,'element','crew','','delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,29,'element','crew','','delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,30,'element','crew','','root_delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,31,'element','crew','','root_delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,32,'element','crew','','root_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,33,'element','crew','','utilisation','share',-0.013103263888888888252,0.025001810819300782778,2,0,0.013103263888888888252,0.0);
+INSERT INTO difference VALUES(1,34,'element','crew','','availability','share',0.0,0.0,2,0,1.0,1.0);
+INSERT INTO difference VALUES(1,35,'element','loco','','delay','min',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,36,'element','loco','','delay_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,37,'element','loco','','root_delay','min',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,38,'element','loco','','root_delay_cost','money/day',0.0,0.0,2,0,0.0,0.0);
+INSERT INTO difference VALUES(1,39,'element','loco','','utilisation','share',0.0065516319444444441263,0.012500905409650391389,2,0,0.0,0.0065516319444444441263);
+INSERT INTO difference VALUES(1,40,'element','loco','','availability','share',0.0,0.0,2,0,1.0,1.0);
+INSERT INTO difference VALUES(1,41,'cause','shunt','crew','delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,42,'cause','shunt','crew','delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+INSERT INTO difference VALUES(1,43,'knock_on','trains','trains','delay','min',-7.9573916666666670849,11.025915044855064906,2,0,7.9573916666666670849,0.0);
+INSERT INTO difference VALUES(1,44,'knock_on','trains','trains','delay_cost','money/day',-0.13262319444444442551,0.18376525074758431888,2,0,0.13262319444444442551,0.0);
+CREATE TABLE message (experiment INTEGER, position INTEGER, severity TEXT NOT NULL, file TEXT,
+  line INTEGER, field TEXT, text TEXT NOT NULL, PRIMARY KEY (experiment, position)) WITHOUT ROWID;
+COMMIT;
