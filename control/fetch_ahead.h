@@ -35,7 +35,7 @@ HOT void fetch_needs(const Run *run, const Operation *operation)
 HOT const Job *fetch_worker(Event event)
 {
     const Job *job = event.subject;
-    return event_kind(event.key) == EVENT_WORK && job->state == JOB_WORKING ? job : NULL;
+    return event.kind == EVENT_WORK && job->state == JOB_WORKING ? job : NULL;
 }
 
 HOT int fetch_onward(Event event)
@@ -43,7 +43,7 @@ HOT int fetch_onward(Event event)
     const Job *job = fetch_worker(event);
     if (job)
         return job->variant->next;
-    return event_kind(event.key) == EVENT_PLANNED ? series_foresee(event.subject) : OPERATION_NONE;
+    return event.kind == EVENT_PLANNED ? series_foresee(event.subject) : OPERATION_NONE;
 }
 
 /* The four steps follow in their order. The first three prepare the next event, and the last is for the
@@ -85,6 +85,14 @@ HOT void fetch_last(const Run *run, Event event)
         return;
     fetch_needs(run, &run->world.operations[onward]);
     fetch_record(run->dispatcher.queues[onward].own.last, 1);
+}
+
+HOT Event fetch_begin(const Run *run, Event event)
+{
+    const Event coming = agenda_foresee(&run->world.agenda);
+    fetch_subject(coming);
+    fetch_last(run, event);
+    return coming;
 }
 
 #endif

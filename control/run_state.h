@@ -12,7 +12,7 @@ struct Run {
     int steps; /* that jobs have taken in this tick */
     bool self_check;
     bool shortcuts; /* Nobody looks on, so what cannot change a result may be done out of its turn. */
-    bool settles;   /* as in Interests */
+    bool has_more;  /* Something besides the dispatcher's own lists may ask for work in a tick. */
     bool is_large;  /* See fetch_ahead.h. */
     Arrivals arrivals;
     Outages outages;

@@ -54,27 +54,81 @@ static SELDOM void sort_crowd(World *world)
     guard_release(ranked);
 }
 
-/* Jobs that reach operations together all see the same state, and then join the queues together. */
-HOT void join_queues(Run *run)
+HOT bool is_unsettled(const Run *run)
+{
+    return run->information.woken_count | run->classifier.listed.count | run->world.outbox.endings.count |
+           run->arrivals.listed.count | run->world.outbox.freed_rows.count | run->world.railway.unsettled;
+}
+
+/* Whether anything but the outbox has to be looked at before the tick is over. */
+HOT bool is_unfinished(const Run *run)
+{
+    const Dispatcher *dispatcher = &run->dispatcher;
+    return dispatcher_has_contenders(dispatcher) ||
+           (run->world.state.changed_count | dispatcher->gates.count | dispatcher->expiring.count) ||
+           (run->has_more && (is_unsettled(run) | run->world.railway.requests.count |
+                              dispatcher->claims.claimers | run->self_check));
+}
+
+HOT void prepare(Run *run, Job *job)
+{
+    if (UNLIKELY(++run->steps > STEPS_UNCOUNTED))
+        count_step(run, job);
+    reach_prepare(&run->world, job);
+}
+
+/* Says whether the job is ready, and has yet to be tried. */
+HOT bool admit(Run *run, Job *job)
+{
+    if (LIKELY(job->rank.ready == run->world.now))
+        return queue_admit(&run->dispatcher, job);
+    job->state = JOB_EARLY;
+    agenda_add(&run->world.agenda, job->rank.ready, EVENT_READY, job);
+    return false;
+}
+
+/* Jobs that reach operations together all see the same state, and then join the queues together. The first
+ * has been prepared. */
+static SELDOM __attribute__((flatten)) void join_queues_together(Run *run)
 {
     World *world = &run->world;
-    for (int i = 0; i < world->outbox.reaching.count; i++) {
-        if (UNLIKELY(++run->steps > STEPS_UNCOUNTED))
-            count_step(run, world->outbox.reaching.items[i]);
-        reach_prepare(world, world->outbox.reaching.items[i]);
-    }
+    for (int i = 1; i < world->outbox.reaching.count; i++)
+        prepare(run, world->outbox.reaching.items[i]);
     if (UNLIKELY(world->outbox.reaching.count > CROWD))
         sort_crowd(world);
-    for (int i = 0; i < world->outbox.reaching.count; i++) {
-        Job *job = world->outbox.reaching.items[i];
-        if (LIKELY(job->rank.ready == world->now)) {
-            queue_admit(&run->dispatcher, job);
-        } else {
-            job->state = JOB_EARLY;
-            agenda_add(&world->agenda, job->rank.ready, EVENT_READY, job);
-        }
-    }
+    for (int i = 0; i < world->outbox.reaching.count; i++)
+        if (admit(run, world->outbox.reaching.items[i]))
+            queue_contend(&run->dispatcher, world->outbox.reaching.items[i]);
     world->outbox.reaching.count = 0;
+}
+
+/* Takes in what the operations have left: a member that may be inherited, and the jobs that move on. A job
+ * that meets no competition is tried at once. Says whether the tick may have more to do. */
+HOT bool empty_outbox(Run *run)
+{
+    World *world = &run->world;
+    for (;;) {
+        if (world->outbox.handed)
+            dispatcher_pass_on(&run->dispatcher, world);
+        if (UNLIKELY(world->holding.lost.count))
+            interrupt_resume(world);
+        if (!world->outbox.reaching.count)
+            return is_unfinished(run);
+        Job *job = world->outbox.reaching.items[0];
+        prepare(run, job);
+        if (UNLIKELY(world->outbox.reaching.count > 1)) {
+            join_queues_together(run);
+            return is_unfinished(run);
+        }
+        world->outbox.reaching.count = 0;
+        if (!admit(run, job))
+            return is_unfinished(run);
+        if (is_unfinished(run)) {
+            queue_contend(&run->dispatcher, job);
+            return true;
+        }
+        dispatcher_try_alone(&run->dispatcher, world, job);
+    }
 }
 
 static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int change_id)
@@ -161,25 +215,6 @@ static SELDOM bool settle_further(Run *run)
     return ordered || arrived || run->information.woken_count;
 }
 
-HOT bool is_unsettled(const Run *run)
-{
-    return run->information.woken_count | run->classifier.listed.count | run->world.outbox.endings.count |
-           run->arrivals.listed.count | run->world.outbox.freed_rows.count | run->world.railway.unsettled;
-}
-
-HOT void settle(Run *run)
-{
-    if (run->world.outbox.handed)
-        dispatcher_pass_on(&run->dispatcher);
-    if (UNLIKELY(run->world.holding.lost.count))
-        interrupt_resume(&run->world);
-    do {
-        if (run->world.outbox.reaching.count)
-            join_queues(run);
-        spread_changes(run);
-    } while (run->settles && is_unsettled(run) && settle_further(run));
-}
-
 static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
 {
     World *world = &run->world;
@@ -209,7 +244,8 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
         orders_deliver(&run->classifier.orders, world, subject);
         break;
     case EVENT_READY:
-        queue_admit(&run->dispatcher, subject);
+        if (queue_admit(&run->dispatcher, subject))
+            queue_contend(&run->dispatcher, subject);
         break;
     case EVENT_CLAIM:
         if (world->plan)
@@ -230,59 +266,58 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
     }
 }
 
-HOT void play_tick(Run *run, Tick now, Tick limit)
+/* Lets the model settle, and then takes the first of steps 3 and 4 that applies. Says false if none does. */
+static SELDOM __attribute__((flatten)) bool take_turn(Run *run)
 {
-    assert(now >= run->world.now && now < run->end);
-    assert(!run->world.outbox.reaching.count || !now);
     World *world = &run->world;
     Dispatcher *dispatcher = &run->dispatcher;
-    world_set_time(world, now);
-    run->steps = 0;
-    Event coming = {0};
-    do {
-        const Event event = agenda_take(&world->agenda);
-        const EventKind kind = event_kind(event.key);
-        if (run->is_large) {
-            coming = agenda_foresee(&world->agenda);
-            fetch_subject(coming);
-            fetch_last(run, event);
-        }
-        if (kind == EVENT_WORK)
-            work_progress(world, event.subject, limit);
-        else if (LIKELY(kind == EVENT_PLANNED))
-            arrivals_planned(&run->arrivals, world, event.subject);
-        else
-            handle_other(run, kind, event.subject);
-    } while (UNLIKELY(agenda_next(&world->agenda) == world->now));
-    if (run->is_large)
-        fetch_what_it_names(run, coming);
-    for (;;) {
-        settle(run);
-        Job *job = dispatcher_choose(dispatcher);
-        if (UNLIKELY(run->self_check))
-            rescan_check_choice(run->rescan, job, &dispatcher->choice);
-        if (UNLIKELY(world->railway.requests.count) &&
-            dispatcher_serve_request(dispatcher, job, run->self_check))
-            continue;
-        if (job)
-            dispatcher_start(dispatcher, job);
-        else if (LIKELY(!dispatcher->expiring.count) || !queue_expire(dispatcher))
-            break;
-    }
-    if (run->is_large)
-        fetch_class_and_onward(run, coming);
-    if (UNLIKELY(dispatcher->touched.count))
-        dispatcher_review(dispatcher);
-    if (UNLIKELY(world->state.touched_count))
-        knock_on_review(world);
+    spread_changes(run);
+    if (is_unsettled(run) && settle_further(run))
+        return true;
+    Job *job = dispatcher_choose(dispatcher);
+    if (UNLIKELY(run->self_check))
+        rescan_check_choice(run->rescan, job, &dispatcher->choice);
+    if (UNLIKELY(world->railway.requests.count) && dispatcher_serve_request(dispatcher, job, run->self_check))
+        return true;
+    if (job)
+        dispatcher_start(dispatcher, job);
+    return job || (UNLIKELY(dispatcher->expiring.count) && queue_expire(dispatcher));
 }
 
 /* Flattening makes one function of all that an ordinary event passes through. */
 static __attribute__((flatten)) void play_before(Run *run, Tick until)
 {
+    World *world = &run->world;
+    Event coming = {0};
     const Tick limit = run->shortcuts ? until : 0;
-    for (Tick now; (now = agenda_next(&run->world.agenda)) < until;)
-        play_tick(run, now, limit);
+    for (Tick now; (now = agenda_next(&world->agenda)) < until;) {
+        assert(now >= world->now && now < run->end);
+        assert(!world->outbox.reaching.count || !now);
+        world_set_time(world, now);
+        do {
+            const Event event = agenda_take(&world->agenda);
+            const EventKind kind = event.kind;
+            if (UNLIKELY(run->is_large))
+                coming = fetch_begin(run, event);
+            if (kind == EVENT_WORK)
+                work_progress(world, event.subject, limit);
+            else if (LIKELY(kind == EVENT_PLANNED))
+                arrivals_planned(&run->arrivals, world, event.subject);
+            else
+                handle_other(run, kind, event.subject);
+        } while (UNLIKELY(agenda_next(&world->agenda) == world->now));
+        if (UNLIKELY(run->is_large))
+            fetch_what_it_names(run, coming);
+        run->steps = 0;
+        while (empty_outbox(run) && take_turn(run))
+            continue;
+        if (UNLIKELY(run->is_large))
+            fetch_class_and_onward(run, coming);
+        if (run->dispatcher.touched.count)
+            dispatcher_review(&run->dispatcher);
+        if (world->state.touched_count)
+            knock_on_review(world);
+    }
 }
 
 void ticks_play(Run *run, Tick until, bool only_one)

@@ -47,7 +47,7 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
     for (int i = 0; i < spec->change_id_count; i++)
         dispatcher->world->state.flags[i] = dispatcher->interests->subscribers[i].count ? CHANGE_FOLLOWED : 0;
     memset((void *)dispatcher->watches, 0, 2 * (size_t)spec->change_id_count * sizeof *dispatcher->watches);
-    dispatcher->watch_count = 0;
+    dispatcher->weight_state = 0;
     dispatcher->front_job = NULL;
     dispatcher->front_class = NULL;
     memset(dispatcher->is_touched, 0, (size_t)spec->change_id_count);
@@ -77,35 +77,46 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
     }
 }
 
-/* The job that may inherit the hold, or NULL. Binding has proved most of it; the rest is that nothing else
- * in this tick has touched the element or the order. */
-HOT Job *heir_of(const Dispatcher *dispatcher, const Hold *hold)
+/* The class whose head may inherit the hold, or NULL. Binding has proved most of it; the rest is that nothing
+ * else in this tick has touched the element or the order. */
+HOT WaitClass *heirs_of(const Dispatcher *dispatcher, const World *world, const Hold *hold)
 {
-    const World *world = dispatcher->world;
     const int slot = free_slot(hold->element);
     const Watch *watch = watch_first(dispatcher->watches[slot][TEST_GATE], 1);
     if (UNLIKELY(!watch || !watch->wait_class->inherits || world->state.values[slot] > 0 ||
                  world->state.members[hold->member].outages || dispatcher_has_contenders(dispatcher)))
         return NULL;
-    Job *job = watch->wait_class->head;
-    return LIKELY(job->rank.ready < world->now && !job->calling) ? job : NULL;
+    WaitClass *heirs = watch->wait_class;
+    return LIKELY(heirs->rank.ready < world->now && !heirs->head->calling) ? heirs : NULL;
 }
 
-void dispatcher_pass_on(Dispatcher *dispatcher)
+void dispatcher_pass_on(Dispatcher *dispatcher, World *world)
 {
-    World *world = dispatcher->world;
     Hold *hold = world->outbox.handed;
     world->outbox.handed = NULL;
-    Job *job = heir_of(dispatcher, hold);
+    const WaitClass *heirs = heirs_of(dispatcher, world, hold);
+    Job *job = heirs ? heirs->head : NULL;
+    const Variant *variant = job ? job->operation->variants : NULL;
+    const Tick duration = !job              ? 0
+                          : heirs->duration ? heirs->duration
+                                            : world_span(world, job, job->draw, &variant->duration);
     /* An operation that takes no time would end out of its turn. */
-    const Tick duration = job ? world_span(world, job, job->draw, &job->operation->variants->duration) : 0;
     if (UNLIKELY(!duration)) {
         hold_give_back(world, hold);
         return;
     }
     queue_leave(dispatcher, job);
-    dispatcher->choice.variant = job->operation->variants;
+    dispatcher->choice.variant = variant;
     work_inherit(world, job, &dispatcher->choice, hold, duration);
+}
+
+void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job)
+{
+    assert(!dispatcher_has_contenders(dispatcher) && !dispatcher->claims.claimers);
+    if (needs_met(world, job, &dispatcher->choice))
+        work_start(world, job, &dispatcher->choice);
+    else
+        queue_join(dispatcher, job);
 }
 
 /* The first contested job that can start under the claims, if it goes before every other contender. */

@@ -39,7 +39,7 @@ typedef struct {
     STACK(int) tight;         /* likewise: the tracks that have room for only some trains of a class */
     Pool watch_records;
     Map classes;
-    uint64_t watch_count;
+    uint64_t weight_state;
     Choice choice; /* how the job that dispatcher_choose gave will start */
     Choice trial;  /* scratch for explaining a wait */
     WaitReason reason;

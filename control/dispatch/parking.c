@@ -6,6 +6,9 @@
 
 #include <assert.h>
 
+/* The weights of watches come from a linear congruential generator with the multiplier of Knuth's MMIX. */
+#define WEIGHT_MULTIPLIER 6364136223846793005U
+
 static void push(Dispatcher *dispatcher, Job *job, WaitClass *wait_class)
 {
     assert(!job != !wait_class);
@@ -83,7 +86,8 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
     watch->slot = test->slot;
     watch->kind = test->kind & 3U;
-    watch->weight = (uint32_t)(stream_key(0, dispatcher->watch_count++) >> 34) & 0x3fffffffU;
+    dispatcher->weight_state = dispatcher->weight_state * WEIGHT_MULTIPLIER + 1;
+    watch->weight = (uint32_t)(dispatcher->weight_state >> 34) & 0x3fffffffU;
     watch_insert(watch);
 }
 
@@ -119,9 +123,8 @@ static SELDOM void emit_class(World *world, const WaitClass *wait_class, bool al
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
-SELDOM __attribute__((flatten)) void class_park(Dispatcher *dispatcher, WaitClass *wait_class)
+static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher, WaitClass *wait_class)
 {
-    assert(wait_class->head);
     World *world = dispatcher->world;
     WaitReason *reason = &dispatcher->reason;
     class_unpark(dispatcher, wait_class);
@@ -138,6 +141,19 @@ SELDOM __attribute__((flatten)) void class_park(Dispatcher *dispatcher, WaitClas
     wait_class->other = reason->other;
     if (OBSERVED(world, TRACE_BLAME))
         emit_class(world, wait_class, news || another);
+}
+
+void class_park(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    assert(wait_class->head);
+    if (!wait_class->inherits || !wait_class->blame.count || wait_class->parked) {
+        explain_and_park(dispatcher, wait_class);
+        return;
+    }
+    /* Such a class always waits for the same thing, so its blame stands from the first time on. */
+    const int element = wait_class->head->operation->variants->needs->element;
+    add_watch(dispatcher, wait_class, &(Test){free_slot(element), TEST_GATE, 1});
+    wait_class->parked = true;
 }
 
 void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)

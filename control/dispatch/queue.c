@@ -9,12 +9,23 @@
 
 #include <assert.h>
 
+/* A draw takes long. Made now, it is ready when the job inherits a member, and the next event need not wait
+ * for it. */
+HOT void draw_ahead(World *world, WaitClass *wait_class)
+{
+    Job *job = wait_class->head;
+    const Formula *duration = &job->operation->variants->duration;
+    if (wait_class->inherits && duration->shape != SHAPE_TREE)
+        wait_class->duration = world_span(world, job, job->draw, duration);
+}
+
 /* Updates the rank of a wait class whose head or priority has changed. If the class is parked, the caller
  * must call class_poll afterwards. */
 HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->head && wait_class->count >= 1);
     class_withdraw(dispatcher, wait_class);
+    draw_ahead(dispatcher->world, wait_class);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
     if (LIKELY(wait_class->parked))
         class_move_up(wait_class);
@@ -158,6 +169,7 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
         take_urgency(dispatcher, wait_class);
     if (fresh && tried && !scanned) {
         wait_class->rank = class_rank_of(wait_class, job);
+        draw_ahead(world, wait_class);
         class_park(dispatcher, wait_class);
     } else if (UNLIKELY(wait_class->head == job)) {
         take_the_lead(dispatcher, wait_class);
@@ -225,7 +237,7 @@ static SELDOM void admit_at_once(Dispatcher *dispatcher, Queue *queue, Job *job)
         start_timers(dispatcher, job);
 }
 
-void queue_admit(Dispatcher *dispatcher, Job *job)
+bool queue_admit(Dispatcher *dispatcher, Job *job)
 {
     assert(job->state == JOB_REACHING || job->state == JOB_EARLY);
     assert(job->rank.ready == dispatcher->world->now);
@@ -233,15 +245,23 @@ void queue_admit(Dispatcher *dispatcher, Job *job)
     reach_ready(dispatcher->world, job);
     if (queue->own.head) {
         join_class(dispatcher, queue, job, false);
-    } else if (UNLIKELY(queue->at_once || dispatcher->contenders.count > CROWD)) {
-        admit_at_once(dispatcher, queue, job);
-    } else {
-        job->state = JOB_READY;
-        contend(dispatcher, job, NULL);
+        return false;
     }
+    if (UNLIKELY(queue->at_once || dispatcher->contenders.count > CROWD)) {
+        admit_at_once(dispatcher, queue, job);
+        return false;
+    }
+    job->state = JOB_READY;
+    return true;
 }
 
-SELDOM void queue_join(Dispatcher *dispatcher, Job *job)
+void queue_contend(Dispatcher *dispatcher, Job *job)
+{
+    assert(job->state == JOB_READY);
+    contend(dispatcher, job, NULL);
+}
+
+SELDOM __attribute__((flatten)) void queue_join(Dispatcher *dispatcher, Job *job)
 {
     assert(job->state == JOB_READY);
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, true);

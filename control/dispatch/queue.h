@@ -6,8 +6,12 @@
 
 #include "control/dispatch/dispatcher_state.h"
 
-/* Takes in a job that has become ready. */
-void queue_admit(Dispatcher *dispatcher, Job *job);
+/* Takes in a job that has become ready. If the result is true, the job has yet to be tried: the caller must
+ * pass it to queue_contend or to dispatcher_try_alone. */
+bool queue_admit(Dispatcher *dispatcher, Job *job);
+
+/* The job will be tried in its turn. */
+void queue_contend(Dispatcher *dispatcher, Job *job);
 
 /* Puts a job that has just been found unable to start into its wait class. */
 void queue_join(Dispatcher *dispatcher, Job *job);

@@ -30,8 +30,9 @@ typedef struct WaitClass {
     bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
     bool sparse;   /* it exists only while it has jobs */
     int claimers;
+    Tick duration;             /* If it inherits, this is how long its head will work, or 0 if not known. */
     double count, rate;        /* its jobs, and their cost per hour */
-    double since, delay, cost; /* booked, and not yet charged */
+    double delay, cost, since; /* booked, and not yet charged */
     Blame blame;
     uint64_t urgency; /* with a shifting priority, of all its jobs */
     uint64_t other;   /* the serial of the train that boxes it in, or 0 */
@@ -86,12 +87,12 @@ HOT void class_recount(WaitClass *wait_class, double now, double jobs, double ra
 {
     assert(now >= wait_class->since || !wait_class->count);
     assert(wait_class->count + jobs >= 0);
-    const double time = now - wait_class->since;
-    wait_class->delay += wait_class->count * time;
-    wait_class->cost += wait_class->rate * time;
+    /* The two sums are booked side by side. */
+    typedef double Pair __attribute__((vector_size(16), aligned(8), may_alias));
+    const Pair level = *(Pair *)&wait_class->count;
+    *(Pair *)&wait_class->delay += level * (now - wait_class->since);
+    *(Pair *)&wait_class->count = level + (Pair){jobs, rate};
     wait_class->since = now;
-    wait_class->count += jobs;
-    wait_class->rate += rate;
 }
 
 /* Charges the delay up to now to the wait class's causes. */

@@ -2,38 +2,58 @@
 
 #include <string.h>
 
-enum { SPARE = 4 };
+enum { FIRST_WIDTH = 2 };
 
-static void clear(Event *events, size_t from, size_t to)
+/* Empties the slots from `first` on, and plays the whole tournament again. */
+static void open_slots(Agenda *agenda, size_t first)
 {
-    for (size_t i = from; i < to; i++)
-        events[i] = (Event){UINT64_MAX, events};
+    uint64_t *keys = agenda->keys;
+    for (size_t slot = first; slot < agenda->width; slot++) {
+        keys[agenda->width + slot] = UINT64_MAX;
+        agenda->slots[slot].next_spare = slot + 1;
+    }
+    agenda->spare = first;
+    for (size_t node = agenda->width - 1; node; node--)
+        keys[node] = keys[2 * node] < keys[2 * node + 1] ? keys[2 * node] : keys[2 * node + 1];
 }
 
-SELDOM void agenda_enlarge(Agenda *agenda)
+static void reserve(Agenda *agenda, size_t capacity)
 {
-    const size_t capacity = agenda->capacity ? 2 * agenda->capacity : 16;
-    char *memory = guard_alloc(agenda->guard, (capacity + SPARE) * sizeof(Event) + CACHE_LINE);
-    Event *events = (Event *)(void *)(memory + -((uintptr_t)memory + sizeof(Event)) % CACHE_LINE);
-    if (agenda->count)
-        memcpy(events, agenda->events, agenda->count * sizeof(Event));
-    clear(events, agenda->count, capacity + SPARE);
-    guard_release(agenda->memory);
-    agenda->memory = memory;
-    agenda->events = events;
+    uint64_t *keys = GUARD_NEW(agenda->guard, uint64_t, 2 * capacity);
+    EventSlot *slots = GUARD_NEW(agenda->guard, EventSlot, capacity);
+    if (agenda->width) {
+        memcpy(keys, agenda->keys, 2 * agenda->width * sizeof *keys);
+        memcpy(slots, agenda->slots, agenda->width * sizeof *slots);
+    }
+    guard_release(agenda->keys);
+    guard_release(agenda->slots);
+    agenda->keys = keys;
+    agenda->slots = slots;
     agenda->capacity = capacity;
+}
+
+SELDOM void agenda_widen(Agenda *agenda)
+{
+    const size_t width = agenda->width;
+    if (width == agenda->capacity)
+        reserve(agenda, 2 * width);
+    memcpy(&agenda->keys[2 * width], &agenda->keys[width], width * sizeof *agenda->keys);
+    agenda->width = 2 * width;
+    open_slots(agenda, width);
 }
 
 void agenda_init(Agenda *agenda, Guard *guard)
 {
-    *agenda = (Agenda){.next = UINT64_MAX, .guard = guard};
-    agenda_enlarge(agenda);
+    *agenda = (Agenda){.guard = guard};
+    reserve(agenda, FIRST_WIDTH);
+    agenda_reset(agenda, 0);
 }
 
+/* The tree begins narrow again, so the order of equal events does not depend on earlier replications. */
 void agenda_reset(Agenda *agenda, Tick end)
 {
-    clear(agenda->events, 0, agenda->count);
-    agenda->count = agenda->heir = 0;
-    agenda->next = UINT64_MAX;
+    agenda->width = FIRST_WIDTH;
+    open_slots(agenda, 0);
+    agenda->next = (Tick)(UINT64_MAX >> EVENT_TIME_SHIFT);
     agenda->end = end;
 }

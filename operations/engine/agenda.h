@@ -1,5 +1,6 @@
-/* The agenda lists the events that are due, by time. It is a heap in which each event has four children,
- * which lie side by side in one cache line. No event is ever added for a time that has passed. */
+/* The agenda lists the events that are due, by time. It is a tournament: each event lies in a slot at the
+ * foot of a full binary tree, and each node holds the least key below it. A change walks one path of a fixed
+ * length, so the processor has no branch to guess. No event is ever added for a time that has passed. */
 #ifndef OPERATIONS_ENGINE_AGENDA_H
 #define OPERATIONS_ENGINE_AGENDA_H
 
@@ -30,118 +31,106 @@ typedef enum {
     EVENT_KIND_COUNT,
 } EventKind;
 
-enum { EVENT_KIND_BITS = 4 };
+/* A key holds the time, then the kind, and then the lowest bits of the slot. */
+enum { EVENT_KIND_BITS = 4, EVENT_SLOT_BITS = 10, EVENT_TIME_SHIFT = EVENT_KIND_BITS + EVENT_SLOT_BITS };
+enum { EVENT_SLOTS_IN_KEY = 1 << EVENT_SLOT_BITS };
 _Static_assert(EVENT_KIND_COUNT <= 1 << EVENT_KIND_BITS, "a new kind of event needs more EVENT_KIND_BITS");
-_Static_assert((uint64_t)TICK_LIMIT < UINT64_MAX >> EVENT_KIND_BITS,
+_Static_assert((uint64_t)TICK_LIMIT < UINT64_MAX >> EVENT_TIME_SHIFT,
                "the key of an event must hold any time");
 
 typedef struct {
-    uint64_t key; /* the time, then the kind */
+    EventKind kind;
     void *subject;
 } Event;
 
-/* Taking an event leaves a gap at the top, which the next one to be added usually fills in a single pass. */
+typedef union {
+    void *subject;
+    size_t next_spare;
+} EventSlot;
+
 typedef struct {
-    Event
-        *events; /* those beyond `count` hold the largest key, so that every four children can be compared */
-    size_t count, capacity;
-    uint64_t next; /* the least key */
-    size_t heir;   /* while there is a gap, the child that holds it; otherwise 0 */
-    Tick end;      /* what is due at or after it is dropped */
-    void *memory;
+    uint64_t
+        *keys; /* The root is 1, and the children of n are 2n and 2n + 1. An empty slot has UINT64_MAX. */
+    EventSlot *slots;
+    size_t width;    /* the slots in the tree, a power of two; slot s is the node width + s */
+    size_t capacity; /* the width that the memory allows */
+    size_t spare;    /* the first empty slot, or `width` if there is none */
+    Tick next;       /* the time of the first event; far beyond any end if there is none */
+    Tick end;        /* what is due at or after it is dropped */
     Guard *guard;
 } Agenda;
 
 void agenda_init(Agenda *agenda, Guard *guard);
 void agenda_reset(Agenda *agenda, Tick end);
-void agenda_enlarge(Agenda *agenda);
-
-static inline Tick event_time(uint64_t key)
-{
-    return (Tick)(key >> EVENT_KIND_BITS);
-}
-
-static inline EventKind event_kind(uint64_t key)
-{
-    return (EventKind)(key & ((1 << EVENT_KIND_BITS) - 1));
-}
-
-/* It compares without a branch, because the processor could not predict one. */
-HOT size_t agenda_least_child(const Event *events, size_t parent)
-{
-    const size_t first = 4 * parent + 1;
-    const Event *children = &events[first];
-    const uint64_t left = children[1].key < children[0].key ? children[1].key : children[0].key;
-    const uint64_t right = children[3].key < children[2].key ? children[3].key : children[2].key;
-    const size_t in_left = children[1].key < children[0].key,
-                 in_right = 2 + (size_t)(children[3].key < children[2].key);
-    return first + (in_left ^ ((in_left ^ in_right) & -(size_t)(right < left)));
-}
-
-/* Follows the least children down to a leaf, and lifts those that come before the event. No branch depends on
- * the event's time, which is the end of a long computation and as good as random. */
-HOT void agenda_fill_gap(Agenda *agenda, Event event)
-{
-    assert(agenda->heir >= 1 && agenda->heir <= 4);
-    Event *events = agenda->events;
-    size_t hole = 0;
-    for (size_t child = agenda->heir;; child = agenda_least_child(events, child)) {
-        const size_t lifted = hole ^ ((hole ^ child) & -(size_t)(events[child].key < event.key));
-        events[hole] = events[child];
-        hole = lifted;
-        if (4 * child + 1 >= agenda->count)
-            break;
-    }
-    events[hole] = event;
-    agenda->heir = 0;
-}
+void agenda_widen(Agenda *agenda);
 
 HOT void agenda_add(Agenda *agenda, Tick time, EventKind kind, void *subject)
 {
     assert(time >= 0 && kind < EVENT_KIND_COUNT);
     if (UNLIKELY(time >= agenda->end))
         return;
-    const Event event = {(uint64_t)time << EVENT_KIND_BITS | kind, subject};
-    agenda->next = event.key < agenda->next ? event.key : agenda->next;
-    if (agenda->heir) {
-        agenda_fill_gap(agenda, event);
-        return;
-    }
-    if (UNLIKELY(agenda->count == agenda->capacity))
-        agenda_enlarge(agenda);
-    Event *events = agenda->events;
-    size_t hole = agenda->count++;
-    for (; hole && event.key < events[(hole - 1) / 4].key; hole = (hole - 1) / 4)
-        events[hole] = events[(hole - 1) / 4];
-    events[hole] = event;
+    agenda->next = time < agenda->next ? time : agenda->next;
+    if (UNLIKELY(agenda->spare == agenda->width))
+        agenda_widen(agenda);
+    const size_t slot = agenda->spare;
+    agenda->spare = agenda->slots[slot].next_spare;
+    agenda->slots[slot].subject = subject;
+    const uint64_t key =
+        (uint64_t)time << EVENT_TIME_SHIFT | kind << EVENT_SLOT_BITS | slot % EVENT_SLOTS_IN_KEY;
+    uint64_t *keys = agenda->keys;
+    size_t node = agenda->width + slot;
+    keys[node] = key;
+    node /= 2;
+    do
+        keys[node] = key < keys[node] ? key : keys[node];
+    while (node /= 2);
 }
 
-/* The time of the first event; far beyond any end if there is none. */
 HOT Tick agenda_next(const Agenda *agenda)
 {
-    return event_time(agenda->next);
+    return agenda->next;
+}
+
+/* The slot of the first event. In a wide tree, the key does not hold all of it. */
+HOT size_t agenda_first_slot(const Agenda *agenda)
+{
+    const uint64_t *keys = agenda->keys;
+    if (LIKELY(agenda->width <= EVENT_SLOTS_IN_KEY))
+        return keys[1] % EVENT_SLOTS_IN_KEY;
+    size_t node = 1;
+    while (node * EVENT_SLOTS_IN_KEY < agenda->width)
+        node = 2 * node + (keys[2 * node] != keys[1]);
+    return node * EVENT_SLOTS_IN_KEY + keys[1] % EVENT_SLOTS_IN_KEY - agenda->width;
+}
+
+HOT Event agenda_event_in(const Agenda *agenda, size_t slot)
+{
+    return (Event){(EventKind)(agenda->keys[1] >> EVENT_SLOT_BITS & ((1 << EVENT_KIND_BITS) - 1)),
+                   agenda->slots[slot].subject};
 }
 
 HOT Event agenda_take(Agenda *agenda)
 {
-    assert(agenda->next != UINT64_MAX);
-    Event *events = agenda->events;
-    if (agenda->heir) {
-        /* The last fills the gap. If it is the heir, it finds the largest key in its own old place. */
-        const Event last = events[--agenda->count];
-        events[agenda->count].key = UINT64_MAX;
-        agenda_fill_gap(agenda, last);
-    }
-    agenda->heir = agenda_least_child(events, 0);
-    agenda->next = events[agenda->heir].key;
-    return events[0];
+    uint64_t *keys = agenda->keys;
+    assert(keys[1] != UINT64_MAX);
+    const size_t slot = agenda_first_slot(agenda);
+    const Event event = agenda_event_in(agenda, slot);
+    agenda->slots[slot].next_spare = agenda->spare;
+    agenda->spare = slot;
+    size_t node = agenda->width + slot;
+    uint64_t least = keys[node] = UINT64_MAX;
+    do {
+        least = keys[node ^ 1] < least ? keys[node ^ 1] : least;
+        keys[node /= 2] = least;
+    } while (node > 1);
+    agenda->next = (Tick)(least >> EVENT_TIME_SHIFT);
+    return event;
 }
 
-/* Gives, after agenda_take, the event that will probably come next. If there is none, the result has a
- * kind whose subject is neither a job nor a row. */
+/* The event that comes next, unless an earlier one is added. If there is none, the result has no subject. */
 HOT Event agenda_foresee(const Agenda *agenda)
 {
-    return agenda->events[agenda->heir];
+    return agenda->keys[1] == UINT64_MAX ? (Event){0} : agenda_event_in(agenda, agenda_first_slot(agenda));
 }
 
 #endif

@@ -18,6 +18,11 @@ struct ArrivalRound {
     uint64_t key; /* of the round */
     uint64_t made, most;
     uint64_t next_key; /* of the job that is planned */
+    /* A draw takes long, so the key of the job after that is made ahead. If the row is steady, so is the time
+     * between the two. */
+    uint64_t later_key;
+    Tick later_gap;
+    bool steady; /* Its jobs come at any hour, and `every` is a constant or an exponential. */
     Tick planned;
     Tick closes; /* it keeps the jobs planned before this */
     Tick origin; /* its beginning, from which `at` counts */
@@ -184,18 +189,32 @@ static SELDOM void count_standstill(World *world, ArrivalRound *round)
                    world->spec->flows[row->flow]);
 }
 
+/* Moves the planned time on by one `every`, and gives that span. */
+static SELDOM Tick add_gap(World *world, ArrivalRound *round)
+{
+    const Arrival *row = round->row;
+    const Tick gap =
+        row->every.reads & READS_CLOCK
+            ? clock_span(&world->clock, value_as_of(world, round->planned, round->next_key, &row->every))
+            : world_span(world, NULL, round->next_key, &row->every);
+    round->planned = row->keeps_hours ? hours_later(&row->hours, round->planned, gap) : round->planned + gap;
+    return gap;
+}
+
 /* Plans the round's next job, one `every` after the last if `after_gap`; or ends the round. */
 HOT void plan(Arrivals *arrivals, World *world, ArrivalRound *round, bool after_gap)
 {
     const Arrival *row = round->row;
-    round->next_key = stream_key(round->key, round->made);
+    round->next_key = round->later_key;
+    round->later_key = stream_key(round->key, round->made + 1);
+    Tick gap = round->later_gap;
+    if (LIKELY(round->steady))
+        round->later_gap = world_span(world, NULL, round->later_key, &row->every);
     if (after_gap) {
-        const Tick gap =
-            UNLIKELY(row->every.reads & READS_CLOCK)
-                ? clock_span(&world->clock, value_as_of(world, round->planned, round->next_key, &row->every))
-                : world_span(world, NULL, round->next_key, &row->every);
-        round->planned =
-            UNLIKELY(row->keeps_hours) ? hours_later(&row->hours, round->planned, gap) : round->planned + gap;
+        if (LIKELY(round->steady))
+            round->planned += gap;
+        else
+            gap = add_gap(world, round);
         if (UNLIKELY(!gap))
             count_standstill(world, round);
         else
@@ -234,6 +253,9 @@ static void open_round(Arrivals *arrivals, World *world, ArrivalSource *source, 
                             .origin = origin,
                             .closes = arrival_round_closes(row, first),
                             .days = (int)(MAX(0, at) / world->clock.day % INT32_MAX)};
+    round->steady = row->every.shape != SHAPE_TREE && !row->keeps_hours;
+    round->later_key = stream_key(key, 0);
+    round->later_gap = round->steady ? world_span(world, NULL, round->later_key, &row->every) : 0;
     plan(arrivals, world, round, !formula_given(&row->at));
 }
 

@@ -83,29 +83,41 @@ static void test_an_arena_keeps_what_it_was_given(void **state)
     arena_free(arena);
 }
 
+/* The subject of each event is its own place in the order. */
+static void check_agenda(Agenda *agenda, int crowd)
+{
+    enum { END = 2000 };
+    static char places[END][EVENT_KIND_COUNT];
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    agenda_reset(agenda, END);
+    int due = 0;
+    Tick now = 0;
+    const char *last = &places[0][0];
+    do {
+        for (int more = g_rand_int_range(random, 2 * (due < crowd), 3); more > 0; more--) {
+            const Tick time = now + g_rand_int_range(random, 1, 30);
+            const int kind = g_rand_int_range(random, 0, EVENT_KIND_COUNT);
+            agenda_add(agenda, time, (EventKind)kind, time < END ? &places[time][kind] : NULL);
+            due += time < END;
+        }
+        now = agenda_next(agenda);
+        const Event foreseen = agenda_foresee(agenda), event = agenda_take(agenda);
+        assert_ptr_equal(event.subject, &places[now][event.kind]);
+        assert_ptr_equal(event.subject, foreseen.subject);
+        assert_true((const char *)event.subject >= last);
+        last = event.subject;
+    } while (--due);
+    assert_true(agenda_next(agenda) >= END);
+}
+
 static void test_the_agenda_gives_events_by_time_and_kind(void **state)
 {
     (void)state;
-    enum { END = 2000 };
     Guard guard = {0};
     Agenda agenda;
-    g_autoptr(GRand) random = g_rand_new_with_seed(2);
     agenda_init(&agenda, &guard);
-    agenda_reset(&agenda, END);
-    int due = 0;
-    uint64_t last = 0;
-    do {
-        for (int more = g_rand_int_range(random, due < 50, 3); more > 0; more--) {
-            const Tick time = event_time(last) + g_rand_int_range(random, 1, 30);
-            agenda_add(&agenda, time, (EventKind)g_rand_int_range(random, 0, EVENT_ARRIVAL + 1), NULL);
-            due += time < END;
-        }
-        const Tick next = agenda_next(&agenda);
-        const uint64_t key = agenda_take(&agenda).key;
-        assert_true(key >= last && event_time(key) == next);
-        last = key;
-    } while (--due);
-    assert_true(agenda_next(&agenda) >= END);
+    check_agenda(&agenda, 5 * EVENT_SLOTS_IN_KEY);
+    check_agenda(&agenda, 50);
     guard_release_all(&guard);
 }
 
