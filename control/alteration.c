@@ -46,7 +46,8 @@ static void apply(Alteration alteration, ModelSpec *spec, Loader *loader)
     Elements *elements = &spec->elements;
     const int index = alteration.index;
     const Cell cell = {.text = alteration.text};
-    assert(index >= 0 && index < (alteration.kind == ALTER_JOBS ? spec->arrival_count : elements->count));
+    assert(alteration.kind == ALTER_PARTIES ||
+           (index >= 0 && index < (alteration.kind == ALTER_JOBS ? spec->arrival_count : elements->count)));
     switch (alteration.kind) {
     case ALTER_COUNT:
         elements->items[index].given.count = formula_parse(loader, cell, FORMULA_LITERAL, 0);
@@ -62,6 +63,11 @@ static void apply(Alteration alteration, ModelSpec *spec, Loader *loader)
         break;
     case ALTER_JOBS:
         spec->arrivals[index].given.count = formula_parse(loader, cell, FORMULA_LITERAL, 0);
+        break;
+    case ALTER_PARTIES:
+        assert(strlen(alteration.text) == (size_t)spec->arrival_count);
+        spec->party_count = index;
+        spec->parties = (const uint8_t *)alteration.text;
         break;
     }
 }

@@ -14,6 +14,9 @@ typedef enum {
     ALTER_HOURS,    /* an element */
     ALTER_OUTAGES,  /* an element, which every row of outages.csv then leaves out */
     ALTER_JOBS,     /* a row of arrivals.csv, whose `count` changes */
+    /* This one is no edit. `index` is the number of parties, and `text` becomes ModelSpec.parties. It changes
+     * only the knock-on figures, whose subjects then have no names. */
+    ALTER_PARTIES,
 } AlterationKind;
 
 typedef struct {

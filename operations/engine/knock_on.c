@@ -14,7 +14,8 @@ void knock_on_init(World *world)
 {
     const ModelSpec *spec = world->spec;
     CauseState *causes = &world->causes;
-    causes->flow_count = spec->flow_count <= KNOCK_ON_FLOW_LIMIT ? spec->flow_count : 0;
+    const int count = spec->parties ? spec->party_count : spec->flow_count;
+    causes->flow_count = count <= KNOCK_ON_FLOW_LIMIT ? count : 0;
     causes->knock_on = GUARD_NEW(world->guard, Loss, (size_t)causes->flow_count * (size_t)causes->flow_count);
     causes->contests = GUARD_NEW(world->guard, Contest, spec->elements.count);
     causes->occupants = GUARD_NEW(world->guard, int16_t, spec->elements.member_count);
@@ -24,6 +25,13 @@ void knock_on_init(World *world)
     pool_init(&causes->setbacks, world->guard, sizeof(Setback));
     for (const Operation *it = world->operations; it < world->operations + spec->operations.count; it++)
         causes->keeps_setbacks |= formula_given(&it->due) || formula_given(&it->timeout);
+}
+
+SELDOM int knock_on_party(const World *world, const Job *job)
+{
+    while (job->parent)
+        job = job->parent;
+    return job->row < 0 ? 0 : world->spec->parties[job->row];
 }
 
 static bool waits_for_more_than_members(const Operation *operation)
@@ -39,7 +47,7 @@ static bool waits_for_more_than_members(const Operation *operation)
 static bool has_other_causes(const World *world)
 {
     const ModelSpec *spec = world->spec;
-    bool any = spec->flow_count > 1 || spec->outage_count;
+    bool any = spec->flow_count > 1 || spec->parties || spec->outage_count;
     for (int i = 0; !any && i < spec->elements.count; i++)
         any = spec->elements.items[i].hours.count > 0;
     for (int i = 0; !any && i < spec->operations.count; i++)

@@ -20,9 +20,13 @@ void knock_on_reset(World *world, bool stepped);
 /* Forgets all sums so far: a measured period begins. */
 void knock_on_restart(World *world);
 
-/* The flow of a job, as this module counts it. */
+int knock_on_party(const World *world, const Job *job);
+
+/* The flow of a job, as this module counts it. See ModelSpec.parties. */
 static inline int knock_on_flow(const World *world, const Job *job)
 {
+    if (UNLIKELY(world->spec->parties))
+        return knock_on_party(world, job);
     return world->causes.flow_count ? job->flow : 0;
 }
 

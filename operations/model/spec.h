@@ -96,6 +96,10 @@ typedef struct {
 
     int flow_count;
     const char **flows;
+    /* A design may have its knock-on delay booked by party instead of by flow. `parties` then has the party
+     * of each row of arrivals, from 1. The jobs that come from no row are party 0. */
+    int party_count;
+    const uint8_t *parties;
     int attribute_count;
     const Symbol **attributes; /* the units, then `length`, then the rest */
     int length;                /* the index of that attribute */

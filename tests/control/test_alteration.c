@@ -70,6 +70,28 @@ static void each_kind_equals_its_edit(void **state)
     assert_equals_edit((Alteration){ALTER_JOBS, 1, "3"}, edited);
 }
 
+static void parties_tell_the_rows_of_one_flow_apart(void **state)
+{
+    (void)state;
+    /* The second train waits 7 min for the first. The third waits 6 for the first and 10 for the second. */
+    Design *plain =
+        tables_design((Tables){.arrivals = "flow,operation,at\nall,pass,0\nall,pass,3\nall,pass,4\n",
+                               .operations = "operation,use,duration\npass,line,10\n",
+                               .elements = "element\nline\n"});
+    Diagnostics *diagnostics = diagnostics_new();
+    const Alteration parties = {ALTER_PARTIES, 3, "\1\2\1"};
+    Design *altered = design_bind_altered(plain->model, NULL, (Alterations){1, &parties}, diagnostics);
+    Outcome outcome = outcome_of(altered);
+    assert_near(outcome_value(&outcome, figure_of(SCOPE_KNOCK_ON, 2, 1, METRIC_DELAY)), 7, 1e-6);
+    assert_near(outcome_value(&outcome, figure_of(SCOPE_KNOCK_ON, 1, 1, METRIC_DELAY)), 6, 1e-6);
+    assert_near(outcome_value(&outcome, figure_of(SCOPE_KNOCK_ON, 1, 2, METRIC_DELAY)), 10, 1e-6);
+    assert_near(outcome_value(&outcome, figure_of(SCOPE_FLOW, 0, 0, METRIC_FINISHED)), 3, 0);
+    outcome_clear(&outcome);
+    design_free(altered);
+    diagnostics_free(diagnostics);
+    tables_design_free(plain);
+}
+
 static void alterations_travel_as_bytes(void **state)
 {
     (void)state;
@@ -87,6 +109,7 @@ static void alterations_travel_as_bytes(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {cmocka_unit_test(each_kind_equals_its_edit),
+                                       cmocka_unit_test(parties_tell_the_rows_of_one_flow_apart),
                                        cmocka_unit_test(alterations_travel_as_bytes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
