@@ -45,6 +45,8 @@ static void evaluate(const PlanSearch *search, int hand, PlanChain *chain, PlanD
 /* What counts before the objective makes the loss infinite. */
 static double loss_of_next(const PlanAnnealing *annealing, PlanChain *chain)
 {
+    if (score_hides_delay(chain->next.rows, chain->next.score, chain->now.rows, chain->now.score))
+        return INFINITY;
     const int order = score_order(chain->next.score, chain->now.score, annealing->wanted);
     if (order || !standing_beats(chain->now.score.standing, chain->next.score.standing))
         return order > 0 ? INFINITY : 0;

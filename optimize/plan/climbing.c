@@ -89,7 +89,9 @@ static bool hold_duels(Climb *climb, int count)
             }
         if (won)
             plan_carry_over(next->rows, before, search->best);
-        if (score_beats(next->score, own, own.served) && duel_is_won(climb->duel, next->rows, HEATS))
+        if (score_beats(next->score, own, own.served) &&
+            !score_hides_delay(next->rows, next->score, search->best, own) &&
+            duel_is_won(climb->duel, next->rows, HEATS))
             won = true;
         else
             amender_learn(climb->amender, next->change, 1);

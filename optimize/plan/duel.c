@@ -82,6 +82,8 @@ static double lead(const Duel *duel, int count)
     }
     const PlanScore best = plays_score(problem, duel->best, count);
     const PlanScore challenger = plays_score(problem, duel->challenger, count);
+    if (score_hides_delay(duel->rows, challenger, duel->search->best, best))
+        return -HUGE_VAL;
     const bool serves_fewer = served.mean < -FEWER_SERVED_ERRORS * rounds_error(served, 0);
     const int order = score_order(challenger, best, serves_fewer ? best.served : -HUGE_VAL);
     const double gain = best.standing.objective - challenger.standing.objective,

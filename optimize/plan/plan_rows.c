@@ -55,6 +55,14 @@ static bool has_row(const GArray *rows, const PlanRow *row)
     return false;
 }
 
+bool plan_adds_route(const GArray *rows, const GArray *other)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (plan_row_decision(plan_row(rows, i)) == DECIDES_ROUTE && !has_row(other, plan_row(rows, i)))
+            return true;
+    return false;
+}
+
 void plan_carry_over(GArray *rows, const GArray *from, const GArray *to)
 {
     g_autoptr(GArray) changed = g_array_copy(rows);

@@ -33,6 +33,9 @@ void plan_put(GArray *rows, PlanRow row);
 /* The sum of a hash of each row. So a change has the same difference of hashes in every plan. */
 uint64_t plan_hash(const GArray *rows);
 
+/* Whether `rows` gives some train a route that `other` does not. */
+bool plan_adds_route(const GArray *rows, const GArray *other);
+
 /* `rows` is a change to `from`. This makes it the same change to `to`. */
 void plan_carry_over(GArray *rows, const GArray *from, const GArray *to);
 

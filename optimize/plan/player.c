@@ -19,6 +19,7 @@ struct Player {
     int slices;
     /* These concern the run that is under way. */
     const ModelSpec *spec;
+    double end;
     Play *play;
     Diary *diary;
 };
@@ -92,13 +93,17 @@ void player_free(Player *player)
 static void observe(void *context, const TraceEvent *trace)
 {
     Player *player = context;
-    if (trace->kind == TRACE_LEAVE)
-        player->play->served += !trace->lost && !trace->parent;
-    else if (trace->kind == TRACE_TIMEOUT)
+    if (trace->kind == TRACE_LEAVE && !trace->parent) {
+        player->play->served += !trace->lost;
+        player->play->time -= player->end - trace->time;
+    } else if (trace->kind == TRACE_ARRIVE && !trace->parent) {
+        player->play->time += player->end - trace->time;
+    } else if (trace->kind == TRACE_TIMEOUT) {
         player->play->served -=
             !formula_given(&player->spec->operations.items[trace->operation].timeout_cost);
-    else
+    } else if (trace->kind == TRACE_START || trace->kind == TRACE_BLOCK) {
         diary_note(player->diary, player->spec, trace);
+    }
 }
 
 /* Leaves the figures in the player's outcome. */
@@ -113,12 +118,14 @@ static void play_condition(Player *player, int condition, Trial trial)
     player->spec = &player->tasks[condition].design->spec;
     if (diary)
         diary_open(diary, player->tasks[condition].design);
-    run_observe(run, 1U << TRACE_LEAVE | 1U << TRACE_TIMEOUT | (diary ? diary_kinds(diary) : 0), observe,
-                player);
+    player->end = trial.warmup + trial.horizon;
+    run_observe(
+        run, 1U << TRACE_ARRIVE | 1U << TRACE_LEAVE | 1U << TRACE_TIMEOUT | (diary ? diary_kinds(diary) : 0),
+        observe, player);
     run_follow(run, player->plan);
     run_begin(run, trial);
     for (int i = 1; i < player->slices && !workers_stopped(player->problem->workers); i++)
-        run_advance(run, (trial.warmup + trial.horizon) * i / player->slices);
+        run_advance(run, player->end * i / player->slices);
     if (!workers_stopped(player->problem->workers))
         run_finish(run, &player->outcome);
     if (diary)
@@ -145,7 +152,7 @@ void player_play(Player *player, const GArray *rows, int replication, Play *play
     day_plan_index(player->plan, &problem->design->spec);
     player->play = play;
     player->diary = diary;
-    play->served = 0;
+    play->served = play->time = 0;
     if (diary)
         diary_clear(diary);
     Trial trial = problem->trial;
@@ -187,6 +194,7 @@ PlanScore plays_score(const PlanProblem *problem, const Play *plays, int count)
     for (int i = 0; i < count; i++) {
         score.unsound += plays[i].unsound;
         score.served += plays[i].served;
+        score.time += plays[i].time;
     }
     const int figures = reading_count(goal);
     double *means = g_new0(double, (size_t)(unsigned)(figures + goal->count));
@@ -214,4 +222,9 @@ bool score_beats(PlanScore a, PlanScore b, double wanted)
 {
     const int order = score_order(a, b, wanted);
     return order ? order < 0 : standing_beats(a.standing, b.standing);
+}
+
+bool score_hides_delay(const GArray *rows, PlanScore score, const GArray *other_rows, PlanScore other)
+{
+    return score.time > other.time * (1 + FORMULA_EPSILON) && plan_adds_route(rows, other_rows);
 }

@@ -3,19 +3,20 @@
 #ifndef OPTIMIZE_PLAN_PLAYER_H
 #define OPTIMIZE_PLAN_PLAYER_H
 
-#include "optimize/plan/diary.h"
+#include "optimize/plan/plan_rows.h"
 
 /* What one replication gave. */
 typedef struct {
     bool unsound;      /* It failed, deadlocked or was interrupted. */
     double served;     /* the jobs that finished, less those that gave up at no cost */
+    double time;       /* that the jobs were in the model, in all */
     Reading *readings; /* of the figures of each aim in turn */
 } Play;
 
 /* The sums over some replications. */
 typedef struct {
     int unsound;
-    double served;
+    double served, time;
     Standing standing;
 } PlanScore;
 
@@ -35,5 +36,9 @@ PlanScore plays_score(const PlanProblem *problem, const Play *plays, int count);
  * is. If it is 0, the objective decides. */
 int score_order(PlanScore a, PlanScore b, double wanted);
 bool score_beats(PlanScore a, PlanScore b, double wanted);
+
+/* A longer run is no delay. So a plan with a route that the other lacks must not keep the trains longer, or
+ * it would only hide their delay. */
+bool score_hides_delay(const GArray *rows, PlanScore score, const GArray *other_rows, PlanScore other);
 
 #endif

@@ -44,23 +44,32 @@ function phasesOf(step) {
         .filter(phase => phase.to > phase.from);
 }
 
-const jobs = new Map(
-    period.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: [], branches: []})])
-);
+/**
+ * Gives each job of a replication its branches, steps, phases and spells. Call it once for each.
+ * @param {Excerpt} history @returns {Map<number, Job>}
+ */
+export function linkJobs(history) {
+    const linked = new Map(
+        history.jobs.map(job => [job.id, Object.assign(job, {steps: [], phases: [], spells: [], branches: []})])
+    );
+    const byId = (/** @type {number} */ id) => /** @type {Job} */ (linked.get(id));
+    for (const job of history.jobs.filter(it => linked.has(it.parent))) byId(job.parent).branches.push(job);
+    for (const step of history.steps) {
+        byId(step.job).steps.push(step);
+        byId(step.job).phases.push(...phasesOf(step));
+    }
+    for (const spell of history.spells.sort((a, b) => a.from - b.from)) {
+        spell.to = spell.to === null ? OPEN_END : spell.to;
+        if (spell.job) byId(spell.job).spells.push(spell);
+    }
+    return linked;
+}
+
+const jobs = linkJobs(period);
 
 /** @param {number} id */
 export function jobOf(id) {
     return /** @type {Job} */ (jobs.get(id));
-}
-
-for (const job of period.jobs.filter(it => jobs.has(it.parent))) jobOf(job.parent).branches.push(job);
-for (const step of period.steps) {
-    jobOf(step.job).steps.push(step);
-    jobOf(step.job).phases.push(...phasesOf(step));
-}
-for (const spell of period.spells.sort((a, b) => a.from - b.from)) {
-    spell.to = spell.to === null ? OPEN_END : spell.to;
-    if (spell.job) jobOf(spell.job).spells.push(spell);
 }
 
 /** @param {{from: number, to: number}} span */
@@ -72,12 +81,19 @@ export const occupations = period.spells.filter(spell => spell.job && isShown(sp
 export const outages = period.spells.filter(spell => !spell.job && isShown(spell));
 export const phases = period.jobs.flatMap(job => job.phases).filter(isShown);
 
-/** The tracks at which moves end. */
-export const stops = new Set(
-    period.steps
-        .flatMap(({move}) => (move && !move[2] ? move[1].slice(-1) : []))
-        .filter(piece => inventory.pieces[piece].kind === "track")
-);
+/**
+ * The tracks at which moves end.
+ * @param {Step[]} steps
+ */
+export function stopsOf(steps) {
+    return new Set(
+        steps
+            .flatMap(({move}) => (move && !move[2] ? move[1].slice(-1) : []))
+            .filter(piece => inventory.pieces[piece].kind === "track")
+    );
+}
+
+export const stops = stopsOf(period.steps);
 
 const readings = groupBy(period.readings, reading => 2 * reading.element + reading.situation);
 

@@ -84,6 +84,15 @@ static void the_goods_train_takes_the_other_route(void **state)
     assert_near(answer_number(answer, "before/mean"), 8, 1e-9);
     assert_near(answer_number(answer, "after/mean"), 0, 1e-9);
     assert_string_equal(answer_text(answer, "plan/0/via"), "loop");
+    /* Now the goods train needs 10.8 min over `main`, so the express waits for 3.8. The loop would end that
+     * delay, but is 7.6 min slower. */
+    answer_model(
+        *state, "routes",
+        "[arrivals]\nflow,label,operation,at,from,to,top\nf,G,run,0,west,east,3\nf,E,run,7,north,south,10\n"
+        "[operations]\noperation,move,speed\nrun,to,top\n");
+    g_autoptr(json_t) slow = answer_of(*state, 0, "plan routes --minimize delay");
+    assert_near(answer_number(slow, "after/mean"), 3.8, 1e-3);
+    assert_int_equal(json_array_size(answer_at(slow, "plan")), 0);
 }
 
 /* Each place is a section for one train. G enters C at 10 for 10 min, and E wants it at 12 for 3. Nowhere

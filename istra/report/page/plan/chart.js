@@ -39,7 +39,7 @@ const COLOURINGS = [
  * The deadlock, or else a day from when the work begins, unless its bars would be too fine to see or too few.
  * @param {Row[]} rows
  */
-function firstView(rows) {
+export function firstView(rows) {
     const [begins, ends] = d3.extent(phases.flatMap(phase => [phase.from, phase.to]));
     const from = Math.max(period.from, Math.floor(begins / HOUR) * HOUR || 0);
     const to = Math.min(period.to, Math.ceil(ends / HOUR) * HOUR || Infinity);
@@ -80,7 +80,7 @@ function busiest(rows) {
 }
 
 /** @param {[string, string][]} entries each a fill and its meaning */
-function keyChart(entries) {
+export function keyChart(entries) {
     let [x, y] = [0, 14];
     const marks = entries.map(([fill, name]) => {
         const text = fitText(name, 240, 11);

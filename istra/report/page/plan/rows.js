@@ -19,7 +19,7 @@ const {elements, pieces, operations} = inventory;
 const LONG_LINK = 120;
 const FEW_MEMBERS = 6;
 const MOST_LANES = 24;
-const MOST_QUEUE_LANES = 6;
+export const MOST_QUEUE_LANES = 6;
 
 const occupationsOf = groupBy(occupations, spell => spell.element);
 const outagesOf = groupBy(outages, spell => spell.element);
@@ -85,7 +85,7 @@ function unbrokenBars(spells) {
  * Adds a bar, or lengthens the last one if the same job goes straight on.
  * @param {Bar[]} bars @param {Bar} bar
  */
-function extend(bars, bar) {
+export function extend(bars, bar) {
     const last = bars[bars.length - 1];
     if (last && last.job === bar.job && last.to === bar.from)
         Object.assign(last, {to: bar.to}).phases.push(...bar.phases);
@@ -111,7 +111,7 @@ function assignLanes(bars) {
  * Bars too many for lanes are drawn as their number.
  * @param {Pick<Row, "group" | "name" | "bars" | "outages" | "named">} row @returns {Row}
  */
-function withLanes(row, mostLanes = MOST_LANES, lanes = assignLanes(row.bars)) {
+export function withLanes(row, mostLanes = MOST_LANES, lanes = assignLanes(row.bars)) {
     if (lanes > mostLanes) {
         const profile = profileOf(row.bars);
         return {
@@ -156,7 +156,7 @@ const familyOf = name => name.replace(/\d.*/, "");
  * Numbered tracks go by number. Others, such as the stations of a line, stay in the order of the table.
  * @param {number[]} group
  */
-function inTrackOrder(group) {
+export function inTrackOrder(group) {
     return [...groupBy(group, element => familyOf(elements[element].name)).values()].flatMap(family =>
         family.sort((a, b) => byName(elements[a].name, elements[b].name))
     );
