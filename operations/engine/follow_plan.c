@@ -20,7 +20,8 @@ static PlanPoint point_of(const World *world, const Job *job, int operation)
 static const PlanRow *row_from(const World *world, int index, const Job *job, int operation)
 {
     const PlanRow *rows = world->plan->rows;
-    while (index >= 0 && !plan_point_covers(rows[index].at, point_of(world, job, operation)))
+    while (index >= 0 && (rows[index].at.operation != operation ||
+                          !plan_point_covers(rows[index].at, point_of(world, job, operation))))
         index = rows[index].next_of_train;
     return index < 0 ? NULL : &rows[index];
 }

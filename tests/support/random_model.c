@@ -1,5 +1,7 @@
 #include "tests/support/random_model.h"
 
+#include "tests/support/random_plan.h"
+
 /* Tables are written from patterns. `{a|b|c}` stands for one of its parts; `[20 a|b]` for one of its parts in
  * 20% of the cases, and otherwise for nothing. `@` is a later operation and `#` the number of the row. */
 typedef struct {
@@ -227,7 +229,7 @@ static Tables line_model(Author *author, Arena *arena)
     return tables;
 }
 
-Tables random_model(Arena *arena, uint32_t seed)
+static Tables unplanned_model(Arena *arena, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -265,6 +267,12 @@ Tables random_model(Arena *arena, uint32_t seed)
                  "mode,busy,{seen > 4|b1 > 3|queue(o0) > 1},[20 o0],fast,[50 " TIME "],[20 30%],\n"
                  "mode,calm,,[20 o1],slow,[50 2],,[20 30%]\n");
     return tables;
+}
+
+Tables random_model(Arena *arena, uint32_t seed)
+{
+    const Tables tables = unplanned_model(arena, seed);
+    return seed % 7 == 2 ? with_random_plan(arena, tables, seed) : tables;
 }
 
 /* Rows with the same cell in `column` keep their order; -1 is no column. */
