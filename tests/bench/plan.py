@@ -68,14 +68,14 @@ def plan_problems(folder: Path) -> int:
 
 def plan_real(name: str, model: Path) -> None:
     if name == "sankt_poelten":
-        command = [sys.argv[1], "import", "osm", str(DATA / "sankt_poelten_osm/sankt_poelten.json"), str(model)]
-        subprocess.run(command, check=True, capture_output=True)
+        source = DATA / "sankt_poelten_osm/sankt_poelten.json"
+        subprocess.run([sys.argv[1], "import", "osm", str(source), str(model)], check=True, capture_output=True)
     else:
         write_planned(model, int(name.split("_")[1]), shared=True)
     answer, seconds = plan(model, "--replications", "200")
     print(f"{name}: from {answer['before']['mean']:.4g} to {answer['after']['mean']:.4g}, a change of "
-          f"{answer['change']['mean']:.3g} ± {answer['change']['half_width']:.2g}; {len(answer['plan'])} rows, "
-          f"{answer['spent']} replications, {seconds:.0f} s", flush=True)
+          f"{answer['change']['mean']:.3g} ± {answer['change']['half_width']:.2g}; "
+          f"{len(answer['plan'])} rows, {answer['spent']} replications, {seconds:.0f} s", flush=True)
 
 
 def main() -> int:

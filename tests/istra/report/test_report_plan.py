@@ -25,9 +25,9 @@ return [...document.querySelectorAll("#platform-chart svg.chart")].map(chart => 
     const names = texts.filter(([text]) => arguments[0].includes(text));
     const gap = (a, b) => Math.abs(a.top + a.bottom - b.top - b.bottom);
     const rowOf = box => names.reduce((a, b) => (gap(b[1], box) < gap(a[1], box) ? b : a))[0];
-    return Object.fromEntries(names.map(([name]) => [
-        name, texts.filter(([text, box]) => arguments[1].includes(text) && rowOf(box) === name).map(it => it[0])
-    ]));
+    const trains = texts.filter(([text]) => arguments[1].includes(text));
+    const trainsIn = name => trains.filter(it => rowOf(it[1]) === name).map(it => it[0]);
+    return Object.fromEntries(names.map(([name]) => [name, trainsIn(name)]));
 });
 """
 
