@@ -69,7 +69,7 @@ def plan_problems(folder: Path) -> int:
 def plan_real(name: str, model: Path) -> None:
     if name == "sankt_poelten":
         source = DATA / "sankt_poelten_osm/sankt_poelten.json"
-        subprocess.run([sys.argv[1], "import", "osm", str(source), str(model)], check=True, capture_output=True)
+        subprocess.run([sys.argv[1], "import", "osm", source, model], check=True, capture_output=True)
     else:
         write_planned(model, int(name.split("_")[1]), shared=True)
     answer, seconds = plan(model, "--replications", "200")
