@@ -144,8 +144,9 @@ static void add_job(DeadlockSearch *search, Job *job, bool *warned)
         return;
     warned[job->operation->index] = true;
     g_autofree char *lack = lack_of(search, job);
-    diagnose_warning(world->guard->diagnostics, job->operation->place, "%s can never start \"%s\": %s",
-                     job_text(world, job).text, job->operation->name, lack);
+    diagnose_warning(world->guard->diagnostics, job->operation->place, "%s can never start \"%s\": %s%s",
+                     job_text(world, job).text, job->operation->name, lack,
+                     world->plan && plan_binds(world, job) ? "; see its row in plan.csv" : "");
 }
 
 /* Searches depth first. If it finds a cycle, it leaves that at the end of `path`, and gives the index at

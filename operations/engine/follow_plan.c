@@ -115,6 +115,14 @@ static Tick awaited_time(const World *world, const Job *job, const PlanRow *row)
     return nearest;
 }
 
+bool plan_binds(const World *world, const Job *job)
+{
+    EACH_PLAN_ROW (row, world, job, job->operation->index)
+        if (row->variant >= 0 || row->tracks.text || row->via.text)
+            return true;
+    return false;
+}
+
 bool plan_may_hold(const World *world, const Job *job)
 {
     EACH_PLAN_ROW (row, world, job, job->operation->index)

@@ -18,6 +18,9 @@ void plan_note_reach(World *world, Job *job);
 void plan_note_start(World *world, const Job *job);
 void plan_note_leave(World *world, const Job *job);
 
+/* Whether some row limits the variant, the tracks or the route of the job at its operation. */
+bool plan_binds(const World *world, const Job *job);
+
 /* Whether some row may hold the job at its operation, and whether one holds it now. */
 bool plan_may_hold(const World *world, const Job *job);
 bool plan_holds(const World *world, const Job *job);

@@ -114,6 +114,8 @@ static void begin_comparison(Planning *planning)
     if (planning->design)
         planning->comparison =
             compare_new(planning->subject, planned, planning->workers, planning->precision, planning->faults);
+    if (planning->comparison)
+        compare_label(planning->comparison, "before", "with the plan");
 }
 
 static bool iterate(Study *study)
@@ -178,7 +180,7 @@ static bool summarise(const Planning *planning, json_t *summary)
     const Estimate objectives[] = {limit_estimate(goal->aims, before), limit_estimate(goal->aims, after)};
     const Estimate change = limit_change(goal->aims, experiment_pairing(experiment), before, after);
     json_t *limits = json_array();
-    bool feasible = !after->deadlocked;
+    bool feasible = after->count && !after->deadlocked;
     for (const Limit *limit = goal->aims + 1; limit <= goal->aims + goal_limit_count(goal); limit++) {
         const Estimate estimate = limit_estimate(limit, after);
         feasible &= limit_excess(limit, estimate.mean) <= 0;

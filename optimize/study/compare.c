@@ -11,6 +11,7 @@ typedef struct {
     Study study;
     StudySubject subjects[2];
     Experiment *experiment;
+    const char *labels[2];
 } Comparison;
 
 static const double FALSE_DISCOVERIES = 0.05;
@@ -140,7 +141,7 @@ static Conclusion record_comparison(const Study *study, Record *record)
     for (int i = 0; i < 2; i++) {
         record_add_sample(record, study_record_subject(record, &subjects[i]), i ? "b" : "a", samples[i],
                           EVERY_SCOPE);
-        study_diagnose(record, &subjects[i], samples[i], i ? "B" : "A", false);
+        study_diagnose(record, &subjects[i], samples[i], comparison->labels[i], false);
     }
     if (samples[0]->failed || samples[1]->failed)
         return CONCLUSION_FAILED;
@@ -173,6 +174,13 @@ static void release(Study *study)
     g_free(study);
 }
 
+void compare_label(Study *study, const char *a, const char *b)
+{
+    Comparison *comparison = (Comparison *)study;
+    comparison->labels[0] = a;
+    comparison->labels[1] = b;
+}
+
 const Experiment *compare_experiment(const Study *study)
 {
     return ((const Comparison *)study)->experiment;
@@ -201,6 +209,6 @@ Study *compare_new(StudySubject a, StudySubject b, Workers *workers, const char 
     if (!experiment)
         return NULL;
     Comparison *comparison = g_new(Comparison, 1);
-    *comparison = (Comparison){{&COMPARISON}, {a, b}, experiment};
+    *comparison = (Comparison){{&COMPARISON}, {a, b}, experiment, {"A", "B"}};
     return &comparison->study;
 }

@@ -9,6 +9,9 @@
 Study *compare_new(StudySubject a, StudySubject b, Workers *workers, const char *precision,
                    Diagnostics *diagnostics);
 
+/* Its messages begin with these words in the place of A and B. They must outlive the study. */
+void compare_label(Study *study, const char *a, const char *b);
+
 /* Its two designs and their pairing. */
 const Experiment *compare_experiment(const Study *study);
 

@@ -1,3 +1,3 @@
 .PHONY: bench-plan
 bench-plan: $(BUILD)/istra
-	PYTHONPATH=tests python3 -B tests/bench/plan.py $(BUILD)/istra $(BENCH_FLAGS)
+	PYTHONPATH=tests/kleine_binckhorst python3 -B tests/bench/plan.py $(BUILD)/istra $(BENCH_FLAGS)

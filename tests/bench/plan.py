@@ -18,7 +18,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from kleine_binckhorst.night import write_planned
+from night import write_planned
 
 DATA = Path("../shared/data")
 PROBLEMS = Path(os.environ.get("ISTRA_DISPATCHING", DATA / "station_dispatching"))

@@ -95,7 +95,12 @@ static IstraStatus perform(char **argv)
         return status;
     g_autoptr(IstraResult) result = session_study(&session, study, "planning");
     const IstraStatus shown = session_show_best(&session, result, PLANNED_DESIGN, print_plan);
-    status = session_finish(&session, result, PLANNED_DESIGN);
+    /* The plan of an interrupted search has been written, but it has no figures to store. */
+    const bool unmeasured = result && istra_result_design_count(result) > PLANNED_DESIGN &&
+                            !istra_result_design(result, PLANNED_DESIGN).replications;
+    if (unmeasured)
+        session_show_messages(&session);
+    status = unmeasured ? ISTRA_INTERRUPTED : session_finish(&session, result, PLANNED_DESIGN);
     return shown == ISTRA_OK ? status : shown;
 }
 

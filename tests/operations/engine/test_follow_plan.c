@@ -56,6 +56,9 @@ static void a_train_runs_via_its_planned_pieces(void **state)
     g_autoptr(Simulation) signalled = SIMULATE(TWO_WAYS("right"), FILES("plan.csv", plan));
     assert_ends(signalled, "A", "run", 4);
     assert_ends(signalled, "B", "run", 12);
+    g_autoptr(Simulation) neither =
+        SIMULATE_FAULTY(TWO_WAYS(""), FILES("plan.csv", "train,operation,via\nA,run,loop; main\n"));
+    assert_contains(neither->findings, "no route to \"east\"; see its row in plan.csv");
 }
 
 static void a_row_may_name_one_call(void **state)

@@ -164,6 +164,16 @@ static void an_interrupted_search_keeps_its_plan(void **state)
     istra_model_free(model);
 }
 
+static void a_plan_that_deadlocks_is_mended(void **state)
+{
+    write_line(*state, "");
+    answer_model(*state, "line", "[plan]\ntrain,operation,gives_way_to\nG,run,E\nE,run,G\n");
+    const Finished mended = folder_run(*state, "plan line --at run --minimize delay");
+    assert_int_equal(mended.status, 0);
+    assert_contains(mended.err, "before: deadlock since");
+    assert_contains(mended.out, "to 5 min");
+}
+
 static void what_cannot_be_planned_is_refused(void **state)
 {
     write_line(*state, "");
@@ -205,6 +215,7 @@ int main(void)
         folder_test(the_plan_serves_the_conditions_by_their_weights),
         folder_test(no_work_is_left_out_to_save_delay),
         folder_test(an_interrupted_search_keeps_its_plan),
+        folder_test(a_plan_that_deadlocks_is_mended),
         folder_test(a_program_can_plan),
         folder_test(what_cannot_be_planned_is_refused),
     };
