@@ -120,8 +120,7 @@ static void reset(Run *run, Trial trial)
     knock_on_reset(world, run->wanted.observer != NULL);
     if (world->precedence)
         precedence_reset(world);
-    run->has_more =
-        run->design->interests.settles || run->design->interests.contested.count || run->self_check;
+    run->has_more = run->design->interests.settles || run->design->interests.circle_count || run->self_check;
     run->is_large = world->spec->operations.count > FETCH_AHEAD_FROM;
     run->shortcuts = !run->self_check && !run->wanted.observer;
     dispatcher_reset(&run->dispatcher, run->shortcuts);

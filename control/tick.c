@@ -41,8 +41,8 @@ static SELDOM void count_step(Run *run, const Job *job)
                    world->spec->flows[job->flow], run->spinning.text);
 }
 
-/* Sorts a crowd of jobs by rank, so that each of them goes straight to the end of its wait class. */
-static SELDOM void sort_crowd(World *world)
+/* Sorts many jobs by rank, so that each of them goes straight to the end of its wait class. */
+static SELDOM void sort_by_rank(World *world)
 {
     Job **jobs = world->outbox.reaching.items;
     Ranked *ranked = GUARD_NEW(world->guard, Ranked, world->outbox.reaching.count);
@@ -67,7 +67,7 @@ HOT bool is_unfinished(const Run *run)
     return dispatcher_has_contenders(dispatcher) ||
            (run->world.state.changed_count | dispatcher->gates.count | dispatcher->expiring.count) ||
            (run->has_more && (is_unsettled(run) | run->world.railway.requests.count |
-                              dispatcher->claims.claimers | run->self_check));
+                              dispatcher->open_circles.count | run->self_check));
 }
 
 HOT void prepare(Run *run, Job *job)
@@ -94,8 +94,8 @@ static SELDOM __attribute__((flatten)) void join_queues_together(Run *run)
     World *world = &run->world;
     for (int i = 1; i < world->outbox.reaching.count; i++)
         prepare(run, world->outbox.reaching.items[i]);
-    if (UNLIKELY(world->outbox.reaching.count > CROWD))
-        sort_crowd(world);
+    if (UNLIKELY(world->outbox.reaching.count > MANY_CONTENDERS))
+        sort_by_rank(world);
     for (int i = 0; i < world->outbox.reaching.count; i++)
         if (admit(run, world->outbox.reaching.items[i]))
             queue_contend(&run->dispatcher, world->outbox.reaching.items[i]);
@@ -163,7 +163,7 @@ static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int chang
             outages_review_wear(&run->outages, &run->world, subscriber->index);
             break;
         case SUBSCRIBER_CLAIMS:
-            run->dispatcher.claims.stale = true;
+            circle_spoil(&run->dispatcher, &run->dispatcher.circles[subscriber->index]);
             break;
         }
     }

@@ -2,6 +2,28 @@
 
 #include <assert.h>
 
+/* It finds the next free member of any element in the bits, and then the first part that does not lie before
+ * that member. */
+SELDOM int boolean_skip_to_free_part(const State *state, int name, int at)
+{
+    const Indices parts = state->elements[name].parts;
+    const Element *last = &state->elements[parts.items[parts.count - 1]];
+    while (at < parts.count && state->values[free_slot(parts.items[at])] < 1) {
+        const int member = boolean_next_free(state, state->elements[parts.items[at]].first_member,
+                                             last->first_member + last->member_count);
+        at++;
+        for (int end = parts.count; at < end;) {
+            const int middle = at + (end - at) / 2;
+            const Element *part = &state->elements[parts.items[middle]];
+            if (part->first_member + part->member_count <= member)
+                at = middle + 1;
+            else
+                end = middle;
+        }
+    }
+    return at;
+}
+
 bool boolean_outage(State *state, int element, int member, int change)
 {
     assert(change == 1 || change == -1);

@@ -38,6 +38,20 @@ HOT int boolean_first_free(State *state, int element)
     return state->items[element].lowest = (int)member + __builtin_ctzll(word);
 }
 
+/* Gives the place of the first part of a name, from `at` on, that has a free member. If there is none, the
+ * result is the number of its parts. */
+int boolean_skip_to_free_part(const State *state, int name, int at);
+
+HOT int boolean_next_free_part(const State *state, int name, int at)
+{
+    const Indices parts = state->elements[name].parts;
+    if (UNLIKELY(state->items[name].is_long))
+        return boolean_skip_to_free_part(state, name, at);
+    while (at < parts.count && state->values[free_slot(parts.items[at])] < 1)
+        at++;
+    return at;
+}
+
 HOT void boolean_flip(State *state, int member)
 {
     state->free[member >> 6] ^= (uint64_t)1 << (member & 63);

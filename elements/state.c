@@ -12,6 +12,15 @@ static int value_count(const Element *element)
     return element->kind == ELEMENT_MULTI ? element->symbol->value_count : 0;
 }
 
+static bool is_long(const Element *element)
+{
+    enum { LONG_GROUP = 64 };
+    bool ascends = element->parts.count >= LONG_GROUP;
+    for (int i = 1; ascends && i < element->parts.count; i++)
+        ascends = element->parts.items[i - 1] < element->parts.items[i];
+    return ascends;
+}
+
 void state_init(State *state, Guard *guard, const Elements *elements, int change_id_count)
 {
     *state = (State){.elements = elements->items,
@@ -48,6 +57,7 @@ void state_reset(State *state)
         const bool bunker = element->kind == ELEMENT_BUNKER;
         state->items[i] = (ElementState){.amount.level = bunker ? element->initial : 0,
                                          .lowest = element->first_member,
+                                         .is_long = is_long(element),
                                          .is_group = element->kind == ELEMENT_GROUP,
                                          .grouped = element->groups.count > 0,
                                          .joint = element->with.count > 0,

@@ -17,6 +17,7 @@ typedef struct {
     int lowest;      /* no member below this one is free */
     bool is_group;   /* These three repeat what the element says, so that a start need not read it. */
     bool grouped, joint;
+    bool is_long;     /* It is a group of many parts, in the order of their members. */
     int outages;      /* of a bunker, under way */
     int pauses;       /* those of its outages that pause */
     Integral absent;  /* members out of service */

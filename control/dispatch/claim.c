@@ -61,9 +61,9 @@ bool claims_add(ClaimList *list, World *world, const WaitReason *reason)
     return true;
 }
 
-void claims_init(Claims *claims, World *world)
+void claims_init(Claims *claims, World *world, Indices operations)
 {
-    *claims = (Claims){.reason = {.claims = true, .guard = world->guard}};
+    *claims = (Claims){.operations = operations, .reason = {.claims = true, .guard = world->guard}};
     choice_init(&claims->trial, world->guard, world->spec);
 }
 
@@ -71,6 +71,7 @@ void claims_reset(Claims *claims)
 {
     claims->claimers = claims->charges.count = 0;
     claims->stale = true;
+    claims->is_open = false;
 }
 
 void claims_charge(Claims *claims, World *world, bool last)
@@ -202,14 +203,14 @@ static void follow_charges(const Claims *claims, World *world)
         wait_group_blame(world, &it->wait_class->group, &it->blame, it->jobs / it->wait_class->count);
 }
 
-SELDOM Job *claims_scan(Claims *claims, World *world, Queue *queues, Indices contested)
+SELDOM Job *claims_scan(Claims *claims, World *world, Queue *queues)
 {
     assert(claims->claimers > 0 && !claims->passed.count);
     if (!claims->stale)
         return claims->first;
     claims_charge(claims, world, true);
     claims->list.claims.count = claims->list.items.count = claims->cursors.count = 0;
-    EACH_INDEX (operation, contested) {
+    EACH_INDEX (operation, claims->operations) {
         EACH_CLASS (wait_class, &queues[*operation])
             STACK_PUSH(world->guard, claims->cursors) = (ScanCursor){.wait_class = wait_class,
                                                                      .jobs = wait_class->count,

@@ -1,10 +1,10 @@
 /* Claims. A job that has waited long enough sets aside what it finds free, so that the jobs behind it in
  * the order cannot take that. Whether a job can start then depends on the jobs ahead of it.
  *
- * An operation is contested if it claims, or needs something that may be claimed. While any job claims,
- * the wait classes of the contested operations are scanned in the order of their jobs. The result of a
- * scan holds until someone sets `stale`, which every change to those classes, or to what they need, must
- * do. */
+ * An operation is contested if it claims, or needs something that may be claimed. Contested operations fall
+ * into circles that have no such thing in common. While any job of a circle claims, the wait classes of that
+ * circle are scanned in the order of their jobs. The result of a scan holds until someone sets `stale`, which
+ * every change to those classes, or to what they need, must do. */
 #ifndef CONTROL_DISPATCH_CLAIM_H
 #define CONTROL_DISPATCH_CLAIM_H
 
@@ -47,7 +47,10 @@ typedef struct {
     bool starts;
 } ScanCursor;
 
-typedef struct {
+/* The claims of one circle. */
+typedef struct Claims {
+    Indices operations;
+    bool is_open; /* It is in the dispatcher's list. */
     int claimers; /* waiting jobs whose time to claim has come */
     bool stale;   /* something has changed since the last scan */
     Job *first;   /* what that scan found */
@@ -60,12 +63,12 @@ typedef struct {
     WaitReason reason;
 } Claims;
 
-void claims_init(Claims *claims, World *world);
+void claims_init(Claims *claims, World *world, Indices operations);
 void claims_reset(Claims *claims);
 
 /* Gives the first contested job that can start, and leaves in `list` the claims that are ahead of that
  * job. If no job can start, it gives NULL, and the blame of all contested jobs is up to date. */
-Job *claims_scan(Claims *claims, World *world, Queue *queues, Indices contested);
+Job *claims_scan(Claims *claims, World *world, Queue *queues);
 
 /* Charges the delay of the scanned wait classes up to now. If `last` is set, it also forgets their blame. */
 void claims_charge(Claims *claims, World *world, bool last);

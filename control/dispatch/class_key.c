@@ -11,16 +11,17 @@ typedef struct {
     bool *read;       /* by any formula that decides a start */
 } KeyBuilder;
 
-static void add_traits(KeyBuilder *builder, const Formula *formula, bool condition, bool whole)
+static void add_traits(KeyBuilder *builder, const Formula *formula, TraitUse use)
 {
     if (formula->shape != SHAPE_TREE || !(formula->reads & READS_JOB))
         return;
     ClassKey *class_key = builder->class_key;
     Formula *parts;
-    const int count = formula_job_parts(builder->arena, formula, condition, &parts);
+    const int count = formula_job_parts(builder->arena, formula, use == TRAIT_CONDITION, &parts);
     for (int i = 0; i < count; i++)
         *ARENA_PUSH(builder->arena, Trait, class_key->traits, class_key->trait_count) =
-            (Trait){parts[i], whole && !(formula->reads & READS_STATE)};
+            (Trait){parts[i], use == TRAIT_AMOUNT && !(formula->reads & READS_STATE), use};
+    class_key->sorts_by_answers |= use == TRAIT_CONDITION && formula->reads & READS_STATE;
     formula_mark_attributes(formula, builder->read);
 }
 
@@ -37,7 +38,7 @@ static void add_transfers(KeyBuilder *builder, const Variant *variant)
         if (it->kind == TRANSFER_DEAL)
             continue;
         add_reference(builder, &it->bunker);
-        add_traits(builder, &it->amount, false, true);
+        add_traits(builder, &it->amount, TRAIT_AMOUNT);
         /* Such an amount reads the job with what it has just taken. */
         if (takes && it->kind != TRANSFER_TAKE && it->amount.shape == SHAPE_TREE) {
             formula_mark_attributes(&it->amount, builder->attributes);
@@ -64,12 +65,12 @@ static void add_shared_targets(KeyBuilder *builder, const Reference *target)
 
 static void add_variant(KeyBuilder *builder, const Variant *variant)
 {
-    add_traits(builder, &variant->when, true, false);
+    add_traits(builder, &variant->when, TRAIT_CONDITION);
     for (int i = 0; i < variant->need_count; i++)
-        add_traits(builder, &variant->needs[i].amount, false, true);
+        add_traits(builder, &variant->needs[i].amount, TRAIT_AMOUNT);
     for (int i = 0; i < variant->named_count; i++) {
         add_reference(builder, &variant->named[i].reference);
-        add_traits(builder, &variant->named[i].need.amount, false, true);
+        add_traits(builder, &variant->named[i].need.amount, TRAIT_AMOUNT);
     }
     add_transfers(builder, variant);
     builder->class_key->travels |= variant->move || variant->rendezvous;
@@ -95,7 +96,7 @@ ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *ope
     bool *marks = ARENA_NEW(arena, bool, 2 * spec->attribute_count);
     KeyBuilder builder = {arena, spec, operation, &class_key, marks, marks + spec->attribute_count};
     if (class_key.shifting || operation->interrupts)
-        add_traits(&builder, &operation->priority, false, false);
+        add_traits(&builder, &operation->priority, TRAIT_PRIORITY);
     for (int i = 0; i < operation->variant_count; i++)
         add_variant(&builder, &operation->variants[i]);
     for (int i = 0; i < spec->attribute_count; i++) {
@@ -105,6 +106,10 @@ ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *ope
     }
     /* Each train has its own place in the planned order. */
     class_key.unique |= class_key.travels && (spec->keep_order || spec->give_way);
+    /* A route is chosen with the job's own priority in mind, and so is the job to interrupt. */
+    class_key.mixes = class_key.shifting && operation->priority.reads & READS_JOB && !class_key.travels &&
+                      !operation->interrupts && !operation->on_branch;
+    class_key.line = class_key.mixes ? formula_line(arena, &operation->priority) : (FormulaLine){0};
     class_key.uniform =
         !class_key.trait_count && !class_key.attributes.count && !class_key.travels && !class_key.unique;
     return class_key;

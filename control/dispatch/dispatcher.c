@@ -22,13 +22,16 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
     map_init(&dispatcher->classes, world->guard, sizeof(WaitClass));
     choice_init(&dispatcher->choice, world->guard, spec);
     choice_init(&dispatcher->trial, world->guard, spec);
-    claims_init(&dispatcher->claims, world);
+    dispatcher->circles = GUARD_NEW(world->guard, Claims, interests->circle_count);
+    for (int i = 0; i < interests->circle_count; i++)
+        claims_init(&dispatcher->circles[i], world, interests->circles[i]);
     for (int i = 0; i < spec->operations.count; i++) {
         const Operation *operation = &world->operations[i];
         Queue *queue = &dispatcher->queues[i];
         queue->class_key = &interests->class_keys[i];
         queue->at_once = queue->class_key->shifting || operation->is_stand;
         queue->timed = formula_given(&operation->timeout) || formula_given(&operation->claim_after);
+        queue->claims = queue->class_key->contested ? &dispatcher->circles[queue->class_key->circle] : NULL;
         queue->uniform = queue->class_key->uniform;
     }
 }
@@ -42,7 +45,9 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
                                  .shifting = queue->class_key->shifting,
                                  .inherits = shortcuts && spec->operations.items[i].bound.inherits};
         queue->classes = NULL;
-        queue->state_key = 0;
+        queue->class_count = 0;
+        queue->condition_key = queue->other_key = 0;
+        queue->crowd = NULL;
     }
     for (int i = 0; i < spec->change_id_count; i++)
         dispatcher->world->state.flags[i] = dispatcher->interests->subscribers[i].count ? CHANGE_FOLLOWED : 0;
@@ -55,7 +60,9 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
         dispatcher->expiring.count = 0;
     pool_reset(&dispatcher->watch_records);
     map_reset(&dispatcher->classes);
-    claims_reset(&dispatcher->claims);
+    dispatcher->claimers = dispatcher->open_circles.count = 0;
+    for (int i = 0; i < dispatcher->interests->circle_count; i++)
+        claims_reset(&dispatcher->circles[i]);
 }
 
 void dispatcher_notice(Dispatcher *dispatcher, int change_id)
@@ -112,8 +119,8 @@ void dispatcher_pass_on(Dispatcher *dispatcher, World *world)
 
 void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job)
 {
-    assert(!dispatcher_has_contenders(dispatcher) && !dispatcher->claims.claimers);
-    if (needs_met(world, job, &dispatcher->choice))
+    assert(!dispatcher_has_contenders(dispatcher) && !dispatcher->open_circles.count);
+    if (!is_scanned(dispatcher, job->operation->index) && needs_met(world, job, &dispatcher->choice))
         work_start(world, job, &dispatcher->choice);
     else
         queue_join(dispatcher, job);
@@ -122,15 +129,31 @@ void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job)
 /* The first contested job that can start under the claims, if it goes before every other contender. */
 static SELDOM Job *choose_by_scan(Dispatcher *dispatcher)
 {
-    Job *job = claims_scan(&dispatcher->claims, dispatcher->world, dispatcher->queues,
-                           dispatcher->interests->contested);
+    Job *job = NULL;
+    const Claims *circle = NULL;
+    Rank rank = {0};
+    for (int i = dispatcher->open_circles.count - 1; i >= 0; i--) {
+        Claims *claims = dispatcher->open_circles.items[i];
+        Job *first = claims->claimers ? claims_scan(claims, dispatcher->world, dispatcher->queues) : NULL;
+        if (!first) {
+            claims->is_open = false;
+            dispatcher->open_circles.items[i] =
+                dispatcher->open_circles.items[--dispatcher->open_circles.count];
+            continue;
+        }
+        const Rank own = class_rank_of(first->wait_class, first);
+        if (!job || rank_before(&own, &rank)) {
+            job = first;
+            circle = claims;
+            rank = own;
+        }
+    }
     if (!job)
         return NULL;
-    const Rank rank = class_rank_of(job->wait_class, job);
     contenders_rank(dispatcher);
     if (dispatcher->contenders.count && rank_before(&dispatcher->contenders.items[0].rank, &rank))
         return NULL;
-    claims_bind(&dispatcher->claims.list, dispatcher->world, job);
+    claims_bind(&circle->list, dispatcher->world, job);
     needs_met(dispatcher->world, job, &dispatcher->choice);
     return job;
 }
@@ -147,7 +170,7 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
     for (;;) {
         if (UNLIKELY(dispatcher->gates.count))
             poll_gates(dispatcher);
-        Job *job = UNLIKELY(dispatcher->claims.claimers) ? choose_by_scan(dispatcher) : NULL;
+        Job *job = UNLIKELY(dispatcher->open_circles.count) ? choose_by_scan(dispatcher) : NULL;
         if (job)
             return job;
         WaitClass *wait_class = dispatcher->front_class;
@@ -168,9 +191,8 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         } else if (UNLIKELY(!job)) {
             continue;
         }
-        if (is_scanned(dispatcher, job->operation->index))
-            dispatcher->claims.stale = true;
-        else if (needs_met(dispatcher->world, job, &dispatcher->choice))
+        if (!spoil_if_scanned(dispatcher, job->operation->index) &&
+            needs_met(dispatcher->world, job, &dispatcher->choice))
             return job;
         if (wait_class)
             class_park(dispatcher, wait_class);
@@ -235,7 +257,8 @@ SELDOM void dispatcher_review(Dispatcher *dispatcher)
 
 void dispatcher_charge(Dispatcher *dispatcher)
 {
-    claims_charge(&dispatcher->claims, dispatcher->world, false);
+    for (int i = 0; i < dispatcher->interests->circle_count; i++)
+        claims_charge(&dispatcher->circles[i], dispatcher->world, false);
     requests_charge(dispatcher->world);
     for (int i = 0; i < dispatcher->world->spec->operations.count; i++) {
         class_charge(dispatcher->world, &dispatcher->queues[i].own);

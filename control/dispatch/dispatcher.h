@@ -23,7 +23,7 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id);
 /* Starts a waiting job with the hold in `world->outbox.handed`, or else frees that hold. */
 void dispatcher_pass_on(Dispatcher *dispatcher, World *world);
 
-/* Starts a ready job, or else has it wait. No other job may be contending, and none may claim. */
+/* Starts a ready job, or else has it wait. No other job may be contending, and no circle be open. */
 void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job);
 
 /* Gives the first job that can start, or NULL. `dispatcher->choice` says how it will start. The caller

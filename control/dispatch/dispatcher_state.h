@@ -7,7 +7,7 @@
 #include "control/dispatch/wait_class.h"
 
 /* Among more contenders than this, a ready job is put in a wait class before it is tried. */
-enum { CROWD = 64 };
+enum { MANY_CONTENDERS = 64 };
 
 /* A job that has not been tried, or a wait class whose head deserves another try. */
 typedef struct {
@@ -43,7 +43,10 @@ typedef struct {
     Choice choice; /* how the job that dispatcher_choose gave will start */
     Choice trial;  /* scratch for explaining a wait */
     WaitReason reason;
-    Claims claims;
+    Crowd *crowds;                /* by operation; NULL until one is needed */
+    Claims *circles;              /* as in Interests */
+    int claimers;                 /* in all of them */
+    STACK(Claims *) open_circles; /* A job may be able to start in these. */
     const Interests *interests;
 } Dispatcher;
 
@@ -56,7 +59,27 @@ HOT bool dispatcher_has_contenders(const Dispatcher *dispatcher)
 /* Whether the operation's wait classes are left to the scan of claims for now. */
 HOT bool is_scanned(const Dispatcher *dispatcher, int operation)
 {
-    return UNLIKELY(dispatcher->claims.claimers) && dispatcher->queues[operation].class_key->contested;
+    return UNLIKELY(dispatcher->claimers) && dispatcher->queues[operation].claims &&
+           dispatcher->queues[operation].claims->claimers;
+}
+
+/* Something has changed in the circle, so it must be scanned again. */
+static inline void circle_spoil(Dispatcher *dispatcher, Claims *claims)
+{
+    claims->stale = true;
+    if (claims->claimers && !claims->is_open) {
+        claims->is_open = true;
+        STACK_PUSH(dispatcher->world->guard, dispatcher->open_circles) = claims;
+    }
+}
+
+/* The same, if the operation is being scanned. Says whether it is. */
+HOT bool spoil_if_scanned(Dispatcher *dispatcher, int operation)
+{
+    if (!is_scanned(dispatcher, operation))
+        return false;
+    circle_spoil(dispatcher, dispatcher->queues[operation].claims);
+    return true;
 }
 
 #endif

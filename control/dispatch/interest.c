@@ -1,6 +1,5 @@
 #include "control/dispatch/interest.h"
 
-#include "data/formula/state_parts.h"
 #include "operations/model/day_plan.h"
 #include "operations/model/named_items.h"
 
@@ -12,13 +11,17 @@ typedef struct {
 } Subscription;
 
 /* Each subscriber subscribes to everything in one go, so a repeat is usually the last of its list. */
+void interests_subscribe(Interests *interests, Arena *arena, int change_id, Subscriber subscriber)
+{
+    Subscribers *subscribers = &interests->subscribers[change_id];
+    const Subscriber *last = subscribers->count ? &subscribers->items[subscribers->count - 1] : NULL;
+    if (!last || last->kind != subscriber.kind || last->index != subscriber.index)
+        *ARENA_PUSH(arena, Subscriber, subscribers->items, subscribers->count) = subscriber;
+}
+
 static void follow(const Subscription *subscription, int change_id)
 {
-    Subscribers *subscribers = &subscription->interests->subscribers[change_id];
-    const Subscriber subscriber = subscription->subscriber,
-                     *last = subscribers->count ? &subscribers->items[subscribers->count - 1] : NULL;
-    if (!last || last->kind != subscriber.kind || last->index != subscriber.index)
-        *ARENA_PUSH(subscription->arena, Subscriber, subscribers->items, subscribers->count) = subscriber;
+    interests_subscribe(subscription->interests, subscription->arena, change_id, subscription->subscriber);
 }
 
 static void follow_formula(const Subscription *subscription, const Formula *formula)
@@ -28,16 +31,25 @@ static void follow_formula(const Subscription *subscription, const Formula *form
 }
 
 /* Trying many wait classes costs more than finding out whether a formula can have changed for any. */
-static void follow_start_formula(const Subscription *subscription, const Formula *formula)
+static void follow_parts(const Subscription *subscription, const Formula *formula, bool is_condition)
 {
     Subscription own = *subscription;
     ClassKey *class_key = &own.interests->class_keys[own.subscriber.index];
     Formula *parts = NULL;
     const int count = class_key->uniform ? 0 : formula_state_parts(own.arena, formula, false, &parts);
+    StateParts *list = is_condition ? &class_key->condition_parts : &class_key->other_parts;
     for (int i = 0; i < count; i++)
-        *ARENA_PUSH(own.arena, Formula, class_key->state_parts, class_key->state_part_count) = parts[i];
+        *ARENA_PUSH(own.arena, Formula, list->items, list->count) = parts[i];
+    for (int i = 0; is_condition && count && i < formula->body->change_id_count; i++)
+        if (!indices_contain(class_key->condition_ids, formula->body->change_ids[i]))
+            indices_add(own.arena, &class_key->condition_ids, formula->body->change_ids[i]);
     own.subscriber.kind = count ? SUBSCRIBER_FORMULAS : SUBSCRIBER_OPERATION;
     follow_formula(&own, formula);
+}
+
+static void follow_start_formula(const Subscription *subscription, const Formula *formula)
+{
+    follow_parts(subscription, formula, false);
 }
 
 static void follow_members(const Subscription *subscription, int name)
@@ -59,12 +71,13 @@ static void follow_bunker(const Subscription *subscription, const Reference *bun
         follow(subscription, elements->bunkers.items[i]);
 }
 
-static void follow_deciding(const Subscription *subscription, const Formula *formulas, const ColumnList *list)
+static void follow_deciding(const Subscription *subscription, const Formula *formulas, const ColumnList *list,
+                            const Formula *when)
 {
     EACH_COLUMN(column, *list)
     {
         if (column->has_field && column->decides_start)
-            follow_start_formula(subscription, formulas);
+            follow_parts(subscription, formulas, formulas == when);
         formulas += column->has_field;
     }
 }
@@ -72,10 +85,10 @@ static void follow_deciding(const Subscription *subscription, const Formula *for
 /* Subscribes to all that the tests of a WaitReason leave out. */
 static void follow_variant(const Subscription *subscription, const Variant *variant)
 {
-    follow_deciding(subscription, variant->formulas, &VARIANT_LIST);
+    follow_deciding(subscription, variant->formulas, &VARIANT_LIST, &variant->when);
     /* The blame depends on which terms fail. */
     for (int i = 0; variant->term_count > 1 && i < variant->term_count; i++)
-        follow_start_formula(subscription, &variant->terms[i]);
+        follow_parts(subscription, &variant->terms[i], true);
     for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
         follow_start_formula(subscription, &need->amount);
         if (variant->bound.entangled)
@@ -102,7 +115,7 @@ static void follow_operations(Subscription *subscription)
         const Operation *operation = &spec->operations.items[i];
         const ClassKey *class_key = &subscription->interests->class_keys[i];
         subscription->subscriber = (Subscriber){SUBSCRIBER_OPERATION, i};
-        follow_deciding(subscription, operation->formulas, &WHOLE_LIST);
+        follow_deciding(subscription, operation->formulas, &WHOLE_LIST, NULL);
         if (spec->plan && spec->plan->binds[i])
             follow(subscription, spec->plan_reason);
         if (class_key->unique_branch)
@@ -147,82 +160,6 @@ static void follow_settling(Subscription *subscription, const Controls *controls
     }
 }
 
-/* For claims, all pieces count as one thing, and so do all bunkers. They are numbered after the elements. */
-enum { THING_LAYOUT, THING_BUNKERS, THING_COUNT };
-
-static int thing_of(const Elements *elements, int element)
-{
-    if (elements->items[element].piece >= 0)
-        return elements->count + THING_LAYOUT;
-    return elements->items[element].kind == ELEMENT_BUNKER ? elements->count + THING_BUNKERS : element;
-}
-
-static Indices things_needed(Arena *arena, const ModelSpec *spec, const Operation *operation)
-{
-    const Elements *elements = &spec->elements;
-    Indices things = {0};
-    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
-        Indices names = variant_named_needs(arena, spec, v);
-        for (const Need *need = v->needs; need < v->needs + v->need_count; need++)
-            indices_add(arena, &names, need->element);
-        EACH_INDEX (name, names) {
-            EACH_INDEX (part, elements->items[*name].parts) {
-                indices_add(arena, &things, thing_of(elements, *part));
-                EACH_INDEX (other, elements->items[*part].with)
-                    indices_add(arena, &things, thing_of(elements, *other));
-            }
-        }
-        if (v->move || v->rendezvous)
-            indices_add(arena, &things, elements->count + THING_LAYOUT);
-        if (v->transfer_count)
-            indices_add(arena, &things, elements->count + THING_BUNKERS);
-    }
-    return things;
-}
-
-static void follow_contested(Subscription *subscription, const bool *needed)
-{
-    const ModelSpec *spec = subscription->spec;
-    const Elements *elements = &spec->elements;
-    subscription->subscriber = (Subscriber){SUBSCRIBER_CLAIMS, 0};
-    for (int change_id = 0; change_id < spec->change_id_count; change_id++)
-        if (needed[change_id < elements->count ? thing_of(elements, change_id)
-                                               : elements->count + THING_LAYOUT])
-            follow(subscription, change_id);
-}
-
-static void find_contested(Subscription *subscription, Arena *scratch)
-{
-    const ModelSpec *spec = subscription->spec;
-    const Operations *operations = &spec->operations;
-    bool *claimed = ARENA_NEW(scratch, bool, spec->elements.count + THING_COUNT);
-    bool *needed = ARENA_NEW(scratch, bool, spec->elements.count + THING_COUNT);
-    bool any = false;
-    for (int i = 0; i < operations->count; i++) {
-        if (!formula_given(&operations->items[i].claim_after))
-            continue;
-        any = true;
-        const Indices things = things_needed(scratch, spec, &operations->items[i]);
-        EACH_INDEX (thing, things)
-            claimed[*thing] = true;
-    }
-    for (int i = 0; any && i < operations->count; i++) {
-        ClassKey *class_key = &subscription->interests->class_keys[i];
-        const Indices things = things_needed(scratch, spec, &operations->items[i]);
-        class_key->contested = formula_given(&operations->items[i].claim_after);
-        EACH_INDEX (thing, things)
-            class_key->contested |= claimed[*thing];
-        if (!class_key->contested)
-            continue;
-        class_key->uniform = false;
-        indices_add(subscription->arena, &subscription->interests->contested, i);
-        EACH_INDEX (thing, things)
-            needed[*thing] = true;
-    }
-    if (any)
-        follow_contested(subscription, needed);
-}
-
 static ClassKey key_with_variants(Arena *arena, const ModelSpec *spec, const Operation *operation)
 {
     ClassKey class_key = class_key_for(arena, spec, operation);
@@ -251,7 +188,5 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
     Subscription subscription = {.interests = interests, .arena = arena, .spec = spec};
     follow_operations(&subscription);
     follow_settling(&subscription, controls);
-    Arena *scratch = arena_new();
-    find_contested(&subscription, scratch);
-    arena_free(scratch);
+    circles_find(interests, arena, spec);
 }

@@ -6,6 +6,7 @@
 #define CONTROL_DISPATCH_INTEREST_H
 
 #include "control/situation/situation.h"
+#include "data/formula/state_parts.h"
 
 typedef enum {
     SUBSCRIBER_OPERATION, /* all its wait classes are tried again */
@@ -15,7 +16,7 @@ typedef enum {
     SUBSCRIBER_CONTROL,
     SUBSCRIBER_ROW,    /* of arrivals.csv */
     SUBSCRIBER_WEAR,   /* an element that fails by running hours */
-    SUBSCRIBER_CLAIMS, /* it may change what is set aside */
+    SUBSCRIBER_CLAIMS, /* it may change what is set aside in that circle */
 } SubscriberKind;
 
 typedef struct {
@@ -28,10 +29,20 @@ typedef struct {
     Subscriber *items;
 } Subscribers;
 
+/* What a trait is read for. A crowd (crowd.h) can do without the last two kinds. */
+typedef enum { TRAIT_AMOUNT, TRAIT_CONDITION, TRAIT_PRIORITY } TraitUse;
+
 typedef struct {
     Formula formula; /* reads the job, and no state */
     bool whole;      /* only its rounded value matters */
+    TraitUse use;
 } Trait;
+
+/* The parts through which some formulas see the state. */
+typedef struct {
+    int count;
+    Formula *items;
+} StateParts;
 
 /* What makes one job at an operation differ from another, as far as starting and blame go. */
 typedef struct ClassKey {
@@ -39,16 +50,21 @@ typedef struct ClassKey {
     Trait *traits;
     Indices attributes; /* that matter as they are */
     Indices shared;     /* the shared pieces to which it may move a train */
-    int state_part_count;
-    Formula *state_parts; /* all that its formulas see of the state, unless all jobs are alike */
-    bool meets;           /* some variant has it meet another */
-    bool planned;         /* its planned time matters too */
-    bool travels;         /* some variant moves it or has it meet another */
-    bool unique;          /* every job differs */
-    bool unique_branch;   /* every branch differs */
-    bool shifting;        /* its priority can change while it waits */
-    bool contested;       /* it claims, or needs something that may be claimed */
-    bool uniform;         /* all jobs are alike */
+    /* Unless all jobs are alike, these are all that its conditions, and its other formulas, see of the state.
+     */
+    StateParts condition_parts, other_parts;
+    Indices condition_ids;        /* the change ids that its conditions read */
+    FormulaLine line;             /* of its priority */
+    bool sorts_by_answers, mixes; /* A crowd of its jobs may be sorted so. See crowd.h. */
+    int circle;                   /* If it is contested, this is its place in `circles`. */
+    bool meets;                   /* some variant has it meet another */
+    bool planned;                 /* its planned time matters too */
+    bool travels;                 /* some variant moves it or has it meet another */
+    bool unique;                  /* every job differs */
+    bool unique_branch;           /* every branch differs */
+    bool shifting;                /* its priority can change while it waits */
+    bool contested;               /* it claims, or needs something that may be claimed */
+    bool uniform;                 /* all jobs are alike */
     /* If the operation has an index of variants, each has a key, and only the traits of those count. */
     struct ClassKey *variant_keys;
 } ClassKey;
@@ -56,13 +72,17 @@ typedef struct ClassKey {
 typedef struct {
     Subscribers *subscribers; /* by change id */
     ClassKey *class_keys;     /* by operation */
-    Indices contested;        /* operations */
-    bool settles;             /* Something besides the dispatcher reacts to changes within a tick. */
+    int circle_count;
+    Indices *circles; /* The contested operations. A claim never reaches beyond its circle. */
+    bool settles;     /* Something besides the dispatcher reacts to changes within a tick. */
 } Interests;
 
 void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, const Controls *controls);
 
-/* Works out the key of one operation. Only interests_find calls it. */
+/* Only interests_find calls these. The first works out the key of one operation, and the second the circles.
+ */
 ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *operation);
+void circles_find(Interests *interests, Arena *arena, const ModelSpec *spec);
+void interests_subscribe(Interests *interests, Arena *arena, int change_id, Subscriber subscriber);
 
 #endif

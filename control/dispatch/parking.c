@@ -136,6 +136,8 @@ static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatc
         change_blame(world, wait_class, reason);
     for (int i = 0; i < reason->tests.count; i++)
         add_watch(dispatcher, wait_class, &reason->tests.items[i]);
+    if (UNLIKELY(dispatcher->queues[wait_class->operation].crowd))
+        wait_class->answers = crowd_answers_now(world, wait_class->head);
     wait_class->parked = true;
     const bool another = wait_class->other != reason->other;
     wait_class->other = reason->other;

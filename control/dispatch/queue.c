@@ -19,6 +19,26 @@ HOT void draw_ahead(World *world, WaitClass *wait_class)
         wait_class->duration = world_span(world, job, job->draw, duration);
 }
 
+/* The state may change back before the change is told, and the queue would then miss it. */
+static void doubt_state(World *world, Queue *queue)
+{
+    if (queue->other_key && queue->other_key != class_state_key(world, queue->class_key->other_parts))
+        queue->other_key = 0;
+}
+
+static SELDOM void take_urgency(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
+    doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
+}
+
+static SELDOM void place_in_mixed_class(Dispatcher *dispatcher, Job *job)
+{
+    Queue *queue = &dispatcher->queues[job->operation->index];
+    job->rank.urgency = crowd_order_of(queue->crowd, dispatcher->world, queue->class_key, job);
+    doubt_state(dispatcher->world, queue);
+}
+
 /* Updates the rank of a wait class whose head or priority has changed. If the class is parked, the caller
  * must call class_poll afterwards. */
 HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
@@ -26,12 +46,12 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
     assert(wait_class->head && wait_class->count >= 1);
     class_withdraw(dispatcher, wait_class);
     draw_ahead(dispatcher->world, wait_class);
+    if (UNLIKELY(wait_class->mixed))
+        take_urgency(dispatcher, wait_class);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
     if (LIKELY(wait_class->parked))
         class_move_up(wait_class);
-    else if (is_scanned(dispatcher, wait_class->operation))
-        dispatcher->claims.stale = true;
-    else
+    else if (!spoil_if_scanned(dispatcher, wait_class->operation))
         class_offer(dispatcher, wait_class);
 }
 
@@ -41,16 +61,20 @@ static SELDOM void take_the_lead(Dispatcher *dispatcher, WaitClass *wait_class)
     class_poll(dispatcher, wait_class);
 }
 
+SELDOM __attribute__((flatten)) void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    const uint64_t before = wait_class->urgency;
+    if (wait_class->shifting && !wait_class->mixed)
+        wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
+    class_unpark(dispatcher, wait_class);
+    if (!wait_class->offered || wait_class->urgency != before || wait_class->mixed)
+        rerank(dispatcher, wait_class);
+}
+
 SELDOM void queue_wake(Dispatcher *dispatcher, int operation)
 {
-    EACH_CLASS (wait_class, &dispatcher->queues[operation]) {
-        const uint64_t before = wait_class->urgency;
-        if (wait_class->shifting)
-            wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
-        class_unpark(dispatcher, wait_class);
-        if (!wait_class->offered || wait_class->urgency != before)
-            rerank(dispatcher, wait_class);
-    }
+    EACH_CLASS (wait_class, &dispatcher->queues[operation])
+        queue_wake_class(dispatcher, wait_class);
 }
 
 static void forget_blame(World *world, WaitClass *wait_class)
@@ -60,13 +84,13 @@ static void forget_blame(World *world, WaitClass *wait_class)
     wait_group_absolve(world, &wait_class->group);
 }
 
-/* The first claim has begun or the last has ended, so the contested wait classes pass to the scan or back
+/* The first claim of a circle has begun or the last has ended, so its wait classes pass to the scan or back
  * from it. */
-static SELDOM void switch_contested(Dispatcher *dispatcher)
+static SELDOM void switch_contested(Dispatcher *dispatcher, Claims *claims)
 {
-    assert(dispatcher->claims.claimers <= 1);
-    claims_charge(&dispatcher->claims, dispatcher->world, true);
-    EACH_INDEX (operation, dispatcher->interests->contested) {
+    assert(claims->claimers <= 1);
+    claims_charge(claims, dispatcher->world, true);
+    EACH_INDEX (operation, claims->operations) {
         EACH_CLASS (wait_class, &dispatcher->queues[*operation]) {
             forget_blame(dispatcher->world, wait_class);
             class_unpark(dispatcher, wait_class);
@@ -82,9 +106,11 @@ SELDOM void queue_claim_due(Dispatcher *dispatcher, Job *job)
         return;
     job->claiming = true;
     job->wait_class->claimers++;
-    dispatcher->claims.stale = true;
-    if (!dispatcher->claims.claimers++)
-        switch_contested(dispatcher);
+    Claims *claims = dispatcher->queues[job->operation->index].claims;
+    dispatcher->claimers++;
+    if (!claims->claimers++)
+        switch_contested(dispatcher, claims);
+    circle_spoil(dispatcher, claims);
 }
 
 SELDOM void queue_timeout_due(Dispatcher *dispatcher, Job *job)
@@ -119,6 +145,7 @@ static SELDOM WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, cons
     *wait_class = (WaitClass){.operation = job->operation->index,
                               .shifting = queue->class_key->shifting,
                               .sparse = true,
+                              .mixed = queue->crowd && queue->crowd->mixed,
                               .key = key,
                               .likeness = likeness,
                               .shortest = length,
@@ -126,6 +153,7 @@ static SELDOM WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, cons
                               .next = queue->classes};
     if (queue->classes)
         queue->classes->previous = wait_class;
+    queue->class_count++;
     return queue->classes = wait_class;
 }
 
@@ -138,16 +166,8 @@ static SELDOM void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
                            : &dispatcher->queues[wait_class->operation].classes) = wait_class->next;
     if (wait_class->next)
         wait_class->next->previous = wait_class->previous;
+    dispatcher->queues[wait_class->operation].class_count--;
     map_remove(&dispatcher->classes, wait_class->key);
-}
-
-/* The state may change back before the change is told, and this class would then be missed. */
-static SELDOM void take_urgency(Dispatcher *dispatcher, WaitClass *wait_class)
-{
-    Queue *queue = &dispatcher->queues[wait_class->operation];
-    wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
-    if (queue->state_key && queue->state_key != class_state_key(dispatcher->world, queue->class_key))
-        queue->state_key = 0;
 }
 
 /* `tried` says that the job has just been found unable to start. */
@@ -159,12 +179,12 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     const bool fresh = !wait_class->head;
     job->state = JOB_QUEUED;
     class_recount(wait_class, world->state.now, 1, job->cost);
+    if (UNLIKELY(wait_class->mixed))
+        place_in_mixed_class(dispatcher, job);
     class_insert(wait_class, job);
     if (UNLIKELY(world->causes.followed))
         wait_group_join(world, &wait_class->group, job);
-    const bool scanned = is_scanned(dispatcher, wait_class->operation);
-    if (scanned)
-        dispatcher->claims.stale = true;
+    const bool scanned = spoil_if_scanned(dispatcher, wait_class->operation);
     if (fresh && UNLIKELY(wait_class->shifting))
         take_urgency(dispatcher, wait_class);
     if (fresh && tried && !scanned) {
@@ -180,10 +200,10 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
 
 HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
 {
-    WaitClass *wait_class = LIKELY(queue->uniform && !job->footing)
-                                ? &queue->own
-                                : sparse_class(dispatcher, queue, job,
-                                               class_likeness_of(dispatcher->world, job, queue->class_key));
+    WaitClass *wait_class =
+        LIKELY(queue->uniform && !job->footing)
+            ? &queue->own
+            : sparse_class(dispatcher, queue, job, class_likeness_of(dispatcher->world, job, queue));
     enter_class(dispatcher, wait_class, job, tried);
     if (UNLIKELY(queue->timed))
         start_timers(dispatcher, job);
@@ -192,11 +212,13 @@ HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
 static SELDOM void end_claim(Dispatcher *dispatcher, WaitClass *wait_class, Job *job)
 {
     assert(job->claiming && wait_class->claimers > 0);
-    assert(dispatcher->claims.claimers >= wait_class->claimers);
+    Claims *claims = dispatcher->queues[wait_class->operation].claims;
+    assert(claims->claimers >= wait_class->claimers);
     job->claiming = false;
     wait_class->claimers--;
-    if (!--dispatcher->claims.claimers)
-        switch_contested(dispatcher);
+    dispatcher->claimers--;
+    if (!--claims->claimers)
+        switch_contested(dispatcher, claims);
 }
 
 WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
@@ -205,8 +227,7 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
     assert(job->wait_class->operation == job->operation->index && job->wait_class->count >= 1);
     WaitClass *wait_class = job->wait_class;
     const bool was_head = job == wait_class->head;
-    if (is_scanned(dispatcher, wait_class->operation))
-        dispatcher->claims.stale = true;
+    spoil_if_scanned(dispatcher, wait_class->operation);
     if (UNLIKELY(job->claiming))
         end_claim(dispatcher, wait_class, job);
     class_recount(wait_class, dispatcher->world->state.now, -1, -job->cost);
@@ -247,7 +268,7 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
         join_class(dispatcher, queue, job, false);
         return false;
     }
-    if (UNLIKELY(queue->at_once || dispatcher->contenders.count > CROWD)) {
+    if (UNLIKELY(queue->at_once || dispatcher->contenders.count > MANY_CONTENDERS)) {
         admit_at_once(dispatcher, queue, job);
         return false;
     }

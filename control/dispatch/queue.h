@@ -21,6 +21,7 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job);
 
 /* Has all the wait classes of an operation tried again, under their present priority. */
 void queue_wake(Dispatcher *dispatcher, int operation);
+void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class);
 
 /* Moves a queued job that has got the track on which it appeared into the wait class that now fits it. */
 void queue_reclassify(Dispatcher *dispatcher, Job *job);

@@ -53,10 +53,14 @@ static uint64_t travel_key(World *world, Job *job, uint64_t key)
     return key;
 }
 
-static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, uint64_t key)
+static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, const Crowd *crowd,
+                           uint64_t key)
 {
     for (const Trait *trait = class_key->traits; trait < class_key->traits + class_key->trait_count;
          trait++) {
+        if (crowd && ((trait->use == TRAIT_CONDITION && crowd->by_answers) ||
+                      (trait->use == TRAIT_PRIORITY && crowd->mixed)))
+            continue;
         const double value = world_try(world, job, 0, &trait->formula);
         key = number_key(key, trait->whole ? round_half_up(value) : value);
     }
@@ -64,29 +68,34 @@ static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, ui
 }
 
 /* Jobs for which no variant is left can never start, so not even their priorities tell them apart. */
-static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, uint64_t key)
+static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, const Crowd *crowd,
+                             uint64_t key)
 {
     VariantWalk walk = variant_walk(job->operation, job->attributes);
     for (const Variant *v; (v = variant_walk_next(&walk));) {
         const ptrdiff_t row = v - job->operation->variants;
-        key = traits_key(world, job, &class_key->variant_keys[row], stream_key(key, (uint64_t)row));
+        key = traits_key(world, job, &class_key->variant_keys[row], crowd, stream_key(key, (uint64_t)row));
     }
     return key;
 }
 
 /* 64 bits stand for the whole description: among a million wait classes, two share a key once in 40 million
  * runs. */
-SELDOM Likeness class_likeness_of(World *world, Job *job, const ClassKey *class_key)
+SELDOM Likeness class_likeness_of(World *world, Job *job, const Queue *queue)
 {
-    uint64_t key = job->operation->hash;
+    const ClassKey *class_key = queue->class_key;
+    const Crowd *crowd = queue->crowd;
+    uint64_t key = job->operation->hash + (crowd ? 2 * (uint64_t)crowd->sortings : 0);
     /* Jobs that wait outside one track are all alike, since none can start and all blame that track. */
     if (job->footing == FOOTING_OUTSIDE)
         return (Likeness){.key = stream_key(key + 1, (uint64_t)job->position)};
     if (class_key->unique || job->footing || (class_key->unique_branch && job->parent) ||
         (class_key->travels && holds_piece(world, job)))
         return (Likeness){.key = stream_key(~key, job->serial)};
-    key = class_key->variant_keys ? variants_key(world, job, class_key, key)
-                                  : traits_key(world, job, class_key, key);
+    key = class_key->variant_keys ? variants_key(world, job, class_key, crowd, key)
+                                  : traits_key(world, job, class_key, crowd, key);
+    if (crowd && crowd->by_answers)
+        key = stream_key(key, crowd_answers(crowd, world, class_key, job));
     EACH_INDEX (attribute, class_key->attributes)
         key = number_key(key, job->attributes[*attribute]);
     if (class_key->planned)
@@ -108,11 +117,11 @@ SELDOM Likeness class_likeness_of(World *world, Job *job, const ClassKey *class_
     return likeness;
 }
 
-SELDOM uint64_t class_state_key(World *world, const ClassKey *class_key)
+uint64_t class_state_key(World *world, StateParts parts)
 {
     uint64_t key = 0;
-    for (int i = 0; i < class_key->state_part_count; i++)
-        key = number_key(key, world_try(world, NULL, 0, &class_key->state_parts[i]));
+    for (int i = 0; i < parts.count; i++)
+        key = number_key(key, world_try(world, NULL, 0, &parts.items[i]));
     return key | 1;
 }
 

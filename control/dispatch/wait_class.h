@@ -4,7 +4,7 @@
 #ifndef CONTROL_DISPATCH_WAIT_CLASS_H
 #define CONTROL_DISPATCH_WAIT_CLASS_H
 
-#include "control/dispatch/interest.h"
+#include "control/dispatch/crowd.h"
 #include "control/dispatch/watch.h"
 #include "operations/engine/world.h"
 
@@ -28,13 +28,15 @@ typedef struct WaitClass {
     bool offered; /* it is among the contenders, under `rank` */
     bool shifting;
     bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
+    bool mixed;    /* Its jobs differ in priority. See crowd.h. */
     bool sparse;   /* it exists only while it has jobs */
     int claimers;
     Tick duration;             /* If it inherits, this is how long its head will work, or 0 if not known. */
     double count, rate;        /* its jobs, and their cost per hour */
     double delay, cost, since; /* booked, and not yet charged */
     Blame blame;
-    uint64_t urgency; /* with a shifting priority, of all its jobs */
+    uint64_t urgency; /* with a shifting priority, of its head */
+    uint64_t answers; /* In a crowd, this is crowd_answers_now as of its parking. */
     uint64_t other;   /* the serial of the train that boxes it in, or 0 */
     uint64_t key;
     Likeness likeness;
@@ -48,11 +50,15 @@ typedef struct WaitClass {
 typedef struct {
     const ClassKey *class_key;
     WaitClass *classes; /* unless all jobs are alike */
-    uint64_t state_key; /* of the state parts under which all its classes were judged, or 0 if not known */
-    bool uniform;       /* all jobs are alike */
-    bool at_once;       /* a ready job is put in a wait class, or on its stand, without being tried first */
-    bool timed;         /* jobs time out or claim */
-    WaitClass own;      /* the only wait class, if they are */
+    int class_count;    /* in that list */
+    /* These stand for the state under which all its classes were judged, or are 0 if that is not known. */
+    uint64_t condition_key, other_key;
+    Crowd *crowd;          /* NULL until it has had many classes */
+    struct Claims *claims; /* of its circle, or NULL */
+    bool uniform;          /* all jobs are alike */
+    bool at_once;  /* a ready job is put in a wait class, or on its stand, without being tried first */
+    bool timed;    /* jobs time out or claim */
+    WaitClass own; /* the only wait class, if they are */
 } Queue;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `wait_class` is declared */
@@ -61,10 +67,10 @@ typedef struct {
          (wait_class) = (wait_class) == &(queue)->own ? (queue)->classes : (wait_class)->next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-Likeness class_likeness_of(World *world, Job *job, const ClassKey *class_key);
+Likeness class_likeness_of(World *world, Job *job, const Queue *queue);
 
-/* Stands for all that the formulas of an operation see of the state now. It is never 0. */
-uint64_t class_state_key(World *world, const ClassKey *class_key);
+/* Stands for the values that the parts have now. It is never 0. */
+uint64_t class_state_key(World *world, StateParts parts);
 
 /* These change only the heap. The caller keeps `rank` and the sums up to date. */
 void class_insert(WaitClass *wait_class, Job *job);

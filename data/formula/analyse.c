@@ -172,6 +172,42 @@ int formula_state_parts(Arena *arena, const Formula *formula, bool condition, Fo
     return find_parts(arena, formula, READS_STATE, condition, parts);
 }
 
+/* Makes the slope of a node in the one part that reads the job. Says false if it is no straight line. */
+static bool find_slope(Arena *arena, const Node *node, Node *slope)
+{
+    if (!(node->reads & READS_JOB) || !(node->reads & READS_STATE)) {
+        *slope = node_constant((node->reads & READS_JOB) != 0);
+        slope->link = node->link;
+        return true;
+    }
+    if (node->kind != NODE_SUM && node->kind != NODE_PRODUCT && node->kind != NODE_IF)
+        return false;
+    Node *operands = ARENA_COPY(arena, Node, node->operands, node->count);
+    for (int i = 0; i < node->count; i++) {
+        const bool reads_job = operands[i].reads & READS_JOB;
+        const bool is_term = node->kind == NODE_SUM || node_is_outcome(node, i);
+        if (reads_job && !is_term && (node->kind == NODE_IF || operands[i].link))
+            return false;
+        if ((reads_job || is_term) && !find_slope(arena, &node->operands[i], &operands[i]))
+            return false;
+    }
+    *slope = node_branch(node->kind, operands, node->count);
+    slope->link = node->link;
+    return true;
+}
+
+FormulaLine formula_line(Arena *arena, const Formula *formula)
+{
+    Formula *numbers;
+    Node *slope = ARENA_NEW(arena, Node, 1);
+    if (formula_job_parts(arena, formula, false, &numbers) != 1 ||
+        !find_slope(arena, formula->body->tree, slope))
+        return (FormulaLine){0};
+    FormulaBody *body = ARENA_COPY(arena, FormulaBody, formula->body, 1);
+    body->tree = slope;
+    return (FormulaLine){numbers[0], {.shape = SHAPE_TREE, .reads = slope->reads, .body = body}};
+}
+
 int formula_demanded_attribute(const Formula *formula, double *value)
 {
     const Node *tree = formula->shape == SHAPE_TREE ? formula->body->tree : NULL;

@@ -38,9 +38,11 @@ int64_t members_open(const World *world, int element, int64_t most)
 Pick member_pick(const World *world, int name)
 {
     const State *state = &world->state;
-    EACH_INDEX (part, state->elements[name].parts) {
+    const Indices parts = state->elements[name].parts;
+    for (int at = 0; (at = boolean_next_free_part(state, name, at)) < parts.count; at++) {
+        const int *part = &parts.items[at];
         const Element *element = &state->elements[*part];
-        if (state->values[free_slot(*part)] < 1 || !parallels_are_open(world, element))
+        if (!parallels_are_open(world, element))
             continue;
         const int limit = element->first_member + element->member_count;
         for (int member = state->items[*part].lowest;
@@ -55,12 +57,8 @@ Pick member_pick_plainly(World *world, int name)
 {
     assert(world->state.values[free_slot(name)] >= 1);
     State *state = &world->state;
-    if (state->items[name].is_group) {
-        const int *part = state->elements[name].parts.items;
-        while (state->values[free_slot(*part)] < 1)
-            part++;
-        name = *part;
-    }
+    if (state->items[name].is_group)
+        name = state->elements[name].parts.items[boolean_next_free_part(state, name, 0)];
     return (Pick){name, boolean_first_free(state, name)};
 }
 

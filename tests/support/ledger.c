@@ -36,7 +36,7 @@ Ledger *ledger_new(const Design *design)
     ledger->waiting = g_ptr_array_new();
     ledger->knock_on = g_new0(double, (size_t)design->spec.flow_count *(size_t)design->spec.flow_count);
     ledger->out_of_service = g_new0(double, (size_t)elements->count);
-    ledger->unsure = design->interests.contested.count > 0;
+    ledger->unsure = design->interests.circle_count > 0;
     return ledger;
 }
 
