@@ -69,7 +69,8 @@ void claims_init(Claims *claims, World *world, Indices operations)
 
 void claims_reset(Claims *claims)
 {
-    claims->claimers = claims->charges.count = 0;
+    claims->claimers = claims->charges.count = claims->awake.count = claims->pools.count = 0;
+    claims->resting = NULL;
     claims->stale = true;
     claims->is_open = false;
 }
@@ -108,8 +109,9 @@ static void judge_cursor(Claims *claims, World *world, ScanCursor *cursor)
     STACK_PUSH(world->guard, claims->charges) = (BlamedJobs){.wait_class = cursor->wait_class};
     blame_set(&world->tally, &claims->charges.items[cursor->charge].blame, cursor->wait_class->operation,
               reason->blockers.items, reason->blockers.count);
-    cursor->decisive = cursor->claimers && claims_add(&claims->list, world, reason);
-    if (cursor->decisive)
+    cursor->inert = !claims_add(&claims->list, world, reason);
+    cursor->decisive = cursor->claimers && !cursor->inert;
+    if (!cursor->inert)
         drop_last(&claims->list);
 }
 
@@ -186,6 +188,7 @@ static Job *walk(Claims *claims, World *world)
             while (cursor->wait_class->head && is_before(cursor->wait_class, &rank))
                 pass_head(claims, world, cursor);
         if (changed) {
+            claims->last_claim = rank;
             judge_head(claims, world, first);
             claims_add(&claims->list, world, &claims->reason);
         }
@@ -203,19 +206,18 @@ static void follow_charges(const Claims *claims, World *world)
         wait_group_blame(world, &it->wait_class->group, &it->blame, it->jobs / it->wait_class->count);
 }
 
-SELDOM Job *claims_scan(Claims *claims, World *world, Queue *queues)
+SELDOM void claims_walk(Claims *claims, World *world)
 {
     assert(claims->claimers > 0 && !claims->passed.count);
-    if (!claims->stale)
-        return claims->first;
     claims_charge(claims, world, true);
     claims->list.claims.count = claims->list.items.count = claims->cursors.count = 0;
-    EACH_INDEX (operation, claims->operations) {
-        EACH_CLASS (wait_class, &queues[*operation])
-            STACK_PUSH(world->guard, claims->cursors) = (ScanCursor){.wait_class = wait_class,
-                                                                     .jobs = wait_class->count,
-                                                                     .rate = wait_class->rate,
-                                                                     .claimers = wait_class->claimers};
+    claims->last_claim = (Rank){0};
+    for (int i = 0; i < claims->awake.count; i++) {
+        WaitClass *wait_class = claims->awake.items[i];
+        STACK_PUSH(world->guard, claims->cursors) = (ScanCursor){.wait_class = wait_class,
+                                                                 .jobs = wait_class->count,
+                                                                 .rate = wait_class->rate,
+                                                                 .claimers = wait_class->claimers};
     }
     claims->first = walk(claims, world);
     if (!claims->first)
@@ -227,6 +229,4 @@ SELDOM Job *claims_scan(Claims *claims, World *world, Queue *queues)
         class_insert(job->wait_class, job);
         job->wait_class->last = last ? last : job;
     }
-    claims->stale = false;
-    return claims->first;
 }

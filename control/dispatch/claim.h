@@ -44,6 +44,7 @@ typedef struct {
     int charge; /* for those passed under the present claims */
     uint64_t other;
     bool decisive; /* its head can start, or a claim of one of its jobs would add something */
+    bool inert;    /* its head cannot start, and no claim of its jobs would add anything */
     bool starts;
 } ScanCursor;
 
@@ -55,7 +56,13 @@ typedef struct Claims {
     bool stale;   /* something has changed since the last scan */
     Job *first;   /* what that scan found */
     double since;
+    Rank last_claim; /* of the last job whose claim the scan came to */
     ClaimList list;
+    /* See scan.h for these. */
+    STACK(WaitClass *) awake;
+    Watch *resting;
+    STACK(int) pools; /* the names that some resting class has needed */
+    uint64_t left;    /* stands for what the claims leave to the resting classes */
     STACK(BlamedJobs) charges;
     STACK(ScanCursor) cursors;
     STACK(Job *) passed;
@@ -66,9 +73,8 @@ typedef struct Claims {
 void claims_init(Claims *claims, World *world, Indices operations);
 void claims_reset(Claims *claims);
 
-/* Gives the first contested job that can start, and leaves in `list` the claims that are ahead of that
- * job. If no job can start, it gives NULL, and the blame of all contested jobs is up to date. */
-Job *claims_scan(Claims *claims, World *world, Queue *queues);
+/* Goes through the classes that are awake, and sets `first` and `list`. */
+void claims_walk(Claims *claims, World *world);
 
 /* Charges the delay of the scanned wait classes up to now. If `last` is set, it also forgets their blame. */
 void claims_charge(Claims *claims, World *world, bool last);

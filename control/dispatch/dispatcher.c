@@ -2,6 +2,7 @@
 
 #include "control/dispatch/parking.h"
 #include "control/dispatch/queue.h"
+#include "control/dispatch/scan.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/needs.h"
 #include "operations/engine/work.h"
@@ -134,7 +135,7 @@ static SELDOM Job *choose_by_scan(Dispatcher *dispatcher)
     Rank rank = {0};
     for (int i = dispatcher->open_circles.count - 1; i >= 0; i--) {
         Claims *claims = dispatcher->open_circles.items[i];
-        Job *first = claims->claimers ? claims_scan(claims, dispatcher->world, dispatcher->queues) : NULL;
+        Job *first = claims->claimers ? scan_circle(dispatcher, claims) : NULL;
         if (!first) {
             claims->is_open = false;
             dispatcher->open_circles.items[i] =
@@ -191,9 +192,10 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         } else if (UNLIKELY(!job)) {
             continue;
         }
-        if (!spoil_if_scanned(dispatcher, job->operation->index) &&
+        if (!is_scanned(dispatcher, job->operation->index) &&
             needs_met(dispatcher->world, job, &dispatcher->choice))
             return job;
+        assert(!wait_class || !is_scanned(dispatcher, wait_class->operation));
         if (wait_class)
             class_park(dispatcher, wait_class);
         else

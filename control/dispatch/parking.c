@@ -69,15 +69,23 @@ Contender contenders_take(Dispatcher *dispatcher)
                : first;
 }
 
-HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *test)
+HOT Watch *new_watch(Dispatcher *dispatcher, WaitClass *wait_class, Watch **root)
 {
-    assert(test->slot >= 0 && test->slot < 2 * dispatcher->world->state.change_id_count);
-    assert((dispatcher->world->state.values[test->slot] >= test->threshold) == (test->kind == TEST_FALL));
     Watch *watch = pool_take(&dispatcher->watch_records);
     watch->next = wait_class->watches;
     wait_class->watches = watch;
     watch->wait_class = wait_class;
-    watch->root = &dispatcher->watches[test->slot][test->kind];
+    watch->root = root;
+    dispatcher->weight_state = dispatcher->weight_state * WEIGHT_MULTIPLIER + 1;
+    watch->weight = (uint32_t)(dispatcher->weight_state >> 34) & 0x3fffffffU;
+    return watch;
+}
+
+HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *test)
+{
+    assert(test->slot >= 0 && test->slot < 2 * dispatcher->world->state.change_id_count);
+    assert((dispatcher->world->state.values[test->slot] >= test->threshold) == (test->kind == TEST_FALL));
+    Watch *watch = new_watch(dispatcher, wait_class, &dispatcher->watches[test->slot][test->kind]);
     dispatcher->world->state.flags[test->slot / 2] |=
         test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_FOLLOWED
         : wait_class->inherits                                             ? CHANGE_GATED | CHANGE_AWAITED
@@ -86,8 +94,6 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
     watch->slot = test->slot;
     watch->kind = test->kind & 3U;
-    dispatcher->weight_state = dispatcher->weight_state * WEIGHT_MULTIPLIER + 1;
-    watch->weight = (uint32_t)(dispatcher->weight_state >> 34) & 0x3fffffffU;
     watch_insert(watch);
 }
 
@@ -123,7 +129,8 @@ static SELDOM void emit_class(World *world, const WaitClass *wait_class, bool al
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
-static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher, WaitClass *wait_class)
+static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher, WaitClass *wait_class,
+                                                             bool rests)
 {
     World *world = dispatcher->world;
     WaitReason *reason = &dispatcher->reason;
@@ -134,8 +141,11 @@ static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatc
     const bool news = !is_same_blame(&wait_class->blame, reason);
     if (news)
         change_blame(world, wait_class, reason);
-    for (int i = 0; i < reason->tests.count; i++)
-        add_watch(dispatcher, wait_class, &reason->tests.items[i]);
+    for (Test *test = reason->tests.items; test < reason->tests.items + reason->tests.count; test++) {
+        if (UNLIKELY(rests) && test->kind == TEST_GATE)
+            test->kind = TEST_RISE;
+        add_watch(dispatcher, wait_class, test);
+    }
     if (UNLIKELY(dispatcher->queues[wait_class->operation].crowd))
         wait_class->answers = crowd_answers_now(world, wait_class->head);
     wait_class->parked = true;
@@ -145,11 +155,28 @@ static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatc
         emit_class(world, wait_class, news || another);
 }
 
+SELDOM void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    Claims *claims = dispatcher->queues[wait_class->operation].claims;
+    claims_bind(&claims->list, dispatcher->world, wait_class->head);
+    explain_and_park(dispatcher, wait_class, true);
+    dispatcher->world->judging.claiming = false;
+    Watch *watch = new_watch(dispatcher, wait_class, &claims->resting);
+    watch->threshold = 0;
+    watch->kind = TEST_RISE;
+    watch_insert(watch);
+    wait_class->resting = true;
+}
+
 void class_park(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->head);
+    if (UNLIKELY(wait_class->resting)) {
+        class_rest(dispatcher, wait_class);
+        return;
+    }
     if (!wait_class->inherits || !wait_class->blame.count || wait_class->parked) {
-        explain_and_park(dispatcher, wait_class);
+        explain_and_park(dispatcher, wait_class, false);
         return;
     }
     /* Such a class always waits for the same thing, so its blame stands from the first time on. */
@@ -170,7 +197,7 @@ void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)
         pool_give(&dispatcher->watch_records, watch);
     }
     wait_class->watches = NULL;
-    wait_class->parked = false;
+    wait_class->parked = wait_class->resting = false;
 }
 
 static SELDOM void regate(WaitClass *wait_class)

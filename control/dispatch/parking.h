@@ -55,6 +55,9 @@ HOT void gate_poll(Dispatcher *dispatcher, int slot)
 /* Finds out why the head of the wait class cannot start, and sets watches on those reasons. */
 void class_park(Dispatcher *dispatcher, WaitClass *wait_class);
 
+/* Parks a class behind all the claims of its circle. It has no gate, since no change alone lets it start. */
+void class_rest(Dispatcher *dispatcher, WaitClass *wait_class);
+
 /* Removes the watches of a wait class. The classes behind it at its gates get their turn when the
  * dispatcher next chooses. */
 void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class);

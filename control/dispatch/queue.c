@@ -1,6 +1,7 @@
 #include "control/dispatch/queue.h"
 
 #include "control/dispatch/parking.h"
+#include "control/dispatch/scan.h"
 #include "operations/engine/emit.h"
 #include "operations/engine/job.h"
 #include "operations/engine/reach.h"
@@ -49,9 +50,11 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
     if (UNLIKELY(wait_class->mixed))
         take_urgency(dispatcher, wait_class);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
-    if (LIKELY(wait_class->parked))
+    if (is_scanned(dispatcher, wait_class->operation))
+        scan_rouse(dispatcher, wait_class);
+    else if (LIKELY(wait_class->parked))
         class_move_up(wait_class);
-    else if (!spoil_if_scanned(dispatcher, wait_class->operation))
+    else
         class_offer(dispatcher, wait_class);
 }
 
@@ -77,13 +80,6 @@ SELDOM void queue_wake(Dispatcher *dispatcher, int operation)
         queue_wake_class(dispatcher, wait_class);
 }
 
-static void forget_blame(World *world, WaitClass *wait_class)
-{
-    class_charge(world, wait_class);
-    blame_clear(&world->tally, &wait_class->blame);
-    wait_group_absolve(world, &wait_class->group);
-}
-
 /* The first claim of a circle has begun or the last has ended, so its wait classes pass to the scan or back
  * from it. */
 static SELDOM void switch_contested(Dispatcher *dispatcher, Claims *claims)
@@ -92,8 +88,9 @@ static SELDOM void switch_contested(Dispatcher *dispatcher, Claims *claims)
     claims_charge(claims, dispatcher->world, true);
     EACH_INDEX (operation, claims->operations) {
         EACH_CLASS (wait_class, &dispatcher->queues[*operation]) {
-            forget_blame(dispatcher->world, wait_class);
+            class_forget_blame(dispatcher->world, wait_class);
             class_unpark(dispatcher, wait_class);
+            scan_forget(claims, wait_class);
             rerank(dispatcher, wait_class);
         }
     }
@@ -161,7 +158,7 @@ static SELDOM void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->sparse && !wait_class->head);
     assert(!wait_class->watches && !wait_class->offered);
-    forget_blame(dispatcher->world, wait_class);
+    class_forget_blame(dispatcher->world, wait_class);
     *(wait_class->previous ? &wait_class->previous->next
                            : &dispatcher->queues[wait_class->operation].classes) = wait_class->next;
     if (wait_class->next)
@@ -240,6 +237,8 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
         return wait_class;
     }
     wait_class->rate = 0;
+    if (UNLIKELY(wait_class->awake_place))
+        scan_forget(dispatcher->queues[wait_class->operation].claims, wait_class);
     class_withdraw(dispatcher, wait_class);
     class_unpark(dispatcher, wait_class);
     if (UNLIKELY(wait_class->sparse))

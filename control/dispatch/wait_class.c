@@ -1,6 +1,7 @@
 #include "control/dispatch/wait_class.h"
 
 #include "operations/engine/transfer.h"
+#include "operations/engine/wait_group.h"
 #include "operations/model/variant_index.h"
 #include "operations/movement/berth.h"
 #include "operations/movement/coupling.h"
@@ -231,4 +232,11 @@ void class_charge(World *world, WaitClass *wait_class)
     blame_charge(&wait_class->blame, wait_class->delay, wait_class->cost);
     world->tally.operations[wait_class->operation].queued += wait_class->delay;
     wait_class->delay = wait_class->cost = 0;
+}
+
+void class_forget_blame(World *world, WaitClass *wait_class)
+{
+    class_charge(world, wait_class);
+    blame_clear(&world->tally, &wait_class->blame);
+    wait_group_absolve(world, &wait_class->group);
 }

@@ -30,7 +30,9 @@ typedef struct WaitClass {
     bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
     bool mixed;    /* Its jobs differ in priority. See crowd.h. */
     bool sparse;   /* it exists only while it has jobs */
+    bool resting;  /* It is parked behind the claims. See scan.h. */
     int claimers;
+    int awake_place;           /* 1 + its place among the classes of its circle that are awake, or 0 */
     Tick duration;             /* If it inherits, this is how long its head will work, or 0 if not known. */
     double count, rate;        /* its jobs, and their cost per hour */
     double delay, cost, since; /* booked, and not yet charged */
@@ -103,5 +105,8 @@ HOT void class_recount(WaitClass *wait_class, double now, double jobs, double ra
 
 /* Charges the delay up to now to the wait class's causes. */
 void class_charge(World *world, WaitClass *wait_class);
+
+/* The same, and from now on the class blames nobody. */
+void class_forget_blame(World *world, WaitClass *wait_class);
 
 #endif

@@ -94,12 +94,12 @@ static void test_a_long_group_gives_its_first_free_member(void **state)
     for (int i = 0; i < 200; i++)
         g_string_append_printf(elements, "m%d,%s,%s\n", i, i % 3 ? "" : "staff",
                                i >= 90 && i < 180 ? "8:00-9:00" : "");
-    g_autoptr(Simulation) simulation = SIMULATE("flow,operation,at\nf,many,0\nf,one,1\n",
-                                                "operation,use,duration\nmany,staff(30),10\none,staff,5\n",
-                                                elements->str, .settings = "setting,value\nhorizon,10\nwarmup,0\n");
-    assert_figure(simulation, "m87.utilization", 1);
-    assert_figure(simulation, "m180.utilization", 0.5);
-    assert_figure(simulation, "m183.utilization", 0);
+    g_autoptr(Simulation) simulation = SIMULATE(
+        "flow,operation,at\nf,many,0\nf,one,1\n", "operation,use,duration\nmany,staff(30),10\none,staff,5\n",
+        elements->str, .settings = "setting,value\nhorizon,10\nwarmup,0\n");
+    assert_figure(simulation, "m87.utilisation", 1);
+    assert_figure(simulation, "m180.utilisation", 0.5);
+    assert_figure(simulation, "m183.utilisation", 0);
 }
 
 int main(void)

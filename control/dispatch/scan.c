@@ -1,0 +1,126 @@
+#include "control/dispatch/scan.h"
+
+#include "control/dispatch/parking.h"
+#include "operations/engine/hold.h"
+
+#include <assert.h>
+
+/* It does not pay to let classes rest while no more than this many are awake. */
+enum { FEW_AWAKE = 4 };
+
+SELDOM void scan_rouse(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    Claims *claims = dispatcher->queues[wait_class->operation].claims;
+    assert(claims->claimers > 0 && wait_class->head);
+    circle_spoil(dispatcher, claims);
+    if (wait_class->awake_place)
+        return;
+    class_forget_blame(dispatcher->world, wait_class);
+    class_unpark(dispatcher, wait_class);
+    STACK_PUSH(dispatcher->world->guard, claims->awake) = wait_class;
+    wait_class->awake_place = claims->awake.count;
+}
+
+SELDOM void scan_forget(Claims *claims, WaitClass *wait_class)
+{
+    if (!wait_class->awake_place)
+        return;
+    WaitClass *last = claims->awake.items[--claims->awake.count];
+    claims->awake.items[wait_class->awake_place - 1] = last;
+    last->awake_place = wait_class->awake_place;
+    wait_class->awake_place = 0;
+}
+
+/* Whether the claims matter to the job only through what they leave open. */
+static bool may_rest(const Job *job)
+{
+    const Variant *variant = job->operation->variants;
+    return job->operation->variant_count == 1 && !variant->bound.entangled && !variant->move &&
+           !variant->rendezvous && !job->held && !job->footing;
+}
+
+static void note_pools(Claims *claims, World *world, const Variant *variant)
+{
+    for (int i = 0; i < variant->need_count; i++) {
+        int at = 0;
+        while (at < claims->pools.count && claims->pools.items[at] != variant->needs[i].element)
+            at++;
+        if (at == claims->pools.count)
+            STACK_PUSH(world->guard, claims->pools) = variant->needs[i].element;
+    }
+}
+
+/* Stands for the members that the claims leave open, and for the bunkers that they close. */
+static uint64_t what_is_left(const Claims *claims, World *world)
+{
+    const ClaimList *list = &claims->list;
+    uint64_t key = 0;
+    claims_bind(list, world, &(Job){0});
+    world->judging.taken.stamp++;
+    for (int i = 0; i < claims->pools.count; i++) {
+        int64_t open = 0;
+        EACH_INDEX (part, world->state.elements[claims->pools.items[i]].parts)
+            open += members_open(world, *part, INT64_MAX);
+        key = stream_key(key, (uint64_t)open);
+    }
+    world->judging.claiming = false;
+    for (const Claim *claim = list->claims.items; claim < list->claims.items + list->claims.count; claim++) {
+        const int *items = &list->items.items[claim->first];
+        uint64_t own = 0;
+        for (int i = 0;
+             items[claim->lacking] >= world->state.member_count && i < claim->lacking + claim->aside; i++)
+            own = stream_key(own, (uint64_t)items[i]);
+        key += own;
+    }
+    return key;
+}
+
+static WaitClass *first_resting(const Claims *claims)
+{
+    const Watch *watch = watch_first(claims->resting, 0);
+    return watch ? watch->wait_class : NULL;
+}
+
+/* Whether the walk would have gone the same way with the resting classes in it. */
+static bool rest_is_undisturbed(const Claims *claims, World *world)
+{
+    const WaitClass *first = first_resting(claims);
+    if (!first)
+        return true;
+    if (claims->first && rank_before(&claims->first->wait_class->rank, &first->rank))
+        return true;
+    return rank_before(&claims->last_claim, &first->rank) && what_is_left(claims, world) == claims->left;
+}
+
+static void let_rest(Dispatcher *dispatcher, Claims *claims)
+{
+    World *world = dispatcher->world;
+    for (int i = 0; i < claims->cursors.count; i++) {
+        const ScanCursor *cursor = &claims->cursors.items[i];
+        if (!cursor->inert || cursor->jobs < cursor->wait_class->count || !may_rest(cursor->wait_class->head))
+            continue;
+        BlamedJobs *charge = &claims->charges.items[cursor->charge];
+        charge->jobs = charge->rate = 0;
+        note_pools(claims, world, cursor->wait_class->head->operation->variants);
+        scan_forget(claims, cursor->wait_class);
+        class_rest(dispatcher, cursor->wait_class);
+    }
+    claims->left = what_is_left(claims, world);
+}
+
+SELDOM Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
+{
+    if (!claims->stale)
+        return claims->first;
+    for (int64_t batch = 1;; batch *= 2) {
+        claims_walk(claims, dispatcher->world);
+        if (rest_is_undisturbed(claims, dispatcher->world))
+            break;
+        for (int64_t i = 0; i < batch && claims->resting; i++)
+            scan_rouse(dispatcher, first_resting(claims));
+    }
+    if (!claims->first && claims->awake.count > FEW_AWAKE)
+        let_rest(dispatcher, claims);
+    claims->stale = false;
+    return claims->first;
+}
