@@ -12,6 +12,7 @@
 #include "operations/engine/reach.h"
 #include "operations/engine/work.h"
 #include "operations/movement/appearance.h"
+#include "operations/movement/request.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -135,6 +136,8 @@ static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int chang
 {
     const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
     dispatcher_notice_fully(&run->dispatcher, change_id);
+    if (run->world.railway.watches)
+        request_notice(&run->world, change_id);
     for (const Subscriber *subscriber = subscribers.items; subscriber < subscribers.items + subscribers.count;
          subscriber++) {
         const Queue *queue;
@@ -277,7 +280,8 @@ static SELDOM __attribute__((flatten)) bool take_turn(Run *run)
     Job *job = dispatcher_choose(dispatcher);
     if (UNLIKELY(run->self_check))
         rescan_check_choice(run->rescan, job, &dispatcher->choice);
-    if (UNLIKELY(world->railway.requests.count) && dispatcher_serve_request(dispatcher, job, run->self_check))
+    if (UNLIKELY(world->railway.requests.count | run->self_check) &&
+        dispatcher_serve_request(dispatcher, job, run->self_check))
         return true;
     if (job)
         dispatcher_start(dispatcher, job);

@@ -34,8 +34,12 @@ static inline bool piece_is_junction(const Piece *piece)
 static inline RouteStep piece_step(const Piece *piece, Side towards)
 {
     const bool boundary = piece->kind == PIECE_BOUNDARY;
-    return (RouteStep){boundary ? -1 : piece->member, (uint8_t)towards, piece->signal[towards] && !boundary,
-                       piece_forks(piece, towards), piece_is_junction(piece)};
+    return (RouteStep){piece->element,
+                       boundary ? -1 : piece->member,
+                       (uint8_t)towards,
+                       piece->signal[towards] && !boundary,
+                       piece_forks(piece, towards),
+                       piece_is_junction(piece)};
 }
 
 /* Whether a train on the route meets a signal at the far end of the piece with that index. */

@@ -19,33 +19,41 @@ static const Span *slowest_of(const Span *tail, const Span *head)
 
 static bool is_alike(const Stretch *stretch, const Span *head, double limit)
 {
-    return stretch->limit == limit && stretch->head->acceleration == head->acceleration &&
-           stretch->head->braking == head->braking;
+    return stretch->limit == limit && stretch->acceleration == head->acceleration &&
+           stretch->braking == head->braking;
 }
 
-/* Cuts the way from `at` on wherever the limit or a rate changes. */
-static int cut_stretches(const ProfileWay *way, double at, Stretch *stretches)
+static Stretch stretch_of(const Span *head, double limit)
 {
-    const Span *tail = way->spans, *last = way->spans + way->count - 1;
-    while (tail < last && tail->end + way->length < at)
-        tail++;
-    const Span *head = tail;
-    while (head < last && head->end < at)
-        head++;
-    const Span *slowest = slowest_of(tail, head);
-    for (int count = 0;;) {
+    return (Stretch){.limit = limit,
+                     .acceleration = head->acceleration,
+                     .braking = head->braking,
+                     .up = head->acceleration > 0 ? 1 / head->acceleration : 0,
+                     .down = head->braking > 0 ? 1 / head->braking : 0};
+}
+
+void profile_cut(const ProfileWay *way, StretchCut *cut, Stretch *stretches)
+{
+    assert(cut->head < way->count && way->length >= 0);
+    const Span *spans = way->spans, *last = spans + way->count - 1;
+    const Span *tail = spans + cut->tail, *head = spans + cut->head, *slowest = spans + cut->slowest;
+    if (!cut->count)
+        stretches[cut->count++] = stretch_of(head, head->limit * head->limit);
+    Stretch *stretch = &stretches[cut->count - 1];
+    for (;;) {
         const double tail_leaves = tail < head ? tail->end + way->length : INFINITY;
-        const double limit = slowest->limit * slowest->limit;
-        if (!count || !is_alike(&stretches[count - 1], head, limit))
-            stretches[count++] = (Stretch){.head = head, .limit = limit};
-        stretches[count - 1].end = lesser(head->end, tail_leaves);
+        stretch->end = lesser(head->end, tail_leaves);
         if (tail_leaves <= head->end)
             slowest = ++tail > slowest ? slowest_of(tail, head) : slowest;
         else if (head == last)
-            return count;
+            break;
         else if ((++head)->limit <= slowest->limit)
             slowest = head;
+        if (!is_alike(stretch, head, slowest->limit * slowest->limit))
+            *++stretch = stretch_of(head, slowest->limit * slowest->limit);
     }
+    *cut = (StretchCut){(int)(tail - spans), (int)(head - spans), (int)(slowest - spans),
+                        (int)(stretch - stretches) + 1};
 }
 
 /* The squared speed after `metres` at `rate`. */
@@ -61,7 +69,7 @@ static void plan_braking(Stretch *stretches, int count, bool stops)
         Stretch *it = &stretches[count];
         it->stopping = stops = stops && allowed <= it->limit;
         it->exit = lesser(allowed, it->limit);
-        allowed = count ? gain(it->exit, it->head->braking, it->end - it[-1].end) : 0;
+        allowed = count ? gain(it->exit, it->braking, it->end - it[-1].end) : 0;
         stops &= allowed <= it->limit;
         allowed = lesser(allowed, it->limit);
     }
@@ -93,7 +101,7 @@ static void note_braking_point(Planner *planner, double speed)
 /* Speeds up, holds the limit, and brakes. */
 static void cross_stretch(Planner *planner, const Stretch *stretch)
 {
-    const double acceleration = stretch->head->acceleration, braking = stretch->head->braking;
+    const double acceleration = stretch->acceleration, braking = stretch->braking;
     const double metres = stretch->end - planner->metres, most = gain(stretch->exit, braking, metres);
     double entry = lesser(planner->squared, stretch->limit);
     if (stretch->stopping && (entry >= most || (metres <= 0 && entry >= stretch->exit)))
@@ -102,8 +110,7 @@ static void cross_stretch(Planner *planner, const Stretch *stretch)
     const double exit = planner->squared = lesser(stretch->exit, gain(entry, acceleration, metres));
     if (metres <= 0)
         return;
-    /* Seconds for each m/s gained or lost. */
-    const double up = acceleration > 0 ? 1 / acceleration : 0, down = braking > 0 ? 1 / braking : 0;
+    const double up = stretch->up, down = stretch->down;
     const double peak = up + down > 0
                             ? lesser(stretch->limit, (2 * metres + up * entry + down * exit) / (up + down))
                             : stretch->limit;
@@ -120,26 +127,34 @@ static void cross_stretch(Planner *planner, const Stretch *stretch)
     planner->metres = stretch->end;
 }
 
-Profile profile_plan(const ProfileWay *way, RunPhase start, Stretch *scratch, RunPhase *phases)
+Profile profile_run(Stretch *stretches, int count, bool stops, RunPhase start, RunPhase *phases)
 {
-    assert(way->count > 0 && way->length >= 0 && start.speed >= 0);
-    const int count = cut_stretches(way, start.metres, scratch);
-    plan_braking(scratch, count, way->stops);
+    assert(count > 0 && start.speed >= 0);
+    plan_braking(stretches, count, stops);
     Planner planner = {phases, {0}, false, start.time, start.metres, start.speed * start.speed};
     for (int i = 0; i < count; i++)
-        cross_stretch(&planner, &scratch[i]);
+        cross_stretch(&planner, &stretches[i]);
     const double speed = planner.squared > 0 ? sqrt(planner.squared) : 0;
     note_braking_point(&planner, speed);
     phases[planner.profile.count++] = (RunPhase){planner.time, planner.metres, speed, 0};
-    assert(count <= STRETCHES_A_SPAN * way->count && planner.profile.count <= PHASES_A_SPAN * way->count);
+    assert(planner.profile.count <= PHASES_A_STRETCH * count + 1);
     return planner.profile;
 }
 
+Profile profile_plan(const ProfileWay *way, RunPhase start, Stretch *scratch, RunPhase *phases)
+{
+    StretchCut cut = {0};
+    profile_cut(way, &cut, scratch);
+    assert(start.metres <= scratch->end && cut.count <= STRETCHES_A_SPAN * way->count);
+    return profile_run(scratch, cut.count, way->stops, start, phases);
+}
+
+/* Both searches begin at the end, since a running train is near the end of its plan. */
 double profile_time_at(const RunPhase *phases, int count, double metres)
 {
-    const RunPhase *phase = phases, *last = phases + count - 1;
-    while (phase < last && phase[1].metres <= metres)
-        phase++;
+    const RunPhase *last = phases + count - 1, *phase = last;
+    while (phase > phases && phase->metres > metres)
+        phase--;
     const double way = metres - phase->metres;
     if (phase == last || way <= 0)
         return phase->time;
@@ -151,12 +166,13 @@ double profile_time_at(const RunPhase *phases, int count, double metres)
 
 RunPhase profile_state_at(const RunPhase *phases, int count, double time)
 {
-    const RunPhase *phase = phases, *last = phases + count - 1;
-    while (phase < last && phase[1].time <= time)
-        phase++;
+    const RunPhase *last = phases + count - 1, *phase = last;
+    while (phase > phases && phase->time > time)
+        phase--;
     if (phase == last)
         return (RunPhase){time, phase->metres, phase->speed, 0};
-    const double seconds = time - phase->time, speed = fmax(0, phase->speed + phase->rate * seconds);
+    const double seconds = time - phase->time, reached = phase->speed + phase->rate * seconds;
+    const double speed = reached > 0 ? reached : 0;
     const double metres = phase->metres + (phase->speed + speed) / 2 * seconds;
     return (RunPhase){time, lesser(metres, phase[1].metres), speed, phase->rate};
 }

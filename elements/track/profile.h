@@ -22,19 +22,28 @@ typedef struct {
 /* A part of the way over which one limit holds. Speeds are kept squared, as they are then linear in distance
  * under a constant force. */
 typedef struct {
-    const Span *head;
     double end;
     double limit;
+    double acceleration, braking;
+    double up, down; /* the seconds for each m/s that is gained, and lost */
+    /* Each plan works these out again. */
     double exit;   /* the most from which the train can still brake for all that lies ahead */
     bool stopping; /* it is the stop at the end of the way that sets `exit` */
 } Stretch;
 
 typedef struct {
-    const Span *spans; /* They begin at or behind the train's tail. */
+    const Span *spans; /* They begin at or behind the tail of the train at its start. */
     int count;
     double length; /* of the train */
     bool stops;    /* at the end of the last span */
 } ProfileWay;
+
+/* How far a way has been cut into stretches. Start from {0}. */
+typedef struct {
+    int tail, head; /* the spans that the train covers when its head is at the end of the way */
+    int slowest;    /* among those */
+    int count;      /* of the stretches */
+} StretchCut;
 
 typedef struct {
     int count; /* of the phases. The last one is the end of the way. */
@@ -42,10 +51,26 @@ typedef struct {
     RunPhase braking_point;
 } Profile;
 
-/* The room that profile_plan needs, for each span. */
-enum { STRETCHES_A_SPAN = 2, PHASES_A_SPAN = 3 * STRETCHES_A_SPAN + 1 };
+/* The room that is needed. A run has one more phase, for its end. */
+enum { STRETCHES_A_SPAN = 2, PHASES_A_STRETCH = 3, PHASES_A_SPAN = PHASES_A_STRETCH * STRETCHES_A_SPAN + 1 };
 
-/* Fills `phases` with the run from `start`, whose speed may be INFINITY for "as fast as it may". */
+/* Cuts a way wherever the limit or a rate changes. When the way has grown, call it again for the rest. */
+void profile_cut(const ProfileWay *way, StretchCut *cut, Stretch *stretches);
+
+/* The index of the stretch in which a run from that position begins. */
+static inline int profile_stretch_at(const Stretch *stretches, int count, double metres)
+{
+    int first = count - 1;
+    while (first && stretches[first - 1].end >= metres)
+        first--;
+    return first;
+}
+
+/* Fills `phases` with the run from `start`, which lies in the first of the stretches. Its speed may be
+ * INFINITY for "as fast as it may". */
+Profile profile_run(Stretch *stretches, int count, bool stops, RunPhase start, RunPhase *phases);
+
+/* Cuts a whole way, and plans the run from its beginning. */
 Profile profile_plan(const ProfileWay *way, RunPhase start, Stretch *scratch, RunPhase *phases);
 
 /* When the head moves on from a position, or reaches the end of the run if that comes first. */

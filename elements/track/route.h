@@ -14,6 +14,7 @@
 
 /* How a route passes one of its pieces. */
 typedef struct {
+    int element;
     int member;      /* as Piece.member, but -1 for a boundary */
     uint8_t towards; /* the Side by which the train leaves it */
     bool signal;     /* at that side */
@@ -43,7 +44,9 @@ typedef struct {
 typedef struct {
     int count;
     bool cut_short;      /* the loops were too tangled to search to the end, so routes may be missing */
-    bool sole;           /* There is one route, and it is certain that no other could be found. */
+    bool sole;           /* It is certain that the first is the only route. */
+    int common;          /* Every route of the query begins with so many pieces of the first. It may be an
+                            underestimate. */
     const Route *routes; /* fastest first */
 } Routes;
 

@@ -313,11 +313,12 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
     Route *routes = arena_alloc(arena, sizeof *routes * search.found->len);
     for (guint i = 0; i < search.found->len; i++)
         routes[i] = keep_route(walker, search.found->pdata[i], arena);
-    const Routes result = {
-        (int)search.found->len, search.work > MOST_WORK,
-        one_way_out && search.found->len == 1 &&
-            walker_has_one_walk(walker, remainders, ((RouteCandidate *)search.found->pdata[0])->walk[0]),
-        routes};
+    Routes result = {.count = (int)search.found->len, .cut_short = search.work > MOST_WORK, .routes = routes};
+    if (one_way_out && result.count) {
+        const RouteCandidate *first = search.found->pdata[0];
+        result.common = walker_common_states(walker, remainders, first->walk[0]);
+        result.sole = result.common == routes->count;
+    }
 
     g_sequence_foreach(search.candidates, discard, NULL);
     g_sequence_free(search.candidates);

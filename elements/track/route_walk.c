@@ -160,18 +160,19 @@ bool walker_reaches(Walker *walker, int from, int goal, int avoided)
     return false;
 }
 
-bool walker_has_one_walk(const Walker *walker, const Remainder *remainders, int state)
+int walker_common_states(const Walker *walker, const Remainder *remainders, int state)
 {
     const RouteGraph *graph = walker->graph;
-    for (; remainders[state].next >= 0; state = remainders[state].next) {
+    int count = 1;
+    for (; remainders[state].next >= 0; state = remainders[state].next, count++) {
         const int passage = state % graph->count;
         for (int link = graph->onward.first[passage]; link < graph->onward.first[passage + 1]; link++) {
             const int turn = walker_enter(walker, state / graph->count, graph->onward.items[link]);
             if (turn >= 0 && turn != remainders[state].next && remainders[turn].pieces)
-                return false;
+                return count;
         }
     }
-    return true;
+    return count;
 }
 
 /* How far along the walk one can rejoin it from `from`, by unseen states. Past its end is the target. */

@@ -44,8 +44,9 @@ void walker_measure(Walker *walker, int wanted, Remainder *remainders);
 /* Whether a walk leads from the state `from` to the state `goal` (-1: the target) without `avoided`. */
 bool walker_reaches(Walker *walker, int from, int goal, int avoided);
 
-/* Whether only one walk leads from a state to the target. `remainders` are those of every state. */
-bool walker_has_one_walk(const Walker *walker, const Remainder *remainders, int state);
+/* The number of states with which all walks from a state to the target begin. `remainders` are those of every
+ * state. */
+int walker_common_states(const Walker *walker, const Remainder *remainders, int state);
 
 /* Sets `needed[i]` if every walk from the first of `walk` to the target passes its i-th state. */
 void walker_find_needed(Walker *walker, const int *walk, int count, bool *needed);

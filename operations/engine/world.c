@@ -35,7 +35,6 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec)
     world->judging.shifts = GUARD_NEW(guard, double, elements->count);
     world->judging.loads = GUARD_NEW(guard, double, elements->unit_count);
     world->railway.tracks = GUARD_NEW(guard, Track, spec->layout.count);
-    world->railway.cleared = GUARD_NEW(guard, double, spec->layout.count);
     world->railway.spans = GUARD_NEW(guard, Span, spec->layout.count + 1);
     world->railway.overlap = GUARD_NEW(guard, int, spec->layout.count);
     world->railway.avoided.marks = GUARD_NEW(guard, uint64_t, spec->layout.count);

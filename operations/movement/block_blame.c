@@ -6,10 +6,9 @@ static void blame_closed(const MoveSearch *search, int piece)
     const Piece *it = &search->pieces[piece];
     if (it->kind == PIECE_BOUNDARY)
         return;
-    if (search->world->state.values[free_slot(it->element)] >= 1)
-        reason_passed(search->reason, free_slot(it->element), 1);
+    move_follow_piece(search, piece);
     if (!move_may_pass(search, piece)) {
-        block_note_closed(search, piece);
+        move_note_obstacle(search, piece);
         reason_blame(search->reason, it->element, WHY_BUSY);
     }
 }
@@ -31,19 +30,6 @@ static const Route *any_route(MoveSearch *search, Indices targets)
     return NULL;
 }
 
-/* Whether the train could take another block than the first of that route. */
-static bool has_choice(const MoveSearch *search, const Route *route, Indices targets)
-{
-    const Piece *origin = &search->pieces[search->query.origin];
-    bool chooses =
-        targets.count > 1 ||
-        (search->running ? piece_forks(origin, route->leaves)
-                         : origin->neighbour_count[SIDE_LEFT] + origin->neighbour_count[SIDE_RIGHT] > 1);
-    for (int i = 0; i + 1 < route->block; i++)
-        chooses |= route->steps[i].forks;
-    return chooses;
-}
-
 bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
 {
     WaitReason *reason = search->reason;
@@ -52,10 +38,15 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
         return false;
     const int target = route->pieces[route->count - 1];
     const bool arrives = route->block == route->count;
-    /* Where there is a choice, the preferred route depends on pieces anywhere. */
     const bool stops = arrives && search->pieces[target].kind != PIECE_BOUNDARY;
-    if (stops || search->refused || reason->claims || has_choice(search, route, targets))
+    /* Under a plan, whether the train stops, and so needs an overlap, can change at any time. */
+    if (search->refused || reason->claims || (search->has_choice && !search->running) ||
+        ((stops || search->has_choice) && search->world->plan))
         move_await_any_change(search);
+    if (stops) {
+        move_follow_piece(search, target);
+        move_await_berths(search, target);
+    }
     if (arrives && !block_target_is_open(search, target))
         return false;
     const int before = reason->blockers.count, passed = route->block - arrives;

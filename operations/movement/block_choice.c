@@ -4,6 +4,8 @@
  */
 #include "operations/movement/block_search.h"
 
+#include <string.h>
+
 /* The first target with such a route is left in the query. */
 static const Route *find_target(MoveSearch *search, const Variant *variant, Indices targets, unsigned demand)
 {
@@ -59,10 +61,29 @@ static const Route *choose_among_routes(MoveSearch *search, const Variant *varia
     return NULL;
 }
 
+/* Whether the routes to the targets may begin with different blocks. */
+static bool has_choice(MoveSearch *search, Indices targets)
+{
+    const Route *first = NULL;
+    EACH_INDEX (target, targets) {
+        const Routes *asked = move_aim(search, *target);
+        if (!asked->count)
+            continue;
+        const Route *route = asked->routes;
+        if (asked->common < route->block ||
+            (first && (route->block != first->block || route->block == route->count ||
+                       memcmp(route->pieces, first->pieces, (size_t)route->block * sizeof(int)) != 0)))
+            return true;
+        first = route;
+    }
+    return false;
+}
+
 const Route *block_choose(MoveSearch *search, const Variant *variant, Indices targets)
 {
     if (move_is_supposed(search))
         return find_target(search, variant, targets, DEMAND_FREE);
+    search->has_choice = search->reason && has_choice(search, targets);
     const Routes *asked = targets.count == 1 ? move_aim(search, *targets.items) : NULL;
     if (!asked || !asked->sole)
         return choose_among_routes(search, variant, targets);

@@ -9,23 +9,34 @@
 
 enum { SIGNALS_TRIED = 32 };
 
+/* Whether all that can make the holder a lasting obstacle, or a passing one, calls move_note_change. That is
+ * so for the pieces that a drive takes, and for the track on which a train stands. */
+static bool changes_are_told(const Hold *hold, int piece)
+{
+    const Job *job = hold->job;
+    return !job || (!hold->berth && hold->need < 0 && (job_drive(job) || job->position == piece));
+}
+
 /* Whether a piece is out of service, or is occupied by something other than a passing train. */
 static bool is_lasting_obstacle(const MoveSearch *search, int piece)
 {
-    if (move_may_pass(search, piece))
+    if (block_may_pass(search, piece))
         return false;
     const World *world = search->world;
     const int member = search->pieces[piece].member;
     if (!world->state.members[member].occupied || world->state.members[member].outages)
         return true;
-    const Job *job = world->holding.holders[member]->job;
+    const Hold *hold = world->holding.holders[member];
+    const Job *job = hold->job;
+    if (block_follows_pieces(search) && !changes_are_told(hold, piece))
+        move_await_any_change(search);
     if (!job)
         return false;
     if (job->state != JOB_WORKING || job->paused || !job->variant->move)
         return true;
     const Drive *drive = job_drive(job);
     if (drive && drive_is_held_up(drive))
-        return drive_opening_time(drive, world->holding.holders[member]) == TICK_NEVER;
+        return drive_opening_time(drive, hold) == TICK_NEVER;
     return job->position == piece && !(drive && drive_runs_on(drive));
 }
 
@@ -42,7 +53,7 @@ static bool avoid_obstacles(const MoveSearch *search, const Route *route, unsign
     bool any = false;
     for (int i = 0; i + 1 < route->count && (i < block || demand & DEMAND_CLEAR); i++) {
         const int piece = route->pieces[i];
-        if (i < block && demand & DEMAND_FREE ? !move_may_pass(search, piece)
+        if (i < block && demand & DEMAND_FREE ? !block_may_pass(search, piece)
                                               : is_lasting_obstacle(search, piece)) {
             marks_add(&search->world->railway.avoided, piece);
             if (demand == DEMAND_FREE)
@@ -72,6 +83,8 @@ Indices block_overlap(const MoveSearch *search, const Variant *variant, const Ro
 static bool may_arrive(const MoveSearch *search, const Variant *variant, const Route *route)
 {
     const int target = route->pieces[route->count - 1];
+    if (block_follows_pieces(search))
+        block_target_is_open(search, target);
     if (!move_target_is_open(search, target))
         return false;
     if (move_opposer(search, target, route->enters)) {
@@ -82,7 +95,7 @@ static bool may_arrive(const MoveSearch *search, const Variant *variant, const R
     bool open = true;
     const Indices switches = block_overlap(search, variant, route);
     EACH_INDEX (piece, switches) {
-        if (!move_may_pass(search, *piece)) {
+        if (!block_may_pass(search, *piece)) {
             block_note_closed(search, *piece);
             open = false;
         }
@@ -145,7 +158,7 @@ static void find_free_signals(const MoveSearch *search, int from, int piece, Fre
         return;
     if (it->kind != PIECE_CROSSING)
         marks_add(seen, piece);
-    if (!move_may_pass(search, piece))
+    if (!block_may_pass(search, piece))
         move_await_piece(search, piece);
     else if (!it->signal[towards])
         EACH_INDEX (next, onward)

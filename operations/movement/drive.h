@@ -55,7 +55,7 @@ Whereabouts drive_whereabouts(const Layout *layout, const Drive *drive, double f
 void drives_reset(World *world);
 
 /* The job starts a move from a stop, and locks the first block. `job->ends` is the unhindered end. */
-void drive_start(World *world, Job *job, const Choice *choice, Train train, Running running);
+SELDOM void drive_start(World *world, Job *job, const Choice *choice, const Timing *timing);
 
 /* These two are for a job that has run on into its next move. The first fills in the route. */
 void drive_choose_leg(Drive *drive, Choice *choice);

@@ -10,14 +10,14 @@ static double time_at(const World *world, const Drive *drive, double metres)
 
 static double start_of(const Drive *drive, int index)
 {
-    return drive->spans.items[index ? index - 1 : 0].end;
+    return drive->way.spans[index ? index - 1 : 0].end;
 }
 
 /* Gives the time at which the head moved on from a position, or NaN if it has not yet done so. */
 static double past_time_at(const World *world, const Drive *drive, double metres)
 {
     const bool past =
-        metres < drive->spans.items[drive->locked - 1].end &&
+        metres < drive->way.spans[drive->locked - 1].end &&
         profile_time_at(drive->phases.items, drive->phases.count, metres) <= drive_now(world, drive);
     return past ? time_at(world, drive, metres) : NAN;
 }
@@ -25,13 +25,13 @@ static double past_time_at(const World *world, const Drive *drive, double metres
 void drive_trace_past(const World *world, Drive *drive)
 {
     for (int i = drive->rear; i < drive->locked; i++) {
-        WayStep *step = &drive->steps.items[i];
-        if (isnan(step->entered) && step->locked >= 0 &&
-            isnan(step->entered = past_time_at(world, drive, start_of(drive, i))))
+        PieceLock *lock = &drive->way.locks[i];
+        if (isnan(lock->entered) && lock->locked >= 0 &&
+            isnan(lock->entered = past_time_at(world, drive, start_of(drive, i))))
             break;
-        if (isnan(step->cleared))
-            step->cleared =
-                past_time_at(world, drive, drive->spans.items[i].end + drive->legs.items->train.length);
+        if (isnan(lock->cleared))
+            lock->cleared =
+                past_time_at(world, drive, drive->way.spans[i].end + drive->legs.items->train.length);
     }
 }
 
@@ -60,32 +60,32 @@ void drive_trace_run(World *world, const Drive *drive, double from, bool continu
 
 void drive_trace_block(World *world, const Drive *drive, int first, double clears)
 {
-    const WayStep *before = &drive->steps.items[first - 1];
-    const int origin = drive->pieces.items[first - 1];
+    const Side towards = drive->way.steps[first - 1].towards;
+    const int origin = drive->way.pieces[first - 1];
     EMIT(world, drive->job, TRACE_BLOCK, .route_count = drive->locked - first,
-         .route = drive->pieces.items + first, .origin = origin,
-         .signal = world->spec->layout.pieces[origin].signal[before->towards] ? (int)before->towards : -1,
-         .metres = start_of(drive, first), .asked = clock_time(&world->clock, before[1].asked),
+         .route = drive->way.pieces + first, .origin = origin,
+         .signal = world->spec->layout.pieces[origin].signal[towards] ? (int)towards : -1,
+         .metres = start_of(drive, first), .asked = clock_time(&world->clock, drive->way.locks[first].asked),
          .clears = drive_clock_time(world, drive, clears));
 }
 
 void drive_trace_passage(World *world, const Drive *drive, int index, Tick freed)
 {
-    const WayStep *step = &drive->steps.items[index];
+    const PieceLock *lock = &drive->way.locks[index];
     const Clock *clock = &world->clock;
-    const Piece *piece = &world->spec->layout.pieces[drive->pieces.items[index]];
-    const double to = drive->spans.items[index].end;
-    const bool origin = step->locked < 0;
+    const Piece *piece = &world->spec->layout.pieces[drive->way.pieces[index]];
+    const double to = drive->way.spans[index].end;
+    const bool origin = lock->locked < 0;
     if (piece->kind == PIECE_BOUNDARY)
         return;
-    Passage passage = {.piece = drive->pieces.items[index],
-                       .towards = (int)step->towards,
+    Passage passage = {.piece = drive->way.pieces[index],
+                       .towards = drive->way.steps[index].towards,
                        .from = to - piece->length,
                        .to = to,
-                       .asked = origin ? NAN : clock_time(clock, step->asked),
-                       .locked = origin ? NAN : clock_time(clock, step->locked),
-                       .entered = step->entered,
-                       .cleared = step->cleared,
+                       .asked = origin ? NAN : clock_time(clock, lock->asked),
+                       .locked = origin ? NAN : clock_time(clock, lock->locked),
+                       .entered = lock->entered,
+                       .cleared = lock->cleared,
                        .freed = freed < 0 ? NAN : clock_time(clock, freed)};
     if (!origin && isnan(passage.entered))
         passage.entered = time_at(world, drive, passage.from);

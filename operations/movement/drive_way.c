@@ -1,98 +1,105 @@
-/* The way of a drive: its plan, the locking of each block, and the run that follows from it. */
+/* The way of a drive: its plan, and the locking of each block. */
 #include "operations/movement/drive_state.h"
 
-#include "elements/track/block.h"
 #include "operations/engine/hold.h"
 #include "operations/movement/move.h"
-#include "operations/movement/onward.h"
 
 #include <string.h>
 
-/* Phases and pieces that are past are dropped once there are this many. */
-enum { PAST_PHASES = 4, PAST_PIECES = 64 };
-
-Route drive_route(const Drive *drive, int first, int end)
-{
-    return (Route){.count = end - first,
-                   .pieces = drive->pieces.items + first,
-                   .leaves = drive->steps.items[first - 1].towards,
-                   .enters = side_opposite(drive->steps.items[end - 1].towards)};
-}
-
-const Job *drive_job(const Drive *drive)
-{
-    return drive->job;
-}
+/* Pieces that are past are dropped once there are this many. */
+enum { PAST_PIECES = 64 };
 
 Whereabouts drive_whereabouts(const Layout *layout, const Drive *drive, double further)
 {
     const int last = drive->locked - 1;
-    const double tail = drive->spans.items[last].end + further - drive->legs.items->train.length;
+    const double tail = drive->way.spans[last].end + further - drive->legs.items->train.length;
     Whereabouts at = {.job = drive->scout,
-                      .variant = drive_last_leg(drive)->variant,
+                      .variant = drive->last_leg->variant,
                       .under_way = !drive_is_complete(drive),
-                      .piece = drive->pieces.items[last],
-                      .heading = drive->steps.items[last].towards,
+                      .piece = drive->way.pieces[last],
+                      .heading = drive->way.steps[last].towards,
                       .via_passed = drive->via_passed};
     for (int i = drive->rear; at.under_way && i < last + (further > 0); i++)
-        if (drive->spans.items[i].end > tail + FORMULA_EPSILON)
-            covered_add(&at.covered, layout, drive->pieces.items[i]);
+        if (drive->way.spans[i].end > tail + FORMULA_EPSILON)
+            covered_add(&at.covered, layout, drive->way.pieces[i]);
     return at;
 }
 
-static void add_step(World *world, Drive *drive, int piece, Side towards, Span span)
+static SELDOM void enlarge(Guard *guard, Way *way)
 {
-    const Piece *it = &world->spec->layout.pieces[piece];
-    const double stretch = drive->stretch;
-    track_note_way(&world->railway.tracks[piece], towards);
-    STACK_PUSH(world->guard, drive->pieces) = piece;
-    STACK_PUSH(world->guard, drive->spans) =
-        stretch == 1 ? span
-                     : (Span){span.end, span.limit / stretch, span.acceleration / (stretch * stretch),
-                              span.braking / (stretch * stretch)};
-    STACK_PUSH(world->guard, drive->steps) = (WayStep){
-        .towards = towards,
-        .signal = it->signal[towards] && drive_last_leg(drive)->signalled,
-        .junction = piece_is_junction(it),
-        .asked = -1,
-        .locked = -1,
-        .entered = NAN,
-        .cleared = NAN,
-    };
+    int room[] = {way->capacity, way->capacity, way->capacity};
+    way->pieces = guard_double(guard, way->pieces, &way->capacity, sizeof *way->pieces);
+    way->steps = guard_double(guard, way->steps, &room[0], sizeof *way->steps);
+    way->spans = guard_double(guard, way->spans, &room[1], sizeof *way->spans);
+    way->locks = guard_double(guard, way->locks, &room[2], sizeof *way->locks);
 }
 
 /* Works out when a piece will be freed. As in any move, a train with no length frees a route with no signals
  * only at its end. */
-static void plan_release(const World *world, Drive *drive, int index)
+HOT void plan_release(const World *world, Drive *drive, int index)
 {
-    const Leg *leg = drive_last_leg(drive);
-    const Move *move = leg->variant->move;
-    WayStep *step = &drive->steps.items[index];
+    const Leg *leg = drive->last_leg;
+    const Way *way = &drive->way;
     const bool held_to_end = !leg->signalled && leg->train.length <= 0;
-    step->frees_at = drive->spans.items[held_to_end ? leg->end - 1 : index].end + leg->train.length;
-    if (step->signal)
-        step->frees_at += move_overlap(move, &world->spec->layout.pieces[drive->pieces.items[index]]);
-    step->release = leg->signalled ? move->bound.route_release * world->clock.unit_seconds : 0;
+    double frees_at = way->spans[held_to_end ? leg->end - 1 : index].end + leg->train.length;
+    if (way->steps[index].signal)
+        frees_at += move_overlap(leg->variant->move, &world->spec->layout.pieces[way->pieces[index]]);
+    way->locks[index].frees_at = frees_at;
+    way->locks[index].release = leg->release;
+}
+
+static Span stretched(Span span, double stretch)
+{
+    return (Span){span.end, span.limit / stretch, span.acceleration / (stretch * stretch),
+                  span.braking / (stretch * stretch)};
 }
 
 void drive_plan(World *world, Drive *drive, int origin, const Route *route)
 {
-    const Layout *layout = &world->spec->layout;
-    Leg *leg = drive_last_leg(drive);
-    Span *spans = world->railway.spans;
-    running_spans(layout, origin, route, leg->train, spans);
-    drive->pieces.count = drive->spans.count = drive->steps.count = drive->locked;
-    if (!drive->locked)
-        add_step(world, drive, origin, route->leaves, spans[0]);
-    drive->locked = drive->pieces.count;
-    const double start = drive->spans.items[drive->locked - 1].end;
-    for (int i = 0; i < route->count; i++) {
-        spans[i + 1].end += start;
-        add_step(world, drive, route->pieces[i], route_heading(layout, route, i), spans[i + 1]);
+    Leg *leg = drive->last_leg;
+    Way *way = &drive->way;
+    const int known = drive->locked, first = known ? known : 1;
+    way->count = leg->end = first + route->count;
+    while (way->capacity < way->count)
+        enlarge(world->guard, way);
+    memcpy(way->pieces + first, route->pieces, (size_t)route->count * sizeof(int));
+    memcpy(way->steps + first, route->steps, (size_t)route->count * sizeof(RouteStep));
+    const Span before = known ? way->spans[known - 1] : (Span){0};
+    running_spans(&world->spec->layout, origin, route, leg->train, way->spans + first - 1);
+    if (known) {
+        way->spans[known - 1] = before;
+    } else {
+        way->pieces[0] = origin;
+        way->steps[0] = piece_step(&world->spec->layout.pieces[origin], route->leaves);
+        way->locks[0] = (PieceLock){.asked = -1, .locked = -1, .entered = NAN, .cleared = NAN};
     }
-    leg->end = drive->pieces.count;
-    if (leg->first == drive->locked)
-        plan_release(world, drive, drive->locked - 1);
+    for (int i = known; i < way->count; i++) {
+        way->spans[i].end += before.end;
+        way->steps[i].signal &= leg->signalled;
+        track_note_way(&world->railway.tracks[way->pieces[i]], way->steps[i].towards);
+    }
+    for (int i = known; drive->stretch != 1 && i < way->count; i++)
+        way->spans[i] = stretched(way->spans[i], drive->stretch);
+    drive->locked = first;
+    if (leg->first == first)
+        plan_release(world, drive, first - 1);
+}
+
+void drive_add_leg(World *world, Drive *drive, const Variant *variant, int origin, const Route *route,
+                   const Timing *timing)
+{
+    const MoveSettings *settings = &variant->move->bound;
+    const double unit = route->signalled ? world->clock.unit_seconds : 0;
+    drive->last_leg = &STACK_PUSH(world->guard, drive->legs);
+    *drive->last_leg = (Leg){.variant = variant,
+                             .first = drive->locked ? drive->locked : 1,
+                             .train = timing->train,
+                             .running = timing->running,
+                             .signalled = route->signalled,
+                             .setup = settings->route_setup * unit,
+                             .release = settings->route_release * unit};
+    drive->via_passed = 0;
+    drive_plan(world, drive, origin, route);
 }
 
 /* A piece of the way that the move has taken with `use` must stay the train's until it has passed. Gives the
@@ -112,205 +119,109 @@ static Hold *take_from_use(Job *job, Hold **list, int element)
 
 /* Takes a piece for the way. If the train has it already because its way runs in a circle, the piece is now
  * freed after its second passage. If it has it by a `hold`, it keeps it. */
-static Hold *take_step(World *world, Drive *drive, int index)
+static Hold *take_piece(World *world, Drive *drive, int index)
 {
-    const int piece = drive->pieces.items[index];
-    const bool target = index + 1 == drive->pieces.count;
+    const Way *way = &drive->way;
+    const RouteStep *step = &way->steps[index];
     Job *job = drive->job;
-    if (job->state == JOB_WORKING && (job->used || job->timed)) {
-        const int element = world->spec->layout.pieces[piece].element;
-        Hold *used = take_from_use(job, &job->used, element) ?: take_from_use(job, &job->timed, element);
+    if (job->state == JOB_WORKING && UNLIKELY(job->used || job->timed)) {
+        Hold *used =
+            take_from_use(job, &job->used, step->element) ?: take_from_use(job, &job->timed, step->element);
         if (used)
             return used;
     }
-    Hold *hold =
-        target ? move_take_target(world, drive->job, piece, side_opposite(drive->steps.items[index].towards))
-               : move_take_piece(world, drive->job, piece, &drive->job->held);
-    for (int i = drive->rear; !hold && i < index; i++) {
-        if (drive->pieces.items[i] != piece)
+    Hold *hold = index + 1 == way->count
+                     ? move_take_target(world, job, way->pieces[index], side_opposite(step->towards))
+                     : move_take_piece(world, job, (Pick){step->element, step->member}, &job->held);
+    for (int i = drive->first_held; !hold && i < index; i++) {
+        if (way->pieces[i] != way->pieces[index])
             continue;
-        hold = drive->steps.items[i].hold;
-        drive->steps.items[i].hold = NULL;
+        hold = way->locks[i].hold;
+        way->locks[i].hold = NULL;
     }
     return hold;
 }
 
-static void lock_block(World *world, Drive *drive)
+/* A train has no choice of its next block if that has no junction and none of its targets, and if no ways
+ * part at the signal. Gives the end of such a block, or else 0. */
+static int end_without_choice(const World *world, const Drive *drive)
 {
-    const Indices via = drive_last_leg(drive)->variant->move->via;
+    const Way *way = &drive->way;
+    const int place = drive->last_leg->variant->move->to.place.element;
+    if (way->steps[drive->locked - 1].junction)
+        return 0;
+    for (int i = drive->locked; i + 1 < way->count && !way->steps[i].junction; i++) {
+        if (world->spec->layout.pieces[way->pieces[i]].kind == PIECE_TRACK &&
+            (place < 0 || world->state.elements[place].piece < 0))
+            return 0;
+        if (way->steps[i].signal)
+            return i + 1;
+    }
+    return 0;
+}
+
+void drive_lock_block(World *world, Drive *drive)
+{
+    const Way *way = &drive->way;
+    const Indices via = drive->last_leg->variant->move->via;
     do {
         const int index = drive->locked++;
-        WayStep *step = &drive->steps.items[index];
-        step->asked = drive->scout->rank.ready;
-        step->locked = world->now;
-        step->hold = take_step(world, drive, index);
+        PieceLock *lock = &way->locks[index];
+        if (UNLIKELY(world->tracer.kinds))
+            *lock = (PieceLock){
+                .asked = drive->scout->rank.ready, .locked = world->now, .entered = NAN, .cleared = NAN};
+        lock->done = false;
+        lock->hold = take_piece(world, drive, index);
         plan_release(world, drive, index);
-        if (drive->via_passed < via.count && via.items[drive->via_passed] == drive->pieces.items[index])
+        if (drive->via_passed < via.count && via.items[drive->via_passed] == way->pieces[index])
             drive->via_passed++;
-    } while (!drive->steps.items[drive->locked - 1].signal && !drive_is_complete(drive));
+    } while (!way->steps[drive->locked - 1].signal && !drive_is_complete(drive));
+    drive->block_end = end_without_choice(world, drive);
 }
 
-static ProfileWay way_of(const World *world, const Drive *drive)
-{
-    const Piece *last = &world->spec->layout.pieces[drive->pieces.items[drive->locked - 1]];
-    return (ProfileWay){drive->spans.items + drive->rear, drive->locked - drive->rear,
-                        drive->legs.items->train.length, last->kind != PIECE_BOUNDARY};
-}
-
-/* Plans a run into the room behind the drive's phases, without counting them. */
-static Profile plan_behind(World *world, Drive *drive, const ProfileWay *way, RunPhase start)
-{
-    Railway *railway = &world->railway;
-    while (railway->stretches.capacity < STRETCHES_A_SPAN * way->count)
-        railway->stretches.items = guard_double(world->guard, railway->stretches.items,
-                                                &railway->stretches.capacity, sizeof(Stretch));
-    while (drive->phases.capacity < drive->phases.count + PHASES_A_SPAN * way->count)
-        drive->phases.items =
-            guard_double(world->guard, drive->phases.items, &drive->phases.capacity, sizeof(RunPhase));
-    return profile_plan(way, start, railway->stretches.items, drive->phases.items + drive->phases.count);
-}
-
-static double end_of(const Drive *drive, Profile profile)
-{
-    return drive->phases.items[drive->phases.count + profile.count - 1].time;
-}
-
-/* Keeps the phases that lie before `time`, as far as the release of a piece may still depend on them. */
-static void trim_phases(const World *world, Drive *drive, double time)
-{
-    RunPhase *phases = drive->phases.items;
-    while (drive->phases.count && phases[drive->phases.count - 1].time >= time)
-        drive->phases.count--;
-    if (drive->phases.count <= PAST_PHASES)
-        return;
-    double needed = drive->spans.items[drive->locked - 1].end;
-    for (int i = drive->rear; i < drive->locked && needed > drive->spans.items[i].end; i++)
-        needed = drive->steps.items[i].done ? needed : drive->spans.items[i].end;
-    const double now = drive_now(world, drive);
-    int past = 0;
-    while (past + 1 < drive->phases.count && phases[past + 1].metres < needed && phases[past + 1].time < now)
-        past++;
-    drive->phases.count -= past;
-    memmove(phases, phases + past, (size_t)drive->phases.count * sizeof *phases);
-}
-
-/* The real run goes on from `start`, and the unhindered one from where it would have begun to brake. If that
- * is the same place and speed, the one only lags behind the other. */
-static void replan(World *world, Drive *drive, RunPhase start)
-{
-    const ProfileWay way = way_of(world, drive);
-    const RunPhase free = drive->free_braking_point;
-    const bool alike = free.metres == start.metres && free.speed == start.speed;
-    trim_phases(world, drive, start.time);
-    if (!alike) {
-        const Profile profile = plan_behind(world, drive, &way, free);
-        drive->free_braking_point = profile.braking_point;
-        drive->free_end = end_of(drive, profile);
-    }
-    const Profile profile = plan_behind(world, drive, &way, start);
-    drive->braking_point = profile.braking_point;
-    if (alike) {
-        drive->free_braking_point = profile.braking_point;
-        drive->free_braking_point.time -= start.time - free.time;
-        drive->free_end = end_of(drive, profile) - (start.time - free.time);
-    }
-    drive->phases.count += profile.count;
-}
-
-static void drop_past_pieces(Drive *drive)
-{
-    const int past = drive->rear < drive->legs.items->first ? drive->rear : drive->legs.items->first - 1;
-    if (past < PAST_PIECES)
-        return;
-    const size_t left = (size_t)(drive->pieces.count - past);
-    memmove(drive->pieces.items, drive->pieces.items + past, left * sizeof(int));
-    memmove(drive->spans.items, drive->spans.items + past, left * sizeof(Span));
-    memmove(drive->steps.items, drive->steps.items + past, left * sizeof(WayStep));
-    drive->pieces.count = drive->spans.count = drive->steps.count = (int)left;
-    drive->rear -= past;
-    drive->locked -= past;
-    for (Leg *leg = drive->legs.items; leg < drive->legs.items + drive->legs.count; leg++) {
-        leg->first -= past;
-        leg->end -= past;
-    }
-}
-
-/* The earliest time at which the train could pass the end of what it has locked. */
-static Tick earliest_passing(World *world, Drive *drive, RunPhase start)
-{
-    ProfileWay way = way_of(world, drive);
-    way.stops = false;
-    return drive->epoch + drive_ticks(drive, end_of(drive, plan_behind(world, drive, &way, start)));
-}
-
-/* The train has the last block of a move. Adds the next move to its way, if it can run on into that. */
-static bool run_on(World *world, Drive *drive, RunPhase start)
-{
-    const int last = drive->locked - 1, target = drive->pieces.items[last];
-    const Leg *leg = drive_last_leg(drive);
-    NextMove next;
-    if (!onward_find(world, drive->scout, leg->variant, target, drive->steps.items[last].towards, &next) ||
-        (next.earliest > world->now && next.earliest > earliest_passing(world, drive, start)))
-        return false;
-    const Layout *layout = &world->spec->layout;
-    memcpy(drive->scout, next.job, world->jobs.records.size);
-    const Train train = move_train(world, drive->scout, next.variant->move);
-    const Leg added = {next.variant,
-                       drive->locked,
-                       drive->locked,
-                       train,
-                       move_timing(world, target, next.route, &train)->running,
-                       next.route->signalled};
-    STACK_PUSH(world->guard, drive->legs) = added;
-    drive->via_passed = 0;
-    /* A move frees the track where it starts, however the train came to hold it. */
-    for (Hold *hold = drive->job->held; hold; hold = hold->next)
-        if (hold->element == layout->pieces[target].element)
-            drive->steps.items[last].hold = hold;
-    drive_plan(world, drive, target, next.route);
-    return true;
-}
-
-static void lock_overlap(World *world, Drive *drive)
+void drive_lock_overlap(World *world, Drive *drive)
 {
     const int last = drive->locked - 1;
-    const Leg *leg = drive_last_leg(drive);
-    if (!drive->steps.items[last].signal)
+    const Leg *leg = drive->last_leg;
+    if (!drive->way.steps[last].signal)
         return;
-    const Indices switches = move_overlap_switches(world, leg->variant->move, drive->pieces.items[last],
-                                                   drive->steps.items[last].towards);
+    const Indices switches = move_overlap_switches(world, leg->variant->move, drive->way.pieces[last],
+                                                   drive->way.steps[last].towards);
     EACH_INDEX (piece, switches) {
-        Hold *hold = move_take_piece(world, drive->job, *piece, &drive->job->held);
+        const Piece *it = &world->spec->layout.pieces[*piece];
+        Hold *hold = move_take_piece(world, drive->job, (Pick){it->element, it->member}, &drive->job->held);
         if (hold)
             STACK_PUSH(world->guard, drive->overlap) = hold;
     }
 }
 
-void drive_extend(World *world, Drive *drive, double clears)
+static SELDOM void drop_first(Drive *drive, int past, double behind)
 {
-    const int first = drive->locked;
-    const bool continues = drive->phases.count > 0;
-    const RunPhase start = clears > drive->braking_point.time
-                               ? profile_state_at(drive->phases.items, drive->phases.count, clears)
-                               : drive->braking_point;
-    if (continues && world->tracer.kinds)
-        drive_trace_past(world, drive);
-    lock_block(world, drive);
-    if (drive_is_complete(drive) && !run_on(world, drive, start))
-        lock_overlap(world, drive);
-    replan(world, drive, start);
-    drive->next_release = 0;
-    drive_book_delay(world, drive);
-    if (world->tracer.kinds) {
-        drive_trace_run(world, drive, continues ? start.time : 0, continues);
-        drive_trace_block(world, drive, first, clears);
+    Way *way = &drive->way;
+    const size_t left = (size_t)(way->count -= past);
+    memmove(way->pieces, way->pieces + past, left * sizeof *way->pieces);
+    memmove(way->steps, way->steps + past, left * sizeof *way->steps);
+    memmove(way->spans, way->spans + past, left * sizeof *way->spans);
+    memmove(way->locks, way->locks + past, (size_t)(drive->locked -= past) * sizeof *way->locks);
+    drive->rear -= past;
+    drive->first_held -= past;
+    drive->block_end -= drive->block_end ? past : 0;
+    for (Leg *leg = drive->legs.items; leg <= drive->last_leg; leg++) {
+        leg->first -= past;
+        leg->end -= past;
     }
-    const double behind = drive->free_braking_point.metres < drive->braking_point.metres
-                              ? drive->free_braking_point.metres
-                              : drive->braking_point.metres;
-    while (drive->steps.items[drive->rear].done &&
-           drive->spans.items[drive->rear].end + drive->legs.items->train.length < behind)
+    const StretchCut cut = drive->cut;
+    const int first = profile_stretch_at(drive->stretches, cut.count, behind);
+    drive->cut = (StretchCut){cut.tail - past, cut.head - past, cut.slowest - past, cut.count - first};
+    memmove(drive->stretches, drive->stretches + first, (size_t)drive->cut.count * sizeof(Stretch));
+}
+
+void drive_drop_past(Drive *drive, double behind)
+{
+    const Leg *leg = drive->legs.items;
+    while (drive->rear < drive->first_held && drive->way.spans[drive->rear].end + leg->train.length < behind)
         drive->rear++;
-    if (continues)
-        drop_past_pieces(drive);
+    const int past = drive->rear < leg->first ? drive->rear : leg->first - 1;
+    if (past >= PAST_PIECES)
+        drop_first(drive, past, behind);
 }

@@ -3,20 +3,41 @@
 #include "operations/engine/job.h"
 #include "operations/movement/block_search.h"
 
-/* A piece that is closed only because the variant's own needs take it gets no test: that variant is
- * entangled. */
+/* Whether the reason has such a test of the piece already. If not, the caller must add it next. */
+static bool is_tested(const MoveSearch *search, int piece, TestKind kind)
+{
+    const WaitReason *reason = search->reason;
+    int *index = &search->world->railway.tracks[piece].test;
+    const Test *known = *index < reason->tests.count ? &reason->tests.items[*index] : NULL;
+    if (known && known->slot == free_slot(search->pieces[piece].element) && known->kind == kind &&
+        known->threshold == 1)
+        return true;
+    *index = reason->tests.count;
+    return false;
+}
+
+/* A piece that is closed only because the variant's own needs take it gets no test, since the job of such a
+ * variant is tried again at every change of those needs. */
 void move_await_piece(const MoveSearch *search, int piece)
 {
     WaitReason *reason = search->reason;
-    const int element = search->pieces[piece].element, slot = free_slot(element);
-    if (!reason || search->world->state.values[slot] >= 1)
+    const int slot = free_slot(search->pieces[piece].element);
+    if (reason && search->world->state.values[slot] < 1 &&
+        !is_tested(search, piece, reason->gated ? TEST_RISE : TEST_GATE))
+        reason_failed(reason, slot, 1);
+}
+
+void move_follow_piece(const MoveSearch *search, int piece)
+{
+    const int slot = free_slot(search->pieces[piece].element);
+    if (search->pieces[piece].kind == PIECE_BOUNDARY || !search->pieces[piece].built)
         return;
-    int *gate = &search->world->railway.tracks[piece].gate;
-    const Test *known = *gate < reason->tests.count ? &reason->tests.items[*gate] : NULL;
-    if (known && known->slot == slot && known->kind == TEST_GATE && known->threshold == 1)
-        return;
-    *gate = reason->tests.count;
-    reason_failed(reason, slot, 1);
+    if (search->world->railway.tracks[piece].end[SIDE_LEFT])
+        move_await_berths(search, piece);
+    if (search->world->state.values[slot] < 1)
+        move_await_piece(search, piece);
+    else if (!is_tested(search, piece, TEST_FALL))
+        reason_passed(search->reason, slot, 1);
 }
 
 void move_await_berths(const MoveSearch *search, int piece)
@@ -85,7 +106,7 @@ static void blame_train(const MoveSearch *search, const Hold *other)
                  WHY_BOXED + (other->job ? job_known_label(search->world, other->job) : 0));
     for (int i = 0; other->job && search->reason->blaming && i < search->reason->blockers.count; i++)
         if (search->reason->blockers.items[i].element == other->element)
-            search->reason->blockers.items[i].by = 1 + other->job->flow;
+            search->reason->blockers.items[i].by = hold_blocker_by(search->world, other);
     search->reason->other = other->job ? other->job->serial : 0;
 }
 
@@ -113,6 +134,16 @@ static const Hold *boxed_in_by(const MoveSearch *search, Indices targets)
     return other;
 }
 
+/* A running train notes at once whose fault its wait is, and that depends on each of its targets. */
+static void blame_targets(const MoveSearch *search, Indices targets)
+{
+    reason_blame(search->reason,
+                 move_end_element(search->world, search->job, &search->move->to, search->train->position),
+                 WHY_BUSY);
+    for (int i = 0; search->running && i < targets.count; i++)
+        move_follow_piece(search, targets.items[i]);
+}
+
 static SELDOM void explain_failure(MoveSearch *search, const Variant *variant, Indices targets)
 {
     WaitReason *reason = search->reason;
@@ -132,9 +163,7 @@ static SELDOM void explain_failure(MoveSearch *search, const Variant *variant, I
     if (other)
         blame_train(search, other);
     else if (!route || (search->refused && move_may_pass_all(search, route, route->count - 1)))
-        reason_blame(reason,
-                     move_end_element(search->world, search->job, &search->move->to, search->train->position),
-                     WHY_BUSY);
+        blame_targets(search, targets);
 }
 
 void move_explain(MoveSearch *search, const Variant *variant, Indices targets, const Route *route)

@@ -21,6 +21,7 @@ typedef struct {
     bool refused;           /* a free route would have led to a head-on deadlock */
     bool running;           /* the train asks for its next block; `job` is then a copy of `train` */
     bool signalled;         /* only the first block of the route is taken */
+    bool has_choice;        /* With signals and a reason: its routes do not all begin with the same block. */
     bool detours;           /* With signals: the route found last is not the fastest one of its query. */
     bool has_expected;      /* `expected` has been worked out. Most searches never need it. */
     Train expected;
@@ -133,6 +134,7 @@ const Route *move_choose_route(MoveSearch *search, const Routes *asked);
 
 /* These note in the reason, if there is one, what the move waits for. */
 void move_await_piece(const MoveSearch *search, int piece);
+void move_follow_piece(const MoveSearch *search, int piece); /* whether it is free or not */
 void move_await_berths(const MoveSearch *search, int piece);
 void move_await_any_change(const MoveSearch *search);
 void move_note_obstacle(const MoveSearch *search, int piece);

@@ -46,12 +46,16 @@ void move_measure(World *world, Job *job, const Choice *choice, const Move *move
     world->scope.locals[LOCAL_RUNNING] = running.seconds / world->clock.unit_seconds;
 }
 
-static void free_behind(World *world, Hold *hold, double share)
+/* The time at which that share of the job's move is over. */
+static Tick time_after(const World *world, const Job *job, double share)
 {
     assert(share >= 0 && share <= 1);
+    return world->now + (Tick)((double)(job->ends - world->now) * share + (0.5 + FORMULA_EPSILON));
+}
+
+static void free_behind(Hold *hold, Tick until)
+{
     Job *job = hold->job;
-    const Tick until =
-        world->now + (Tick)((double)(job->ends - world->now) * share + (0.5 + FORMULA_EPSILON));
     if (until < job->ends) {
         hold_until(hold, until);
     } else {
@@ -61,10 +65,8 @@ static void free_behind(World *world, Hold *hold, double share)
 }
 
 /* A piece that the job holds already is the only one of an open route that is occupied. */
-Hold *move_take_piece(World *world, Job *job, int piece, Hold **list)
+Hold *move_take_piece(World *world, Job *job, Pick pick, Hold **list)
 {
-    const Piece *it = &world->spec->layout.pieces[piece];
-    const Pick pick = {it->element, it->member};
     assert(!world->state.members[pick.member].occupied || world->holding.holders[pick.member]->job == job);
     return world->state.members[pick.member].occupied ? NULL : hold_take(world, job, pick, list);
 }
@@ -75,7 +77,7 @@ Hold *move_take_target(World *world, Job *job, int piece, Side enters)
     if (target->kind == PIECE_BOUNDARY)
         return NULL;
     if (!target->shared)
-        return move_take_piece(world, job, piece, &job->held);
+        return move_take_piece(world, job, (Pick){target->element, target->member}, &job->held);
     for (const Hold *hold = job->held; hold; hold = hold->next)
         if (hold->element == target->element)
             return NULL;
@@ -109,38 +111,41 @@ static bool needs_drive(World *world, const Job *job, const Choice *choice)
 
 static void lock_whole_route(World *world, Job *job, const Route *route, const Move *move)
 {
+    const double *cleared = world->railway.timing->cleared;
     Hold *passed = NULL;
-    for (int i = 0; i + 1 < route->count; i++)
-        move_take_piece(world, job, route->pieces[i], &passed);
+    for (int i = 0; i + 1 < route->count; i++) {
+        Hold *hold =
+            move_take_piece(world, job, (Pick){route->steps[i].element, route->steps[i].member}, &passed);
+        if (hold)
+            hold->until = time_after(world, job, cleared[i + 1]);
+    }
     /* The list runs from the far end back, so each hold goes to the head of the job's timed holds. */
-    for (int i = route->count - 2; passed; i--) {
-        assert(i >= 0);
-        if (passed->element != world->spec->layout.pieces[route->pieces[i]].element)
-            continue;
+    while (passed) {
         Hold *hold = passed;
         passed = hold->next;
-        free_behind(world, hold, world->railway.timing->cleared[i + 1]);
+        free_behind(hold, hold->until);
     }
     if (move->light)
         return;
     Hold *origin = move_leave_origin(world, job, route->leaves);
     if (origin) {
         hold_unlink(&job->held, origin);
-        free_behind(world, origin, world->railway.timing->cleared[0]);
+        free_behind(origin, time_after(world, job, cleared[0]));
     }
     job->position = route->pieces[route->count - 1];
     job->heading = (uint8_t)side_opposite(route->enters);
     move_take_target(world, job, job->position, route->enters);
 }
 
-void move_lock(World *world, Job *job, const Choice *choice, const Move *move)
+__attribute__((flatten)) void move_lock(World *world, Job *job, const Choice *choice, const Move *move)
 {
+    move_note_change(world, job);
     if (!choice->route)
         return;
     if (job_drive(job)) {
         drive_aim(job_drive(job));
     } else if (!move->light && needs_drive(world, job, choice)) {
-        drive_start(world, job, choice, world->railway.timing->train, world->railway.timing->running);
+        drive_start(world, job, choice, world->railway.timing);
     } else {
         lock_whole_route(world, job, choice->route, move);
         if (world->tracer.kinds && !move->light)

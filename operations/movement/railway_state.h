@@ -16,7 +16,7 @@ typedef struct {
     Integral crowd; /* the trains beyond the first */
     Tick open_from; /* with signals: one more than the time at which it last opened, or 0 */
     int closed_by;  /* who kept it until then, as Blocker.by */
-    int gate;       /* where the reason that was last filled in may have a gate for this piece */
+    int test;       /* where the reason that is being filled in may have a test of this piece */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
     Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
                        serial */
@@ -29,20 +29,21 @@ static inline void track_note_way(Track *track, Side towards)
 }
 
 typedef struct Drive Drive;
+typedef struct RequestWatch RequestWatch;
 
 /* The trains on the tracks, and the means to find their way. operations/movement owns it. */
 typedef struct {
     Track *tracks; /* by piece */
     Router *router;
     bool signalled;          /* as the layout is */
-    STACK(Drive *) requests; /* the drives that ask for a block, in no order */
+    STACK(Drive *) requests; /* the drives whose requests must be judged, in no order */
+    RequestWatch **watches;  /* of the other requests, by change id; NULL until one has been refused */
+    int choices_awaited;     /* the requests among those that had a choice of blocks */
     STACK(Drive *) drives;   /* all records, spare or not */
     Drive *spare_drives;
     /* Scratch. */
-    double *cleared; /* by piece of a route */
-    Span *spans;     /* likewise, with its origin */
+    Span *spans; /* by piece of a route, with its origin */
     int *overlap;
-    STACK(Stretch) stretches;
     Marks avoided; /* by piece */
     Job *scout;
     const Timing *timing; /* of the move that is starting */

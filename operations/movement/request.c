@@ -1,5 +1,6 @@
 #include "operations/movement/request.h"
 
+#include "elements/boolean.h"
 #include "operations/engine/job.h"
 #include "operations/engine/work.h"
 #include "operations/movement/block_search.h"
@@ -7,61 +8,70 @@
 
 #include <string.h>
 
-/* The end of the next block, if the train has no choice there and does not reach its target. Otherwise 0. */
-static int end_of_plain_block(const World *world, const Drive *drive)
+static MoveSearch search_for(World *world, Drive *drive, WaitReason *reason)
 {
-    const WayStep *steps = drive->steps.items;
-    const Move *move = drive_last_leg(drive)->variant->move;
-    const bool one_target =
-        move->to.place.element >= 0 && world->state.elements[move->to.place.element].piece >= 0;
-    if (steps[drive->locked - 1].junction || drive->locked == drive_last_leg(drive)->first)
-        return 0;
-    for (int i = drive->locked; i + 1 < drive->pieces.count && !steps[i].junction; i++) {
-        if (!one_target && world->spec->layout.pieces[drive->pieces.items[i]].kind == PIECE_TRACK)
-            return 0;
-        if (steps[i].signal)
-            return i + 1;
-    }
-    return 0;
+    const Leg *leg = drive->last_leg;
+    return (MoveSearch){.world = world,
+                        .job = drive->scout,
+                        .train = drive->job,
+                        .move = leg->variant->move,
+                        .pieces = world->spec->layout.pieces,
+                        .reason = reason,
+                        .query.origin = drive->way.pieces[drive->locked - 1],
+                        .length = leg->train.length,
+                        .running = true,
+                        .signalled = leg->signalled};
 }
 
-static bool plain_block_is_open(MoveSearch *search, const Drive *drive, int end)
+static SELDOM __attribute__((flatten)) bool may_take_planned_block(World *world, Drive *drive,
+                                                                   WaitReason *reason)
 {
-    bool open = true;
-    for (int i = drive->locked; i < end; i++)
-        open &= move_may_pass(search, drive->pieces.items[i]);
-    const Route block = drive_route(drive, drive->locked, end);
-    if (!open && search->reason)
-        block_explain(search, block.pieces, block.count);
-    search->query.origin = drive->pieces.items[drive->locked - 1];
-    return open && !move_is_held_back(search, &block);
+    MoveSearch search = search_for(world, drive, reason);
+    const Route block = drive_route(drive, drive->locked, drive->block_end);
+    if (move_may_pass_all(&search, &block, block.count))
+        return !move_is_held_back(&search, &block);
+    if (reason)
+        block_explain(&search, block.pieces, block.count);
+    return false;
 }
 
+static SELDOM const Route *choose_block(World *world, Drive *drive, WaitReason *reason)
+{
+    const Leg *leg = drive->last_leg;
+    MoveSearch search = search_for(world, drive, reason);
+    const int origin = search.query.origin;
+    search.query = (RouteQuery){.origin = origin,
+                                .leaves = drive->way.steps[drive->locked - 1].towards,
+                                .enters = move_end_side(&search.move->to, drive->scout),
+                                .via_count = search.move->via.count - drive->via_passed,
+                                .top_speed = move_round_speed(search.move, leg->train.top_speed),
+                                .most = 1};
+    search.query.via = search.query.via_count ? search.move->via.items + drive->via_passed : NULL;
+    const Route *route =
+        move_search(&search, leg->variant, move_targets(world, drive->scout, search.move, origin, NULL));
+    drive->had_choice = search.has_choice;
+    return route;
+}
+
+/* What the request would get now, or NULL. `reason` may be NULL. */
 static const Route *judge(World *world, Drive *drive, WaitReason *reason)
 {
-    const Leg *leg = drive_last_leg(drive);
-    const Move *move = leg->variant->move;
-    MoveSearch search = {.world = world,
-                         .job = drive->scout,
-                         .train = drive->job,
-                         .move = move,
-                         .pieces = world->spec->layout.pieces,
-                         .reason = reason,
-                         .length = leg->train.length,
-                         .running = true};
     world->judging.taken.stamp++;
     if (reason)
         reason_begin(reason);
-    const int end = end_of_plain_block(world, drive), origin = drive->pieces.items[drive->locked - 1];
-    if (end)
-        return plain_block_is_open(&search, drive, end) ? &drive->plan : NULL;
-    search.query = move_query(world, drive->scout, drive->scout, move, origin, -1,
-                              drive->steps.items[drive->locked - 1].towards);
-    search.query.via_count -= drive->via_passed;
-    search.query.via = search.query.via_count ? search.query.via + drive->via_passed : NULL;
-    search.query.top_speed = move_round_speed(move, leg->train.top_speed);
-    search.signalled = leg->signalled;
-    return move_search(&search, leg->variant, move_targets(world, drive->scout, move, origin, NULL));
+    drive->had_choice = false;
+    if (!drive->block_end)
+        return choose_block(world, drive, reason);
+    return may_take_planned_block(world, drive, reason) ? &drive->plan : NULL;
+}
+
+/* Whether the train has no choice, its block is free, and there is no rule that could hold it back. */
+static bool is_plainly_free(const World *world, const Drive *drive)
+{
+    for (int i = drive->locked; i < drive->block_end; i++)
+        if (!boolean_is_free(&world->state, drive->way.steps[i].member))
+            return false;
+    return drive->block_end && !world->precedence;
 }
 
 bool request_explain(World *world, Drive *drive, WaitReason *reason)
@@ -74,12 +84,42 @@ Tick request_time(const Drive *drive)
     return drive->scout->rank.ready;
 }
 
-static bool has_changed(const World *world, const WaitReason *reason)
+/* Makes a refused request wait for a change of anything that its reason has tested. */
+static void park(World *world, Drive *drive)
 {
-    for (const Test *test = reason->tests.items; test < reason->tests.items + reason->tests.count; test++)
-        if ((world->state.values[test->slot] >= test->threshold) != (test->kind == TEST_FALL))
-            return true;
-    return false;
+    Railway *railway = &world->railway;
+    if (UNLIKELY(!railway->watches))
+        railway->watches = GUARD_NEW(world->guard, RequestWatch *, world->spec->change_id_count);
+    while (UNLIKELY(drive->watches.capacity < drive->reason.tests.count))
+        drive->watches.items =
+            guard_double(world->guard, drive->watches.items, &drive->watches.capacity, sizeof(RequestWatch));
+    drive->watches.count = drive->reason.tests.count;
+    for (int i = 0; i < drive->watches.count; i++) {
+        const int change_id = drive->reason.tests.items[i].slot / 2;
+        RequestWatch *watch = &drive->watches.items[i], **first = &railway->watches[change_id];
+        *watch = (RequestWatch){*first, first, drive};
+        if (watch->next)
+            watch->next->link = &watch->next;
+        *first = watch;
+        world->state.flags[change_id] |= CHANGE_FOLLOWED;
+    }
+    railway->choices_awaited += drive->had_choice;
+}
+
+void request_notice(World *world, int change_id)
+{
+    Railway *railway = &world->railway;
+    while (railway->watches[change_id]) {
+        Drive *drive = railway->watches[change_id]->drive;
+        while (drive->watches.count) {
+            const RequestWatch *watch = &drive->watches.items[--drive->watches.count];
+            *watch->link = watch->next;
+            if (watch->next)
+                watch->next->link = watch->link;
+        }
+        railway->choices_awaited -= drive->had_choice;
+        STACK_PUSH(world->guard, railway->requests) = drive;
+    }
 }
 
 /* A grant or a refusal changes what is due next. It may even end the job's operation. */
@@ -97,39 +137,61 @@ static bool is_watched(const World *world, const Drive *drive)
     return world->tracer.kinds && drive->job->state == JOB_WORKING && !drive->job->paused;
 }
 
-/* Says whether the request can be granted, and brings its blame up to date if not. */
-static bool review(World *world, Drive *drive, bool self_check, bool *news)
+/* Brings the blame of a request up to date, from its reason. Says whether it has been refused for the first
+ * time. */
+static SELDOM bool refuse(World *world, Drive *drive)
 {
     const bool fresh = drive->request == REQUEST_NEW;
-    if (!fresh && !drive->offer && !has_changed(world, &drive->reason)) {
-        if (self_check && judge(world, drive, NULL))
-            world_fail(world, drive->job->operation->place, "self-check: a train waits at a clear signal");
-        return false;
-    }
-    drive->offer = judge(world, drive, NULL);
-    if (drive->offer)
-        return true;
-    judge(world, drive, &drive->reason);
     const bool changed =
         drive_blame(world, drive, drive->reason.blockers.items, drive->reason.blockers.count);
     if ((fresh || changed) && is_watched(world, drive))
         drive_trace_blame(world, drive, TRACE_BLAME, 0);
     drive->request = REQUEST_REFUSED;
-    *news |= fresh;
+    if (fresh)
+        move_note_change(world, drive->job);
+    park(world, drive);
     if (fresh)
         go_on(world, drive->job);
-    return false;
+    return fresh;
+}
+
+/* Most requests are granted, so the reason is only worked out for one that is not. */
+static bool can_be_granted(World *world, Drive *drive)
+{
+    if (is_plainly_free(world, drive))
+        drive->offer = &drive->plan;
+    else if (drive->block_end || !(drive->offer = judge(world, drive, NULL)))
+        drive->offer = judge(world, drive, &drive->reason);
+    return drive->offer;
+}
+
+static SELDOM void check_parked(World *world)
+{
+    for (int i = 0; i < world->railway.drives.count; i++) {
+        Drive *drive = world->railway.drives.items[i];
+        const bool had_choice = drive->had_choice;
+        if (drive->job && drive->watches.count && judge(world, drive, NULL))
+            world_fail(world, drive->job->operation->place, "self-check: a train waits at a clear signal");
+        drive->had_choice = had_choice;
+    }
 }
 
 FirstRequest request_find_first(World *world, bool self_check)
 {
+    Railway *railway = &world->railway;
     FirstRequest first = {0};
     const bool claiming = world->judging.claiming;
     world->judging.claiming = false;
-    for (int i = 0; i < world->railway.requests.count; i++) {
-        Drive *drive = world->railway.requests.items[i];
-        if (!review(world, drive, self_check, &first.news))
+    if (UNLIKELY(self_check))
+        check_parked(world);
+    int kept = 0;
+    for (int i = 0; i < railway->requests.count; i++) {
+        Drive *drive = railway->requests.items[i];
+        if (!can_be_granted(world, drive)) {
+            first.news |= refuse(world, drive);
             continue;
+        }
+        railway->requests.items[kept++] = drive;
         Job *scout = drive->scout;
         scout->rank.urgency = job_urgency(world, scout);
         if (!first.drive || rank_before(&scout->rank, &first.rank)) {
@@ -137,6 +199,7 @@ FirstRequest request_find_first(World *world, bool self_check)
             first.rank = scout->rank;
         }
     }
+    railway->requests.count = kept;
     world->judging.claiming = claiming;
     return first;
 }
@@ -144,14 +207,14 @@ FirstRequest request_find_first(World *world, bool self_check)
 static bool is_planned(const Drive *drive, const Route *route)
 {
     return route == &drive->plan ||
-           (route->count == drive->pieces.count - drive->locked &&
-            !memcmp(route->pieces, drive->pieces.items + drive->locked, (size_t)route->count * sizeof(int)));
+           (route->count == drive->way.count - drive->locked &&
+            !memcmp(route->pieces, drive->way.pieces + drive->locked, (size_t)route->count * sizeof(int)));
 }
 
-static void change_plan(World *world, Drive *drive, const Route *route)
+static SELDOM void change_plan(World *world, Drive *drive, const Route *route)
 {
     Job *job = drive->job;
-    drive_plan(world, drive, drive->pieces.items[drive->locked - 1], route);
+    drive_plan(world, drive, drive->way.pieces[drive->locked - 1], route);
     if (job->state != JOB_WORKING)
         return;
     drive_aim(drive);
@@ -167,10 +230,11 @@ void request_grant(World *world, Drive *drive)
     railway->requests.items[at] = railway->requests.items[--railway->requests.count];
     world->judging.claiming = false;
     world->judging.taken.stamp++;
+    if (drive->request == REQUEST_REFUSED)
+        drive_book_delay(world, drive);
     if (!is_planned(drive, drive->offer))
         change_plan(world, drive, drive->offer);
-    const double brakes = drive->braking_point.time,
-                 set = drive_now(world, drive) + drive_setup(world, drive);
+    const double brakes = drive->braking_point.time, set = drive_now(world, drive) + drive->last_leg->setup;
     /* A train that gets a block when it asks has asked in time, even if it has only just set out. */
     const double clears = request_time(drive) == world->now && set > brakes ? brakes : set;
     if (drive->request == REQUEST_REFUSED && is_watched(world, drive))
@@ -178,12 +242,16 @@ void request_grant(World *world, Drive *drive)
     drive->request = REQUEST_NONE;
     drive->offer = NULL;
     drive_extend(world, drive, clears);
+    move_note_change(world, drive->job);
     world->tracer.occupied.count = 0;
     go_on(world, drive->job);
 }
 
 void requests_charge(World *world)
 {
-    for (int i = 0; i < world->railway.requests.count; i++)
-        drive_book_delay(world, world->railway.requests.items[i]);
+    for (int i = 0; i < world->railway.drives.count; i++) {
+        Drive *drive = world->railway.drives.items[i];
+        if (drive->job && drive->request != REQUEST_NONE)
+            drive_book_delay(world, drive);
+    }
 }

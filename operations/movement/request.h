@@ -15,6 +15,9 @@ typedef struct {
 /* With `self_check`, it judges every request, and stops the replication if a change was missed. */
 FirstRequest request_find_first(World *world, bool self_check);
 
+/* Something has changed that a refused request may wait for. */
+void request_notice(World *world, int change_id);
+
 /* Grants the request that request_find_first has just given. */
 void request_grant(World *world, Drive *drive);
 

@@ -54,6 +54,19 @@ static void test_delay_at_signals_has_a_root(void **state)
     assert_near(outcome_value(&s->outcome, figure_of(SCOPE_KNOCK_ON, 1, 0, METRIC_DELAY)), behind, 1e-6);
 }
 
+/* A stands at the signal from 145 s on, and frees b1 at 68 + 100 s. So 23 of the 168 s for which it has b1
+ * are delay, and that share of the wait for b1 has its root elsewhere. */
+static void test_a_piece_that_is_freed_during_a_stop_passes_its_delay_on(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(TRAINS "f,east,A,0,West,200\ng,inspect,B,100,,\n",
+                 "operation,move,use\neast,East\ninspect,,b1\n", .layout = LINE,
+                 .settings = SETTINGS "route_release,100\n", .outages = "element,at,duration\nb3,0,900\n");
+    assert_figure(s, "b1.delay", 68);
+    assert_figure(s, "b1.root_delay", 68 * (1 - 23.0 / 168));
+}
+
 static void test_requests_compete_by_priority(void **state)
 {
     (void)state;
@@ -190,6 +203,7 @@ int main(void)
         cmocka_unit_test(test_the_blocking_time_of_a_piece),
         cmocka_unit_test(test_all_lost_time_is_blamed_on_the_block),
         cmocka_unit_test(test_delay_at_signals_has_a_root),
+        cmocka_unit_test(test_a_piece_that_is_freed_during_a_stop_passes_its_delay_on),
         cmocka_unit_test(test_requests_compete_by_priority),
         cmocka_unit_test(test_the_platform_is_chosen_late),
         cmocka_unit_test(test_the_overlap_keeps_two_trains_from_entering_at_once),
