@@ -21,9 +21,7 @@ typedef struct {
     bool tunable;
     double min, max, step, price; /* at the model's own values */
     /* The same four as written. They may read other parameters, and so differ between designs. */
-    struct {
-        Formula min, max, step, price;
-    } given;
+    FORMULA_FIELDS(PARAMETER_COLUMNS) given;
     bool range_varies, price_varies; /* Their cells name a parameter. */
     bool in_option, in_condition;    /* A scenario of that kind sets it. */
     bool cyclic;                     /* The step after `max` leads to `min`. */

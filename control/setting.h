@@ -23,6 +23,9 @@ void settings_read(Model *model, Loader *loader);
 
 void parameters_read(Model *model, Loader *loader);
 
+/* An override as a cell, whose place is the command line. */
+Cell override_cell(const Override *override);
+
 /* The number in a cell that may read nothing. */
 double literal_read(Loader *loader, Cell cell, double otherwise);
 

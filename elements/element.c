@@ -138,35 +138,9 @@ Table elements_declare(Elements *elements, Loader *loader)
     return table;
 }
 
-/* A `capacity` on a pool, say, would otherwise be passed over in silence. */
-static void warn_of_idle_columns(const Element *element, Loader *loader, const Row *row)
-{
-    static const struct {
-        const char *column, *owner;
-        unsigned kinds;
-    } COLUMNS[] = {
-        {"count", "a Boolean element; a bunker has a capacity", 1U << ELEMENT_BOOLEAN},
-        {"groups", "a Boolean element", 1U << ELEMENT_BOOLEAN},
-        {"with", "a Boolean element", 1U << ELEMENT_BOOLEAN},
-        {"capacity", "kind bunker; a pool has a count", 1U << ELEMENT_BUNKER},
-        {"unit", "kind bunker", 1U << ELEMENT_BUNKER},
-        {"holding_cost", "kind bunker", 1U << ELEMENT_BUNKER},
-        {"initial", "kind bunker or multi", 1U << ELEMENT_BUNKER | 1U << ELEMENT_MULTI},
-        {"values", "kind multi", 1U << ELEMENT_MULTI},
-        {"hours", "a Boolean element or a bunker", 1U << ELEMENT_BOOLEAN | 1U << ELEMENT_BUNKER},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(COLUMNS); i++) {
-        const Cell cell = row_cell(row, COLUMNS[i].column);
-        if (cell_given(cell) && !(COLUMNS[i].kinds & 1U << element->kind))
-            diagnose_warning(loader->diagnostics, cell.place, "has no effect on \"%s\": it is for %s",
-                             element->name, COLUMNS[i].owner);
-    }
-}
-
 static void resolve_boolean(Elements *elements, Loader *loader, Table table, int index)
 {
     Element *element = &elements->items[index];
-    element->given.count = formula_parse(loader, row_cell(&table.rows[index], "count"), 0, 0);
     const List with = list_split(loader, row_cell(&table.rows[index], "with"));
     for (const Cell *name = with.items; name < with.items + with.count; name++) {
         const Symbol *other = names_resolve(loader, *name, SYMBOL_BOOLEAN, "Boolean element");
@@ -206,20 +180,20 @@ void elements_resolve(Elements *elements, Loader *loader, Table table)
     for (int i = 0; i < table.count; i++) {
         Element *element = &elements->items[i];
         const Row *row = &table.rows[i];
-        warn_of_idle_columns(element, loader, row);
+        const char *kind = element->kind == ELEMENT_MULTI    ? "multi"
+                           : element->kind == ELEMENT_BUNKER ? "bunker"
+                                                             : "boolean";
+        columns_warn_of_kind(&ELEMENTS_TABLE.columns, loader, row, kind, element->name);
         if (element->kind == ELEMENT_MULTI) {
             if (cell_given(row_cell(row, "initial")))
                 element->initial = elements_value_named(element, loader, row_cell(row, "initial"));
             continue;
         }
         element->hours = hours_read(loader, row_cell(row, "hours"), days_read(loader, row_cell(row, "days")));
-        if (element->kind == ELEMENT_BOOLEAN) {
+        columns_read(element->given.formulas, &ELEMENTS_TABLE.columns, loader, row,
+                     (RowContext){.kind = kind});
+        if (element->kind == ELEMENT_BOOLEAN)
             resolve_boolean(elements, loader, table, i);
-            continue;
-        }
-        element->given.capacity = formula_parse(loader, row_cell(row, "capacity"), 0, 0);
-        element->given.initial = formula_parse(loader, row_cell(row, "initial"), 0, 0);
-        element->given.holding_cost = formula_parse(loader, row_cell(row, "holding_cost"), 0, 0);
     }
 }
 

@@ -3,6 +3,7 @@
 #define ELEMENTS_ELEMENT_H
 
 #include "data/base/indices.h"
+#include "data/schema/table_columns.h"
 #include "elements/hours.h"
 
 enum { POOL_LIMIT = 1000000, MEMBER_LIMIT = 10000000 };
@@ -37,9 +38,7 @@ typedef struct {
     const Symbol *symbol;     /* holds the values of a multi-valued element or its image; NULL for a reason */
     const char **value_names; /* those values as written */
     Hours hours;
-    struct {
-        Formula count, capacity, initial, holding_cost;
-    } given;
+    FORMULA_FIELDS(ELEMENT_COLUMNS) given;
     /* In a design; a multi-valued element's `initial` is the index of a value. */
     double capacity; /* INFINITY without a limit */
     double initial;

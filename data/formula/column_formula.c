@@ -17,6 +17,22 @@ int column_choice(Loader *loader, const Row *row, const ColumnList *list, const 
                        column_named(list, name)->words);
 }
 
+static bool is_for_kind(const Column *column, const char *kind)
+{
+    return !column->only_for.kinds || strstr(column->only_for.kinds, kind);
+}
+
+void columns_warn_of_kind(const ColumnList *list, Loader *loader, const Row *row, const char *kind,
+                          const char *name)
+{
+    EACH_COLUMN(column, *list)
+    {
+        if (!is_for_kind(column, kind) && cell_given(row_cell(row, column->name)))
+            diagnose_warning(loader->diagnostics, row_cell(row, column->name).place,
+                             "has no effect on \"%s\": it is for %s", name, column->only_for.text);
+    }
+}
+
 void columns_read(Formula *formulas, const ColumnList *list, Loader *loader, const Row *row,
                   RowContext context)
 {
@@ -28,7 +44,9 @@ void columns_read(Formula *formulas, const ColumnList *list, Loader *loader, con
         const unsigned allowed =
             (column->reads & ~context.unknown) | (column->type == COLUMN_TIME ? context.times : 0);
         if (column->has_field)
-            *formulas++ = formula_parse(loader, cell, allowed, text_hash(column->name));
+            *formulas++ = is_for_kind(column, context.kind)
+                              ? formula_parse(loader, cell, allowed, text_hash(column->name))
+                              : (Formula){0};
         if (column->companion && cell_given(cell) && !cell_given(row_cell(row, column->companion)))
             diagnose_warning(loader->diagnostics, cell.place, "has no effect without %s", column->companion);
     }

@@ -1,26 +1,22 @@
 #include "data/formula/value_limits.h"
 
+#include "data/schema/schema.h"
 #include "data/table/table_file.h"
 
-#include <glib.h>
+#include <string.h>
 
-/* Finds the limits of the columns that can depend on a series and cannot be negative. In a list, this holds
- * for amounts and `for` times. */
+/* Finds the limits that the table of columns gives to the cell's column. False if it gives none. */
 static bool limits_of_column(Arena *arena, Place place, ValueLimits *limits)
 {
-    static const char *const spans[] = {"duration", "every",        "uptime",  "runtime", "timeout",
-                                        "delay",    "use",          "hold",    "length",  "claim_after",
-                                        "take",     "put",          "gain",    "drop",    "cut",
-                                        "speed",    "acceleration", "braking", NULL};
+    const TableSchema *table = place.file ? schema_table_named(table_of_file(place.file)) : NULL;
     const char *key = heading_key(arena, place.column);
-    /* The user's own columns in arrivals.csv may have any of these names, and any meaning. */
-    if (place.file && g_strcmp0(table_of_file(place.file), "arrivals") == 0 && strcmp(key, "every") != 0 &&
-        strcmp(key, "length") != 0)
-        return false;
-    const bool probability = strcmp(key, "loss") == 0 || strcmp(key, "error") == 0;
+    const Column *column = table ? column_find(&table->columns, key) : NULL;
+    /* Of the user's own columns, only the attribute `length` has a meaning that Istra knows. */
+    const bool is_length = (table == &ARRIVALS_TABLE || table == &CALLS_TABLE) && strcmp(key, "length") == 0;
+    const bool is_probability = column && column->type == COLUMN_PROBABILITY;
     limits->least = 0;
-    limits->most = probability ? 1 : INFINITY;
-    return probability || g_strv_contains(spans, key);
+    limits->most = is_probability ? 1 : INFINITY;
+    return is_length || is_probability || (column && column->not_negative);
 }
 
 /* The limits for the one operand of a sum or a product that is not a number. False if there are none. */

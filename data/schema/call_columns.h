@@ -16,7 +16,7 @@
         "The tracks that it may use there, in order of preference. If empty, any of the place.", \
         .names = "track group") \
     FORMULA(dwell, COLUMN_DURATION, "The least time that it stands. If empty, the whole planned stop.", \
-        .reads = READS_RANDOM) \
+        .reads = READS_RANDOM, .not_negative = true) \
     COLUMN(pass, COLUMN_FLAG, "Whether it runs through, and does not wait for its time.", .otherwise = "no")
 
 /* clang-format on */

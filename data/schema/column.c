@@ -3,12 +3,19 @@
 #include <assert.h>
 #include <string.h>
 
+const Column *column_find(const ColumnList *list, const char *name)
+{
+    EACH_COLUMN(column, *list)
+    {
+        if (strcmp(column->name, name) == 0)
+            return column;
+    }
+    return NULL;
+}
+
 const Column *column_named(const ColumnList *list, const char *name)
 {
-    const Column *column = list->items;
-    while (strcmp(column->name, name) != 0) {
-        column++;
-        assert(column < list->items + list->count);
-    }
+    const Column *column = column_find(list, name);
+    assert(column);
     return column;
 }

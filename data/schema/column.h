@@ -1,15 +1,15 @@
 /* What is known about one column of a table, or about one setting.
  *
  * Each column is described once, in a list in operation_columns.h, table_columns.h or setting_columns.h. The
- * check of the headings, the parsing and binding of formulas, the public listing and the
- * tables of the manual all come from those lists.
+ * check of the headings, the parsing and binding of formulas, the public listing and the tables of the manual
+ * all come from those lists.
  *
  * A list is a macro with two kinds of entry. Both give the name, the type, the line of help, and then any
  * other fields of Column.
  *
  * - FORMULA is a cell that holds one formula. The entry adds a field of that name to the struct that has
- *   FORMULA_FIELDS of the list. columns_read and columns_bind, in data/formula/column_formula.h, then fill it
- * in, so it needs no other code.
+ *   FORMULA_FIELDS of the list. columns_read and columns_bind, in data/formula/column_formula.h, then fill
+ *   it in, so it needs no other code.
  * - COLUMN is any other cell. The module that owns the table reads it. */
 #ifndef DATA_SCHEMA_COLUMN_H
 #define DATA_SCHEMA_COLUMN_H
@@ -54,6 +54,13 @@ typedef struct Column {
     const char *names;     /* These are the kinds of name that it takes, as istra_schema.h lists them. */
     unsigned reads;        /* These READS_ and FORMULA_ bits say what its formulas may read. */
     bool has_field;        /* It is a FORMULA entry. */
+    bool not_negative;     /* Its value, or each amount and time in its list, cannot be below 0. */
+
+    /* This is for elements.csv. If it is set, the column has an effect only on some kinds of row. */
+    struct {
+        const char *kinds; /* These are words of the column `kind`, separated by spaces. */
+        const char *text;  /* This says the same in a message, after "it is for". */
+    } only_for;
 
     /* These are for operations.csv. */
     bool decides_start;    /* It bears on whether a waiting job can start, or on which starts first. */
@@ -98,7 +105,10 @@ typedef struct {
         Formula formulas[sizeof(struct {LIST(COLUMN_SKIPPED, COLUMN_PLACEHOLDER)})];                         \
     }
 
+/* Gives NULL if the list has no column of that name. */
+const Column *column_find(const ColumnList *list, const char *name);
+
 /* The list must have a column of that name. */
-const Column *column_named(const ColumnList *list, const char *name);
+const Column *column_named(const ColumnList *list, const char *name) __attribute__((returns_nonnull));
 
 #endif

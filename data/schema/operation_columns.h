@@ -17,27 +17,29 @@
         .names = "operation", .at_stand = true) \
     FORMULA(duration, COLUMN_DURATION, \
         "How long it takes. If empty, it takes no time, or the running time of its move.", \
-        .reads = READS_ANY | READS_MOVE) \
+        .reads = READS_ANY | READS_MOVE, .not_negative = true) \
     FORMULA(when, COLUMN_CONDITION, "The variant applies only while this holds.", \
         .reads = READS_STEADY, .decides_start = true) \
     COLUMN(use, COLUMN_LIST, \
         "Elements that are occupied from the start to the end, as in `crew(2); shunter`.", \
-        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true) \
+        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true, \
+        .not_negative = true) \
     COLUMN(hold, COLUMN_LIST, \
         "Elements that are occupied from the start until a `release`, or until the job ends.", \
-        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true) \
+        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true, \
+        .not_negative = true) \
     COLUMN(release, COLUMN_LIST, "Held elements that are freed at the end.", \
         .names = "boolean group attribute") \
     COLUMN(take, COLUMN_LIST, "What goes from a bunker to the job at the start, as in `yard(20)`.", \
-        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true) \
+        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
     COLUMN(put, COLUMN_LIST, \
         "What goes from the job to a bunker at the end. With no amount, all that it carries.", \
-        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true) \
+        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
     COLUMN(gain, COLUMN_LIST, \
         "What the job gets from outside the model at the start, as in `tonnes(500)`.", \
-        .names = "unit", .reads = READS_STEADY, .decides_start = true) \
+        .names = "unit", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
     COLUMN(drop, COLUMN_LIST, "What leaves the job, and the model, at the end.", \
-        .names = "unit", .reads = READS_STEADY, .decides_start = true) \
+        .names = "unit", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
     COLUMN(join, COLUMN_NAME, "The job takes along another job that stands at this operation.", \
         .names = "operation", .decides_start = true) \
     COLUMN(after, COLUMN_NAME, "The job waits until another job has ended this operation.", \
@@ -64,11 +66,11 @@
     COLUMN(via, COLUMN_LIST, "Pieces that the route must pass, in this order.", \
         .names = "piece attribute", .decides_start = true) \
     FORMULA(speed, COLUMN_NUMBER, "The top speed of this train. If empty or 0, the setting holds.", \
-        .unit = "km/h", .reads = READS_ANY) \
+        .unit = "km/h", .reads = READS_ANY, .not_negative = true) \
     FORMULA(acceleration, COLUMN_NUMBER, "How fast this train gains speed. If empty, the setting holds.", \
-        .unit = "m/s²", .reads = READS_ANY) \
+        .unit = "m/s²", .reads = READS_ANY, .not_negative = true) \
     FORMULA(braking, COLUMN_NUMBER, "How fast this train loses speed. If empty, the setting holds.", \
-        .unit = "m/s²", .reads = READS_ANY)
+        .unit = "m/s²", .reads = READS_ANY, .not_negative = true)
 
 /* The formulas are fields of Operation. */
 #define WHOLE_COLUMNS(COLUMN, FORMULA) \
@@ -79,7 +81,7 @@
         "Sends each carried unit to one of these bunkers at random, by weight, as in `a(22); b(18)`.", \
         .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true) \
     FORMULA(cut, COLUMN_AMOUNT, "How many units `deal` sends together.", \
-        .otherwise = "1", .reads = READS_ANY, .companion = "deal", .at_stand = true) \
+        .otherwise = "1", .reads = READS_ANY, .companion = "deal", .at_stand = true, .not_negative = true) \
     FORMULA(priority, COLUMN_NUMBER, "A job with a higher priority goes first.", \
         .otherwise = "0", .reads = READS_STEADY, .decides_start = true, .at_stand = true) \
     COLUMN(interrupt, COLUMN_FLAG, \
@@ -92,12 +94,12 @@
     COLUMN(alongside, COLUMN_LIST, "Operations that are done at the same time as this one.", \
         .names = "operation", .at_stand = true) \
     FORMULA(timeout, COLUMN_DURATION, "The longest that a job waits here.", \
-        .reads = READS_ANY, .at_stand = true) \
+        .reads = READS_ANY, .at_stand = true, .not_negative = true) \
     COLUMN(on_timeout, COLUMN_NAME, "Where a job goes after its timeout. If empty, the job is lost.", \
         .names = "operation", .companion = "timeout", .at_stand = true) \
     FORMULA(claim_after, COLUMN_DURATION, \
         "After this long a wait, the job sets aside what it needs, so that others cannot overtake it.", \
-        .reads = READS_ANY) \
+        .reads = READS_ANY, .not_negative = true) \
     FORMULA(delay_cost, COLUMN_NUMBER, "The cost of delay at this operation.", \
         .unit = "money/h", .otherwise = "1", .reads = READS_ANY, .at_stand = true) \
     FORMULA(late_cost, COLUMN_NUMBER, "The cost of starting after `due`.", \

@@ -73,3 +73,11 @@ const TableSchema *schema_table_at(int index)
         &SAMPLES_TABLE,  &COMPONENTS_TABLE, &OBSERVED_TABLE, &SCENARIOS_TABLE,   &PLAN_TABLE};
     return (size_t)index < G_N_ELEMENTS(TABLES) ? TABLES[index] : NULL;
 }
+
+const TableSchema *schema_table_named(const char *name)
+{
+    const TableSchema *table;
+    for (int i = 0; (table = schema_table_at(i)) && g_strcmp0(table->format.name, name) != 0; i++)
+        continue;
+    return table;
+}

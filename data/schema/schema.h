@@ -27,6 +27,9 @@ extern const ColumnList VARIANT_LIST, MOVE_LIST, WHOLE_LIST;
 
 extern const ColumnList SETTING_LIST;
 
+/* NULL if there is no such table, or if the name is NULL. */
+const TableSchema *schema_table_named(const char *name);
+
 /* NULL if the index is past the last table. */
 const TableSchema *schema_table_at(int index);
 

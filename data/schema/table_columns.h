@@ -17,40 +17,48 @@ enum {
     COLUMN(setting, COLUMN_NAME, "The name of the setting.", .names = "setting") \
     COLUMN(value, COLUMN_TEXT, "Its value. If empty, the default holds.")
 
+/* The formulas are fields of Parameter.given. */
 #define PARAMETER_COLUMNS(COLUMN, FORMULA) \
     COLUMN(parameter, COLUMN_NEW_NAME, "The name by which formulas read it.", .names = "parameter") \
     COLUMN(value, COLUMN_NUMBER, "Its value, or one of its `choices`. It cannot read another parameter.", .reads = FORMULA_LITERAL) \
-    COLUMN(min, COLUMN_NUMBER, "The lowest value that the optimiser may try.") \
-    COLUMN(max, COLUMN_NUMBER, "The highest value that the optimiser may try.") \
-    COLUMN(step, COLUMN_NUMBER, \
+    FORMULA(min, COLUMN_NUMBER, "The lowest value that the optimiser may try.") \
+    FORMULA(max, COLUMN_NUMBER, "The highest value that the optimiser may try.") \
+    FORMULA(step, COLUMN_NUMBER, \
         "The distance between the values that the optimiser tries. If empty, 1 or a decimal part of 1.") \
-    COLUMN(price, COLUMN_NUMBER, "The cost of each unit of the value.", \
+    FORMULA(price, COLUMN_NUMBER, "The cost of each unit of the value.", \
         .unit = "money/d", .otherwise = "0") \
     COLUMN(choices, COLUMN_LIST, "The numbers or names that the optimiser may try, as in `P1; P2; P4`.", \
         .names = "boolean group bunker operation value") \
     COLUMN(cyclic, COLUMN_FLAG, "Whether `min` follows `max` again, like the minutes of an hour.", \
         .otherwise = "no")
 
+/* The formulas are fields of Element.given. */
 #define ELEMENT_COLUMNS(COLUMN, FORMULA) \
     COLUMN(element, COLUMN_NEW_NAME, "The name of the element.", .names = "boolean bunker multi") \
     COLUMN(kind, COLUMN_WORD, "Whether it is free or occupied, holds a quantity, or holds a decision.", \
         .words = "boolean bunker multi", .otherwise = "boolean") \
-    COLUMN(count, COLUMN_AMOUNT, "The number of equal members of a Boolean element.", .otherwise = "1") \
-    COLUMN(capacity, COLUMN_AMOUNT, "The most that a bunker holds. If empty, there is no limit.") \
-    COLUMN(initial, COLUMN_AMOUNT, \
-        "The level of a bunker, or the value of a multi-valued element, at time 0.", .names = "value") \
+    FORMULA(count, COLUMN_AMOUNT, "The number of equal members of a Boolean element.", .otherwise = "1", \
+        .only_for = {"boolean", "a Boolean element; a bunker has a capacity"}) \
+    FORMULA(capacity, COLUMN_AMOUNT, "The most that a bunker holds. If empty, there is no limit.", \
+        .only_for = {"bunker", "kind bunker; a pool has a count"}) \
+    FORMULA(initial, COLUMN_AMOUNT, \
+        "The level of a bunker, or the value of a multi-valued element, at time 0.", .names = "value", \
+        .only_for = {"bunker multi", "kind bunker or multi"}) \
     COLUMN(unit, COLUMN_NEW_NAME, "What a bunker counts, such as `tonnes`.", \
-        .names = "unit", .otherwise = "wagons") \
-    COLUMN(holding_cost, COLUMN_NUMBER, "The cost of each unit that is stored in a bunker.", \
-        .unit = "money/h", .otherwise = "0") \
+        .names = "unit", .otherwise = "wagons", .only_for = {"bunker", "kind bunker"}) \
+    FORMULA(holding_cost, COLUMN_NUMBER, "The cost of each unit that is stored in a bunker.", \
+        .unit = "money/h", .otherwise = "0", .only_for = {"bunker", "kind bunker"}) \
     COLUMN(values, COLUMN_LIST, "The names that a multi-valued element can hold, as in `calm; rush`.", \
-        .names = "value") \
-    COLUMN(groups, COLUMN_LIST, "The groups that a Boolean element belongs to.", .names = "group") \
+        .names = "value", .only_for = {"multi", "kind multi"}) \
+    COLUMN(groups, COLUMN_LIST, "The groups that a Boolean element belongs to.", .names = "group", \
+        .only_for = {"boolean", "a Boolean element"}) \
     COLUMN(with, COLUMN_LIST, "Single Boolean elements that are always occupied together with this one.", \
-        .names = "boolean") \
+        .names = "boolean", .only_for = {"boolean", "a Boolean element"}) \
     COLUMN(hours, COLUMN_HOURS, \
-        "When it is in service each day, as in `8:00-12:00; 20:00-2:00`. If empty, always.") \
-    COLUMN(days, COLUMN_HOURS, "The weekdays on which it is in service, as in `Mon-Fri`. If empty, all.") \
+        "When it is in service each day, as in `8:00-12:00; 20:00-2:00`. If empty, always.", \
+        .only_for = {"boolean bunker", "a Boolean element or a bunker"}) \
+    COLUMN(days, COLUMN_HOURS, "The weekdays on which it is in service, as in `Mon-Fri`. If empty, all.", \
+        .only_for = {"boolean bunker", "a Boolean element or a bunker"}) \
     COLUMN(area, COLUMN_NEW_NAME, "The part of the station that it lies in.", .names = "area")
 
 /* The formulas are fields of Piece.given. */
@@ -61,21 +69,25 @@ enum {
         "A job can stand only on a track. A boundary is where the model ends, and is never occupied.", \
         .words = "track switch link crossing boundary", .otherwise = "track") \
     FORMULA(length, COLUMN_NUMBER, \
-        "Its length. A piece with none adds nothing to a distance, and fits any job.", .unit = "m") \
+        "Its length. A piece with none adds nothing to a distance, and fits any job.", .unit = "m", \
+        .not_negative = true) \
     FORMULA(usable_length, COLUMN_NUMBER, \
-        "How much of a track trains can stand on. If empty, all of its length.", .unit = "m") \
+        "How much of a track trains can stand on. If empty, all of its length.", .unit = "m", \
+        .not_negative = true) \
     COLUMN(left, COLUMN_LIST, "Its neighbours on the left side.", .names = "piece") \
     COLUMN(right, COLUMN_LIST, "Its neighbours on the right side.", .names = "piece") \
     COLUMN(groups, COLUMN_LIST, "The groups that it belongs to.", .names = "group") \
-    FORMULA(speed, COLUMN_NUMBER, "Its speed limit.", .unit = "km/h") \
+    FORMULA(speed, COLUMN_NUMBER, "Its speed limit.", .unit = "km/h", .not_negative = true) \
     FORMULA(speed_left, COLUMN_NUMBER, \
-        "Its limit for trains that run towards its left side, in place of `speed`.", .unit = "km/h") \
+        "Its limit for trains that run towards its left side, in place of `speed`.", .unit = "km/h", \
+        .not_negative = true) \
     FORMULA(speed_right, COLUMN_NUMBER, \
-        "Its limit for trains that run towards its right side, in place of `speed`.", .unit = "km/h") \
+        "Its limit for trains that run towards its right side, in place of `speed`.", .unit = "km/h", \
+        .not_negative = true) \
     COLUMN(signal, COLUMN_WORD, "A main signal at this end, for the trains that leave by it.", \
         .words = "left right both") \
     FORMULA(overlap, COLUMN_NUMBER, "The overlap beyond its signals. If empty, the setting holds.", \
-        .unit = "m") \
+        .unit = "m", .not_negative = true) \
     COLUMN(hours, COLUMN_HOURS, "When it is in service each day. If empty, always.") \
     COLUMN(days, COLUMN_HOURS, "The weekdays on which it is in service, as in `Mon-Fri`. If empty, all.") \
     FORMULA(exists, COLUMN_CONDITION, \
@@ -93,7 +105,8 @@ enum {
     COLUMN(flow, COLUMN_NEW_NAME, "The flow that the jobs belong to.", .names = "flow") \
     COLUMN(operation, COLUMN_NAME, "The first operation of the jobs.", .names = "operation") \
     FORMULA(at, COLUMN_TIME, "When the first job is planned.", .reads = READS_TIMING) \
-    FORMULA(every, COLUMN_DURATION, "The time from one planned job to the next.", .reads = READS_TIMING) \
+    FORMULA(every, COLUMN_DURATION, "The time from one planned job to the next.", .reads = READS_TIMING, \
+        .not_negative = true) \
     COLUMN(count, COLUMN_AMOUNT, \
         "How many jobs come. If empty, one; with `every` or `when`, there is no limit.") \
     COLUMN(repeat, COLUMN_DURATION, "The row begins again at every multiple of this time, such as `1d`.", \
@@ -112,12 +125,13 @@ enum {
     COLUMN(element, COLUMN_LIST, "What goes out of service.", .names = "boolean group bunker") \
     FORMULA(at, COLUMN_TIME, "When the first outage begins.", .reads = READS_TIMING) \
     FORMULA(every, COLUMN_DURATION, "The time from the start of one outage to the start of the next.", \
-        .reads = READS_TIMING) \
+        .reads = READS_TIMING, .not_negative = true) \
     FORMULA(uptime, COLUMN_DURATION, "The time from the end of one outage to the start of the next.", \
-        .reads = READS_TIMING) \
+        .reads = READS_TIMING, .not_negative = true) \
     FORMULA(runtime, COLUMN_DURATION, "The working time after which a member fails.", \
-        .reads = READS_TIMING) \
-    FORMULA(duration, COLUMN_DURATION, "How long each outage lasts.", .reads = READS_TIMING) \
+        .reads = READS_TIMING, .not_negative = true) \
+    FORMULA(duration, COLUMN_DURATION, "How long each outage lasts.", .reads = READS_TIMING, \
+        .not_negative = true) \
     COLUMN(effect, COLUMN_WORD, "Whether work that has started goes on, or stands still.", \
         .words = "finish pause", .otherwise = "finish") \
     COLUMN(each, COLUMN_FLAG, "Whether each member of a pool or group has its own outages.", \
@@ -132,9 +146,9 @@ enum {
         "Whether a message holds the value, or its change since the last message.", \
         .words = "state change", .otherwise = "state") \
     FORMULA(every, COLUMN_DURATION, "The time between messages. If empty, one is sent at each change.", \
-        .reads = READS_MESSAGE) \
+        .reads = READS_MESSAGE, .not_negative = true) \
     FORMULA(delay, COLUMN_DURATION, "How long a message takes to arrive.", \
-        .otherwise = "0", .reads = READS_MESSAGE) \
+        .otherwise = "0", .reads = READS_MESSAGE, .not_negative = true) \
     FORMULA(distortion, COLUMN_NUMBER, "The content of a message is multiplied by this.", \
         .otherwise = "1", .reads = READS_MESSAGE) \
     FORMULA(loss, COLUMN_PROBABILITY, "The chance that a message is lost.", \
@@ -151,7 +165,7 @@ enum {
         .names = "operation") \
     COLUMN(decision, COLUMN_NAME, "The value that the control is ordered to take.", .names = "value") \
     FORMULA(delay, COLUMN_DURATION, "How long the order takes to arrive.", \
-        .otherwise = "0", .reads = READS_MESSAGE) \
+        .otherwise = "0", .reads = READS_MESSAGE, .not_negative = true) \
     FORMULA(loss, COLUMN_PROBABILITY, "The chance that the order is lost.", \
         .otherwise = "0", .reads = READS_MESSAGE) \
     FORMULA(error, COLUMN_PROBABILITY, "The chance that the order is received as another value.", \

@@ -17,3 +17,4 @@ $(BUILD)/bench/peer_systemc: tests/bench/peer_systemc.cpp | bench-setup
 
 bench: $(BUILD)/istra $(BUILD)/bench/hand_loop $(BUILD)/bench/peer_systemc | bench-setup
 	python3 -B tests/bench/speed.py $(BUILD) $(BENCH)
+	$(if $(filter growth,$(BENCH)),python3 -B tests/bench/growth.py $(BUILD)/istra)

@@ -1,4 +1,5 @@
 """The models that the speed benchmark times, as tables of text. Each of GROWING takes its size."""
+from datetime import datetime, timedelta
 from typing import Callable, Iterable
 
 Tables = dict[str, str]
@@ -188,6 +189,75 @@ def variants(count: int) -> Tables:
     }
 
 
+def clock(minutes: float) -> str:
+    return f"{int(minutes) // 60}:{int(minutes) % 60:02}:{round(minutes * 60) % 60:02}"
+
+
+def daily_timetable(rows: int) -> Tables:
+    """Every train has its own number, and runs on each of three days."""
+    return {
+        "settings": settings(3 * 1440),
+        "elements": f"element,count\nplatform,{rows // 200}\n",
+        "operations": "operation,use,duration,due\ncall,platform,uniform(4; 7),planned + 3\n",
+        "arrivals": table("flow,operation,at,repeat,lateness,label", (
+            f"trains,call,{clock(1440 * i / rows)},1d,exponential(1),T{i}" for i in range(rows))),
+    }
+
+
+def dated_log(rows: int) -> Tables:
+    """A log of a train every ten minutes, with its dates as people write them, as the table of arrivals."""
+    times = (datetime(2026, 1, 1) + timedelta(minutes=10 * i) for i in range(rows))
+    return {
+        "settings": "setting,value\nreplications,1\n",
+        "elements": "element,count,days\ncrane,3,Mon-Sat\n",
+        "operations": "operation,use,duration,due\nunload,crane,uniform(15; 25),departs\n",
+        "arrivals": table("flow,operation,at,departs,label", (
+            f"trains,unload,{at:%d.%m.%Y %H:%M},{at + timedelta(hours=1):%d.%m.%Y %H:%M},T{i}"
+            for i, at in enumerate(times))),
+    }
+
+
+def main_line(stations: int) -> Tables:
+    """One way of a signalled line with a table of calls. From every tenth station, 40 trains a day run to the
+    tenth after it. The model has scenarios, and the observed times of one call of each train."""
+    rows = []
+    for i in range(stations + 1):
+        rows += [f"S{i} {k},track,400,{f'a{i}' if i < stations else ''},S{i},right" for k in (1, 2)]
+        rows += [f"a{i},switch,50,l{i},,", f"l{i},link,2000,m{i},,right", f"m{i},link,2000,b{i},,right",
+                 f"b{i},switch,50,S{i + 1} 1; S{i + 1} 2,,"] * (i < stations)
+    trains = [(f"T{first}-{n}", first, 300 + 24 * n + first % 20 * 1.2)
+              for first in range(0, stations, 10) for n in range(40)]
+    return {
+        "settings": settings(1440, 4, "speed,100", "acceleration,0.8", "braking,0.8"),
+        "parameters": "parameter,value,min,max,step,price\nlate,1,0,8,1,\nleast_dwell,0.5,0.5,1,0.25,-10\n",
+        "scenarios": "scenario,kind,late,least_dwell\nslow,option,,1\ncalm,condition,1,\nwet,condition,3,\n",
+        "layout": table("piece,kind,length,right,groups,signal", rows),
+        "calls": table("train,place,arrival,departure,dwell", (
+            f"{train},S{first + k},{clock(at + 4.5 * k)},{clock(at + 4.5 * k + 1)},least_dwell"
+            for train, first, at in trains for k in range(11))),
+        "operations": "operation,move,duration,earliest,due,late_cost,next\n"
+                      "run,next_place,,departure,departure,,stop\nstop,,dwell,,arrival,60,run\n",
+        "arrivals": "flow,operation,label,lateness,length\ntrains,run,T*,exponential(late),150\n",
+        "observed": table("figure,train,place,value", (
+            f"stop.start,{train},S{first + 5},{clock(at + 22.6)}" for train, first, at in trains)),
+    }
+
+
+def junction(yards: int) -> Tables:
+    """Yards that are components. Each has its own parameters."""
+    inner = yard(0)
+    return {
+        "settings": settings(10080, 4),
+        "parameters": "parameter,value,min,max,step\ngap,60,20,120,10\n",
+        "components": table("component,folder,set", (
+            f"y{i},yard,gap = gap; crews = {1 + i % 2}" for i in range(yards))),
+        "yard/parameters": "parameter,value,min,max,step,price\ngap,60,,,,\ncrews,2,1,4,1,300\n",
+        "yard/elements": inner["elements"].replace("crew,,2", "crew,,crews"),
+        "yard/operations": inner["operations"],
+        "yard/arrivals": inner["arrivals"].replace("exponential(30)", "exponential(gap)"),
+    }
+
+
 def replications(count: int) -> Tables:
     return {**line(1, 1, 0.7, 0), "settings": settings(100, count)}
 
@@ -202,6 +272,10 @@ GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
     ("operations sharing one scarce pool", shared_pool, 1000),
     ("jobs arriving in one tick", one_tick, 800_000),
     ("rows of a timetable", timetable, 50_000),
+    ("labelled rows of a daily timetable", daily_timetable, 50_000),
+    ("rows of a log with dates", dated_log, 50_000),
+    ("stations of a line with a table of calls", main_line, 1000),
+    ("yards that are components", junction, 500),
     ("elements, each with its operation", elements, 10_000),
     ("pieces of a layout", layout, 2000),
     ("images, each with its control", controls, 1000),
