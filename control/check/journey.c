@@ -21,7 +21,8 @@ typedef struct {
 } Wave;
 
 typedef struct {
-    size_t size;
+    guint hash;
+    guint size;
     Cohort *cohort;
 } CohortKey;
 
@@ -40,15 +41,21 @@ struct Journeys {
     uint64_t draws;
 };
 
+/* Each word has its own factor, so that the processor can multiply several at once. */
+static CohortKey key_of(Cohort *cohort, size_t size)
+{
+    uint64_t hash = 0, factor = 0x9e3779b97f4a7c15U, word;
+    for (size_t at = offsetof(Cohort, operation); at < size;
+         at += sizeof word, factor += 0xd1b54a32d192ed02U) {
+        memcpy(&word, (const char *)cohort + at, sizeof word);
+        hash += (word ^ word >> 32) * factor;
+    }
+    return (CohortKey){(guint)stream_key(hash, 0), (guint)size, cohort};
+}
+
 static guint hash_cohort(const void *key)
 {
-    const CohortKey *cohort_key = key;
-    uint64_t hash = 0, word;
-    for (size_t at = offsetof(Cohort, operation); at < cohort_key->size; at += sizeof word) {
-        memcpy(&word, (const char *)cohort_key->cohort + at, sizeof word);
-        hash = (hash ^ word ^ word >> 32) * 0x9e3779b97f4a7c15U;
-    }
-    return (guint)stream_key(hash, 0);
+    return ((const CohortKey *)key)->hash;
 }
 
 static gboolean are_alike(const void *first, const void *second)
@@ -123,16 +130,17 @@ static void add_to_wave(Journeys *journeys, Cohort *cohort)
 {
     assert(cohort->operation >= 0 && cohort->operation < journeys->spec->operations.count);
     Wave *wave = &journeys->next;
-    const CohortKey *known = g_hash_table_lookup(wave->alike, &(CohortKey){journeys->size, cohort});
+    CohortKey key = key_of(cohort, journeys->size);
+    const CohortKey *known = g_hash_table_lookup(wave->alike, &key);
     if (known) {
         known->cohort->rate += cohort->rate;
         known->cohort->samples += cohort->samples;
     } else if (wave->cohorts->len * journeys->size > COHORT_BYTES_LIMIT) {
         abandon(journeys, cohort);
     } else {
-        const CohortKey cohort_key = {journeys->size, arena_copy(wave->arena, cohort, journeys->size)};
-        g_ptr_array_add(wave->cohorts, cohort_key.cohort);
-        g_hash_table_add(wave->alike, ARENA_COPY(wave->arena, CohortKey, &cohort_key, 1));
+        key.cohort = arena_copy(wave->arena, cohort, journeys->size);
+        g_ptr_array_add(wave->cohorts, key.cohort);
+        g_hash_table_add(wave->alike, ARENA_COPY(wave->arena, CohortKey, &key, 1));
     }
 }
 
@@ -287,7 +295,8 @@ static void visit_operation(Journeys *journeys, const Cohort *cohort)
     for (const Way *way = visit.ways; way < visit.ways + visit.way_count; way++) {
         Cohort *job = memcpy(journeys->job, cohort, journeys->size);
         const Stay stay = stay_begin(journeys->spec, journeys->state, &visit, way, job, &journeys->room);
-        journeys->observer.stay(journeys->observer.context, &stay, job);
+        if (journeys->observer.stay)
+            journeys->observer.stay(journeys->observer.context, &stay, job);
         stay_end(journeys->spec, &stay, job);
         if (way->variant->to_next_call)
             pass_calls(journeys, job, 1);

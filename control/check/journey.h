@@ -84,13 +84,13 @@ typedef struct {
     const double *cleared; /* with a route: see blocking_shares */
 } Stay;
 
-/* `reach` and `abandon` may be NULL. */
+/* Each function may be NULL. */
 typedef struct {
     void (*reach)(void *context, const Visit *visit);
-    void (*stay)(void *context, const Stay *stay,
-                 const Cohort *job); /* with what it has just taken and holds */
-    void (*abandon)(void *context,
-                    int operation); /* cohorts were still going round there when effort ran out */
+    /* `job` includes what it has just taken and holds. */
+    void (*stay)(void *context, const Stay *stay, const Cohort *job);
+    /* Cohorts were still going round at that operation when the effort ran out. */
+    void (*abandon)(void *context, int operation);
     void *context;
 } JourneyObserver;
 

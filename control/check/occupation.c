@@ -2,80 +2,70 @@
 
 #include "control/check/journey.h"
 
+#include <glib.h>
+
+/* A few draws are enough, because only the operations that the jobs reach matter, and not their shares. */
+enum { EFFORT = 64 };
+
 typedef struct {
     Arena *arena;
-    const ModelSpec *spec;
     Occupations found;
-    GraphWalk walk;
+    GHashTable *held; /* the pairs of operation and element that have been noted as held */
 } OccupationFinder;
 
-static void note(OccupationFinder *finder, int element, int operation, int variant, bool acquires)
+static void note(OccupationFinder *finder, int element, const Operation *operation, int variant,
+                 bool acquires)
 {
-    const double share = 1.0 / finder->spec->operations.items[operation].variant_count;
     *ARENA_PUSH(finder->arena, Occupation, finder->found.items, finder->found.count) =
-        (Occupation){element, operation, variant, acquires, share};
+        (Occupation){element, operation->index, variant, acquires, 1.0 / operation->variant_count};
 }
 
-static void go_on(OccupationFinder *finder, const Variant *variant)
+static void note_acquired(OccupationFinder *finder, const Elements *elements, const Operation *operation,
+                          int index)
 {
-    EACH_VARIANT_EDGE (edge, variant, EDGES_OF_JOB)
-        graph_walk_add(&finder->walk, edge.to);
-}
-
-static bool releases(const Elements *elements, const Variant *variant, int element)
-{
-    EACH_INDEX (released, variant->release) {
-        if (elements_overlap(elements, *released, element))
-            return true;
-    }
-    return false;
-}
-
-/* Follows a job that holds an element until it releases it or, if it stands on it, moves away. */
-static void follow(OccupationFinder *finder, int element, bool standing, const Variant *first)
-{
-    graph_walk_restart(&finder->walk);
-    go_on(finder, first);
-    for (int index; (index = graph_walk_take(&finder->walk)) != OPERATION_NONE;) {
-        const Operation *operation = &finder->spec->operations.items[index];
-        EACH_EDGE (edge, operation, EDGE_TIMEOUT)
-            graph_walk_add(&finder->walk, edge.to);
-        for (int v = 0; v < operation->variant_count; v++) {
-            const Variant *variant = &operation->variants[v];
-            if (standing && variant_moves_train(variant))
-                continue;
-            note(finder, element, index, v, false);
-            if (!releases(&finder->spec->elements, variant, element))
-                go_on(finder, variant);
-        }
-    }
-}
-
-static void find_in_variant(OccupationFinder *finder, int operation, int index)
-{
-    const Variant *variant = &finder->spec->operations.items[operation].variants[index];
-    for (int i = 0; i < variant->need_count; i++) {
+    const Variant *variant = &operation->variants[index];
+    for (int i = 0; i < variant->need_count; i++)
         note(finder, variant->needs[i].element, operation, index, true);
-        if (variant->needs[i].hold)
-            follow(finder, variant->needs[i].element, false, variant);
-    }
-    if (!variant_moves_train(variant) || variant->move->to.here)
-        return;
-    const int target = variant->move->to.place.element;
-    if (target >= 0 && finder->spec->elements.items[target].kind != ELEMENT_BOUNDARY) {
+    const int target =
+        variant_moves_train(variant) && !variant->move->to.here ? variant->move->to.place.element : -1;
+    if (target >= 0 && elements->items[target].kind != ELEMENT_BOUNDARY)
         note(finder, target, operation, index, true);
-        follow(finder, target, true, variant);
-    }
 }
 
-Occupations occupations_of(Arena *arena, const ModelSpec *spec)
+/* A train that stands on the element leaves it by a variant that moves. */
+static void note_held(OccupationFinder *finder, const Operation *operation, int element, bool standing)
 {
-    const int count = spec->operations.count;
-    OccupationFinder finder = {
-        .arena = arena, .spec = spec, .walk = graph_walk_new(arena, &spec->operations)};
-    for (int i = 0; i < count; i++)
-        for (int v = 0; v < spec->operations.items[i].variant_count; v++)
-            find_in_variant(&finder, i, v);
+    const gint64 pair = (gint64)operation->index * MODEL_SIZE_LIMIT + element;
+    if (element < 0 || g_hash_table_contains(finder->held, &pair))
+        return;
+    g_hash_table_add(finder->held, g_memdup2(&pair, sizeof pair));
+    for (int v = 0; v < operation->variant_count; v++)
+        if (!standing || !variant_moves_train(&operation->variants[v]))
+            note(finder, element, operation, v, false);
+}
+
+static void note_reach(void *finder, const Visit *visit)
+{
+    for (int i = 0; i < visit->cohort->holding_count; i++)
+        note_held(finder, visit->operation, visit->cohort->holdings[i].element, false);
+    note_held(finder, visit->operation, visit->cohort->track_name, true);
+}
+
+Occupations occupations_of(Arena *arena, const Design *design)
+{
+    const ModelSpec *spec = &design->spec;
+    g_autoptr(GHashTable) held = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    OccupationFinder finder = {.arena = arena, .held = held};
+    for (const Operation *it = spec->operations.items; it < spec->operations.items + spec->operations.count;
+         it++)
+        for (int v = 0; v < it->variant_count; v++)
+            note_acquired(&finder, &spec->elements, it, v);
+    Journeys *journeys =
+        journeys_new(design, EFFORT, (JourneyObserver){.reach = note_reach, .context = &finder});
+    for (int row = 0; row < spec->arrival_count; row++)
+        journeys_add(journeys, row, 1);
+    journeys_follow(journeys);
+    journeys_free(journeys);
     return finder.found;
 }
 

@@ -1,7 +1,7 @@
 /* An occupation says that an operation keeps an element occupied: the operation acquires it, or the job still
- * holds it from an earlier one. The list depends on the graph of operations and not on the parameters, so two
- * designs of one model can be compared item by item. The optimiser does that to forecast a parameter's
- * effect. What ends a holding is decided as in the journeys (journey.h). */
+ * holds it from an earlier one. What jobs hold is found by their journeys (journey.h) through one design. An
+ * occupation names only indices, so its time can be worked out in any design of that model. The optimiser
+ * does that to forecast a parameter's effect. */
 #ifndef CONTROL_CHECK_OCCUPATION_H
 #define CONTROL_CHECK_OCCUPATION_H
 
@@ -19,7 +19,7 @@ typedef struct {
     Occupation *items;
 } Occupations;
 
-Occupations occupations_of(Arena *arena, const ModelSpec *spec);
+Occupations occupations_of(Arena *arena, const Design *design);
 
 /* An average job of a design in an empty station, for formula_mean. */
 Scope occupation_scope(Arena *arena, const ModelSpec *spec);

@@ -45,6 +45,10 @@ static Range scale(Range a, Range b, bool divide)
 {
     if (divide && !range_must_hold(b))
         return RANGE_ANY;
+    if (a.low == a.high && b.low == b.high) {
+        const double value = divide ? a.low / b.low : a.low * b.low;
+        return range_at(isnan(value) ? 0 : value);
+    }
     Range result = {INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         const double x = corner & 1 ? a.high : a.low, y = corner & 2 ? b.high : b.low;

@@ -72,7 +72,7 @@ EffectCache *effect_cache_new(const Lattice *lattice)
     Arena *arena = effect_cache->arena = arena_new();
     effect_cache->lattice = lattice;
     effect_cache->known = g_hash_table_new(archive_hash, g_int64_equal);
-    effect_cache->occupations = occupations_of(arena, spec);
+    effect_cache->occupations = occupations_of(arena, lattice->origin);
     const Scope scope = occupation_scope(arena, spec);
     find_bearings(effect_cache, spec, scope);
     const Loads loads = loads_expect(arena, lattice->origin);

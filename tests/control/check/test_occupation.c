@@ -10,7 +10,7 @@ static void expect(const char *expected, const char *operations)
 {
     Design *design = tables_design(
         (Tables){"flow,operation\nf,enter\n", operations, .elements = "element,groups\ntrack,yard\n"});
-    const Occupations found = occupations_of(design->arena, &design->spec);
+    const Occupations found = occupations_of(design->arena, design);
     g_autoptr(GString) names = g_string_new("");
     for (int operation = 0; operation < design->spec.operations.count; operation++)
         for (int i = 0; i < found.count; i++)
