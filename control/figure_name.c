@@ -21,11 +21,11 @@ typedef enum {
     OF_PROMISE,
     OF_ANY_OPERATION,
     OF_ANY_UNIT
-} Listing;
+} NameListKind;
 
 static const struct {
     const char *word;
-    Listing name, detail;
+    NameListKind name, detail;
     unsigned subjects; /* the FOR_ bit of everything in the scope, if there is one */
 } SCOPES[SCOPE_COUNT] = {
     [SCOPE_MODEL] = {"model", OF_NONE, OF_NONE, FOR_MODEL},
@@ -53,7 +53,7 @@ static const struct {
 };
 
 /* NULL past the last. `owner` is the name whose detail this is. */
-static const char *word_of(const Model *model, Listing listing, int index, int owner)
+static const char *word_of(const Model *model, NameListKind listing, int index, int owner)
 {
     const ModelSpec *spec = &model->spec;
     const Elements *elements = &spec->elements;
@@ -151,10 +151,10 @@ typedef struct {
     int found;
     Figure figures[2];
     Suggestion suggestion;
-} Finder;
+} FigureFinder;
 
 /* What follows `word` and a dot at the start of `key`, or NULL. If `word` is empty, it is the whole key. */
-static const char *after_word(Finder *finder, const char *key, const char *word)
+static const char *after_word(FigureFinder *finder, const char *key, const char *word)
 {
     if (!*word)
         return key;
@@ -163,7 +163,7 @@ static const char *after_word(Finder *finder, const char *key, const char *word)
 }
 
 /* `rest` is what the text holds after the subject, or NULL if it does not begin so. */
-static void try_subject(Finder *finder, FigureScope scope, int name, int detail, const char *rest,
+static void try_subject(FigureFinder *finder, FigureScope scope, int name, int detail, const char *rest,
                         bool scoped)
 {
     const unsigned kinds = kinds_of(finder->model, scope, name, detail);
@@ -185,7 +185,7 @@ static void try_subject(Finder *finder, FigureScope scope, int name, int detail,
     }
 }
 
-static void try_scope(Finder *finder, FigureScope scope, const char *key, bool scoped)
+static void try_scope(FigureFinder *finder, FigureScope scope, const char *key, bool scoped)
 {
     const char *name, *detail;
     for (int n = 0; (name = word_of(finder->model, SCOPES[scope].name, n, 0)); n++) {
@@ -213,7 +213,7 @@ static bool is_breakdown(FigureScope scope)
 }
 
 /* A text without its scope names a breakdown only if it names nothing else. */
-static void search(Finder *finder, const char *key)
+static void search(FigureFinder *finder, const char *key)
 {
     for (int scope = 0; scope < SCOPE_SERIES; scope++) {
         const char *rest = after_word(finder, key, SCOPES[scope].word);
@@ -228,7 +228,7 @@ static void search(Finder *finder, const char *key)
 
 bool figure_parse(const Model *model, const char *text, Figure *figure, Diagnostics *diagnostics)
 {
-    Finder finder = {.model = model, .arena = arena_new(), .text = text, .suggestion.wanted = text};
+    FigureFinder finder = {.model = model, .arena = arena_new(), .text = text, .suggestion.wanted = text};
     const char *key = text_key(finder.arena, text), *dot = strrchr(key, '.');
     finder.metric = dot ? dot + 1 : key;
     finder.labels = labels_of(finder.arena, &model->spec);

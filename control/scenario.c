@@ -123,7 +123,7 @@ void scenario_apply(const Scenario *scenario, double *parameters)
 bool scenarios_are_overridden(const Model *model)
 {
     for (int i = 0; i < model->override_count; i++) {
-        const Symbol *symbol = names_lookup(model->names, SPACE_THING, model->overrides[i].name);
+        const Symbol *symbol = names_lookup(model->names, SPACE_OPERAND, model->overrides[i].name);
         if (symbol && symbol->kind == SYMBOL_PARAMETER && model->parameters[symbol->index].in_condition)
             return true;
     }

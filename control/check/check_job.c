@@ -142,11 +142,11 @@ static void round_time(JobCheck *check, Rounding *rounding, const Formula *formu
                        double share)
 {
     const Clock *clock = &check->spec->clock;
-    scope.chance = CHANCE_MEAN;
+    scope.random = RANDOM_AS_MEAN;
     const Range mean = formula_range(formula, &scope);
     const bool drawn = formula->reads & READS_RANDOM && mean.low < clock->tick / (2 * DISTORTION);
     const int draws = drawn ? (int)fmin(DRAWS_OF_A_TIME, ceil(DRAWS_OF_A_TIME * share)) : 1;
-    scope.chance = CHANCE_DRAWN;
+    scope.random = RANDOM_AS_DRAW;
     for (int i = 0; formula_given(formula) && range_is_point(mean) && i < draws; i++) {
         scope.key = stream_key(0, check->draws++);
         const double time = fmax(0, drawn ? formula_range(formula, &scope).low : mean.low);

@@ -92,7 +92,7 @@ static void check_distortions(const ModelSpec *spec, Diagnostics *diagnostics)
 {
     WarningList list = {diagnostics, .rest = "distortions shrink their messages"};
     for (const Image *image = spec->images; image < spec->images + spec->image_count; image++) {
-        const Range mean = formula_range(&image->distortion, &(RangeScope){.chance = CHANCE_MEAN});
+        const Range mean = formula_range(&image->distortion, &(RangeScope){.random = RANDOM_AS_MEAN});
         if (formula_given(&image->distortion) && mean.high <= 0.25)
             warning_list_add(&list, image->distortion.body->cell.place,
                              "each message is multiplied by this, which is %.3g on average; for an error of "

@@ -155,7 +155,7 @@ static bool any_random(const Assignment *assignments, int count)
 static void assign(Journeys *journeys, Cohort *cohort, const Assignment *assignments, int count)
 {
     for (int i = 0; i < count; i++) {
-        const RangeScope scope = {journeys->state, cohort->attributes, NULL, CHANCE_DRAWN,
+        const RangeScope scope = {journeys->state, cohort->attributes, NULL, RANDOM_AS_DRAW,
                                   .key = stream_key(0, journeys->draws++)};
         Range value = formula_range(&assignments[i].value, &scope);
         if (assignments[i].attribute < journeys->spec->elements.unit_count)
@@ -173,7 +173,7 @@ static void set_call_value(void *context, int attribute, const Formula *value, i
 {
     (void)call;
     const CohortAtCall *at = context;
-    const RangeScope scope = {at->journeys->state, at->cohort->attributes, NULL, CHANCE_MEAN, .key = 0};
+    const RangeScope scope = {at->journeys->state, at->cohort->attributes, NULL, RANDOM_AS_MEAN, .key = 0};
     at->cohort->attributes[attribute] =
         value->shape <= SHAPE_CONSTANT ? range_at(value->value) : formula_range(value, &scope);
 }
@@ -256,7 +256,7 @@ static void send_onward(Journeys *journeys, const Stay *stay, const Cohort *job)
     Range rest = range_at(1);
     EACH_VARIANT_EDGE (chance, variant, EDGE_CHANCE) {
         RangeScope scope = stay->scope;
-        scope.chance = CHANCE_ANY;
+        scope.random = RANDOM_AS_RANGE;
         const Range share = formula_range(chance.amount, &scope);
         send(journeys, job, chance, share);
         rest = (Range){rest.low - share.high, rest.high - fmax(0, share.low)};

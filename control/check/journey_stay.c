@@ -137,7 +137,7 @@ Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, c
         room->locals[i] = RANGE_NOT_NEGATIVE;
     Stay stay = {visit,
                  way,
-                 {state, job->attributes, room->locals, CHANCE_MEAN, stream_key(1, room->stays++),
+                 {state, job->attributes, room->locals, RANDOM_AS_MEAN, stream_key(1, room->stays++),
                   (int)fmin(MOST_DRAWS, ceil(job->samples * way->share))},
                  .amounts = room->amounts};
     take_holdings(&stay, job);

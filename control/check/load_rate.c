@@ -52,7 +52,7 @@ double arrival_rate(const Design *design, const Arrival *row)
     const Resampling *resampling = design->spec.resampling;
     if (row->resampled)
         return row->count * resampling->level / (resampling->day_count * clock_day(clock));
-    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
+    const RangeScope scope = {.random = RANDOM_AS_MEAN, .draws = DRAWS};
     const Range at = formula_range(&row->at, &scope), gap = formula_range(&row->every, &scope);
     if (!range_is_point(at) || !range_is_point(gap))
         return NAN;
@@ -65,7 +65,7 @@ double arrival_rate(const Design *design, const Arrival *row)
 
 double outage_share(const Outage *outage, const Design *design)
 {
-    const RangeScope scope = {.chance = CHANCE_MEAN, .draws = DRAWS};
+    const RangeScope scope = {.random = RANDOM_AS_MEAN, .draws = DRAWS};
     const double duration = fmax(0, formula_range(&outage->duration, &scope).low);
     if (formula_given(&outage->every))
         return duration / fmax(duration, formula_range(&outage->every, &scope).low);

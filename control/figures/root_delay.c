@@ -1,5 +1,6 @@
-/* Root delay. An element that was kept by a job that was itself delayed passes that share of its blame on, to
- * the causes of that delay; and so on. */
+/* Root delay. A job may keep an element while it is itself delayed. The element then passes that share of its
+ * blame on to the causes of the job's delay. Those may pass it on again, until it comes to rest at its roots.
+ */
 #include "control/figures/delay_account.h"
 
 #include <stdlib.h>
@@ -15,7 +16,7 @@ static int node_of(Blocker blocker)
     return 2 * blocker.element + (blocker.why == WHY_FULL);
 }
 
-/* A pause, or a bunker's outage, claim or condition, is a root as it stands. */
+/* Some blame is never passed on: that for a pause, and that for a bunker's outage, claim or condition. */
 static bool can_pass(const World *world, Blocker blocker)
 {
     if (world->state.elements[blocker.element].kind == ELEMENT_BUNKER)
@@ -161,7 +162,8 @@ static int compare_passages(const void *first, const void *second)
                                         : (a->share > b->share) - (a->share < b->share);
 }
 
-/* Each part of a group brings a transfer to an operation: makes them one, and times into shares. */
+/* Each part of a group brings its own transfer to an operation. This merges them, and turns their times into
+ * shares. */
 static void merge_passages(DelayAccount *account)
 {
     BlameTransfer *transfers = account->transfers.items;
@@ -209,7 +211,7 @@ void root_delay_trace(DelayAccount *account, World *world)
     for (int round = 0; round < ROUNDS && pass_on(account, world); round++)
         continue;
     list_passed(account);
-    /* What is left where all was passed on is rounding. */
+    /* An element that passed all its delay on is left with a rounding error, which is set to 0. */
     for (ElementLoss *it = account->elements; it < account->elements + nodes / 2; it++)
         if (it->root.delay < 1e-12 * account->total.delay)
             it->root =

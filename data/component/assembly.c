@@ -50,13 +50,13 @@ static TableFile *part_file(Assembly *assembly, int part, const char *table)
     return assembly_file(assembly, part > 0 ? part_instance(assembly, part)->folder : "", table);
 }
 
-Joined *assembly_join(Assembly *assembly, const char *table)
+JoinedTable *assembly_join(Assembly *assembly, const char *table)
 {
     for (int i = 0; i < assembly->table_count; i++)
         if (strcmp(assembly->tables[i]->name, table) == 0)
             return assembly->tables[i];
-    Joined *joined = ARENA_NEW(assembly->arena, Joined, 1);
-    *ARENA_PUSH(assembly->arena, Joined *, assembly->tables, assembly->table_count) = joined;
+    JoinedTable *joined = ARENA_NEW(assembly->arena, JoinedTable, 1);
+    *ARENA_PUSH(assembly->arena, JoinedTable *, assembly->tables, assembly->table_count) = joined;
     joined->name = table;
 
     long long rows = 0, cells = 0;
@@ -113,7 +113,7 @@ Table assembly_table(Assembly *assembly, const TableFormat *format)
 {
     g_assert(table_first_column(format->name));
     check_files(assembly, format);
-    Joined *joined = assembly_join(assembly, format->name);
+    JoinedTable *joined = assembly_join(assembly, format->name);
     int kept = 0;
     for (int i = 0; i < joined->count; i++)
         if (joined->rows[i].header)

@@ -7,8 +7,9 @@
 
 #include "data/table/table.h"
 
-/* The name spaces. Parameters, elements, groups, pieces and attributes share the first. */
-typedef enum { SPACE_THING, SPACE_OPERATION, SPACE_FLOW, SPACE_SERIES, SPACE_TEXT, SPACE_COUNT } Space;
+/* The name spaces. The first holds what a formula can have as an operand: parameters, elements, groups,
+ * pieces and attributes. */
+typedef enum { SPACE_OPERAND, SPACE_OPERATION, SPACE_FLOW, SPACE_SERIES, SPACE_TEXT, SPACE_COUNT } Space;
 
 typedef struct Assembly Assembly;
 

@@ -21,7 +21,7 @@ static const struct {
 
 static Space space_of(DeclaredKind kind)
 {
-    return kind == DECLARED_OPERATION ? SPACE_OPERATION : SPACE_THING;
+    return kind == DECLARED_OPERATION ? SPACE_OPERATION : SPACE_OPERAND;
 }
 
 static const char *full_name(Arena *arena, Cell name)
@@ -65,7 +65,7 @@ Declarations declarations_gather(Assembly *assembly)
     for (int space = 0; space < SPACE_COUNT; space++)
         declarations.by_key[space] = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t t = 0; t < G_N_ELEMENTS(OWNED) && OWNED[t].kind; t++) {
-        const Joined *joined = assembly_join(assembly, OWNED[t].table);
+        const JoinedTable *joined = assembly_join(assembly, OWNED[t].table);
         const char *column = table_first_column(OWNED[t].table);
         for (int i = 0; i < joined->count; i++) {
             Row *row = &joined->rows[i];
@@ -133,7 +133,7 @@ static void drop_connected_items(Declarations *declarations, Row *row)
 {
     Loader quiet = declarations->loader;
     const Cell cell = row_cell(row, "element");
-    if (!cell.instance || declaration_find(declarations, SPACE_THING, cell))
+    if (!cell.instance || declaration_find(declarations, SPACE_OPERAND, cell))
         return;
     quiet.diagnostics = diagnostics_new();
     const List items = list_split(&quiet, cell);
@@ -142,9 +142,9 @@ static void drop_connected_items(Declarations *declarations, Row *row)
     for (int i = 0; i < items.count; i++) {
         Cell name = items.items[i];
         const char *effect = strrchr(name.text, '(');
-        if (effect && !declaration_find(declarations, SPACE_THING, name))
+        if (effect && !declaration_find(declarations, SPACE_OPERAND, name))
             name.text = text_trimmed(quiet.arena, name.text, effect);
-        if (is_connected(declarations, SPACE_THING, name))
+        if (is_connected(declarations, SPACE_OPERAND, name))
             changed = true;
         else
             g_string_append_printf(kept, "%s%s", kept->len ? "; " : "", items.items[i].text);
@@ -159,7 +159,7 @@ static void drop_connected_items(Declarations *declarations, Row *row)
 void declarations_drop_connected(Declarations *declarations)
 {
     for (size_t t = 0; t < G_N_ELEMENTS(OWNED); t++) {
-        const Joined *joined = assembly_join(declarations->loader.assembly, OWNED[t].table);
+        const JoinedTable *joined = assembly_join(declarations->loader.assembly, OWNED[t].table);
         for (int i = 0; i < joined->count; i++) {
             Cell name = row_cell(&joined->rows[i], table_first_column(OWNED[t].table));
             if (is_connected(declarations, space_of(OWNED[t].kind), name))

@@ -54,7 +54,7 @@ static void merge_items(Declarations *declarations, const Row *row, MergedList *
     Arena *arena = declarations->loader.arena;
     List list = list_split(&declarations->loader, row_cell(row, merged->column));
     for (int i = 0; i < list.count; i++) {
-        Declaration *named = declaration_find(declarations, SPACE_THING, list.items[i]);
+        Declaration *named = declaration_find(declarations, SPACE_OPERAND, list.items[i]);
         const char *name = named ? declaration_follow(named)->name
                                  : instance_prefix(arena, list.items[i].instance, list.items[i].text);
         if (!g_hash_table_add(seen, (char *)text_key(arena, name)))

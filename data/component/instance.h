@@ -27,7 +27,7 @@ typedef struct {
     const char *name;
     Row *rows;
     int count;
-} Joined;
+} JoinedTable;
 
 /* A file, read once however many instances use it. */
 typedef struct {
@@ -46,7 +46,7 @@ struct Assembly {
     int components_seen;   /* faulty ones too, which must not escape the limit */
     size_t instance_bytes; /* of their tables, counted for each use */
     bool broken;           /* a whole table or component is lost */
-    Joined **tables;
+    JoinedTable **tables;
     int table_count;
     Wire *wires[SPACE_COUNT]; /* sorted by key */
     int wire_count[SPACE_COUNT];
@@ -58,7 +58,7 @@ TableFile *assembly_file(Assembly *assembly, const char *folder, const char *tab
 /* A copy of a file's rows, in the names of `instance`. */
 void assembly_copy_rows(Assembly *assembly, const TableFile *file, const Instance *instance, Row *rows);
 
-Joined *assembly_join(Assembly *assembly, const char *table);
+JoinedTable *assembly_join(Assembly *assembly, const char *table);
 
 /* Reads every components.csv, and fills in the instances. */
 void instances_find(Assembly *assembly);

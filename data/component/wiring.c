@@ -83,11 +83,11 @@ static void join(Declarations *declarations, Declaration *inner, Declaration *ou
 /* Takes `element.` or `operation.` off a name that is not declared with it. SPACE_COUNT if it has neither. */
 static Space stated_space(const Declarations *declarations, Cell *name)
 {
-    static const char *const prefixes[] = {[SPACE_THING] = "element.", [SPACE_OPERATION] = "operation."};
-    if (declaration_find(declarations, SPACE_THING, *name) ||
+    static const char *const prefixes[] = {[SPACE_OPERAND] = "element.", [SPACE_OPERATION] = "operation."};
+    if (declaration_find(declarations, SPACE_OPERAND, *name) ||
         declaration_find(declarations, SPACE_OPERATION, *name))
         return SPACE_COUNT;
-    for (Space space = SPACE_THING; space <= SPACE_OPERATION; space++) {
+    for (Space space = SPACE_OPERAND; space <= SPACE_OPERATION; space++) {
         if (g_ascii_strncasecmp(name->text, prefixes[space], strlen(prefixes[space])) == 0) {
             name->text += strlen(prefixes[space]);
             return space;
@@ -98,15 +98,15 @@ static Space stated_space(const Declarations *declarations, Cell *name)
 
 /* What a name stands for in each of the two spaces that can be connected. */
 typedef struct {
-    Declaration *thing, *operation;
+    Declaration *operand, *operation;
 } Meanings;
 
 static Meanings meanings_of(const Declarations *declarations, Cell name, const char *where)
 {
     Space stated = stated_space(declarations, &name);
-    Meanings found = {stated == SPACE_OPERATION ? NULL : declaration_find(declarations, SPACE_THING, name),
-                      stated == SPACE_THING ? NULL : declaration_find(declarations, SPACE_OPERATION, name)};
-    if (!found.thing && !found.operation)
+    Meanings found = {stated == SPACE_OPERATION ? NULL : declaration_find(declarations, SPACE_OPERAND, name),
+                      stated == SPACE_OPERAND ? NULL : declaration_find(declarations, SPACE_OPERATION, name)};
+    if (!found.operand && !found.operation)
         diagnose_error(declarations->loader.diagnostics, name.place,
                        "%s has no operation, element or parameter \"%s\"%s", where, name.text,
                        declaration_suggest(declarations, ~0U, name));
@@ -117,16 +117,16 @@ static void connect_names(Declarations *declarations, NamePair pair)
 {
     Meanings inner = meanings_of(declarations, pair.inner, "the component");
     Meanings outer = meanings_of(declarations, pair.outer, "this model");
-    bool things = inner.thing && outer.thing, operations = inner.operation && outer.operation;
+    bool things = inner.operand && outer.operand, operations = inner.operation && outer.operation;
     if (things && operations)
         diagnose_error(declarations->loader.diagnostics, pair.inner.place,
                        "\"%s\" is both an operation and %s: write operation.%s or element.%s",
-                       pair.inner.text, declaration_noun(inner.thing), pair.inner.text, pair.inner.text);
+                       pair.inner.text, declaration_noun(inner.operand), pair.inner.text, pair.inner.text);
     else if (operations)
         join(declarations, inner.operation, outer.operation, pair);
-    else if ((inner.thing || inner.operation) && (outer.thing || outer.operation))
-        join(declarations, inner.thing ? inner.thing : inner.operation,
-             outer.thing ? outer.thing : outer.operation, pair);
+    else if ((inner.operand || inner.operation) && (outer.operand || outer.operation))
+        join(declarations, inner.operand ? inner.operand : inner.operation,
+             outer.operand ? outer.operand : outer.operation, pair);
 }
 
 /* `crews = 3` is a number even where a track is called 3. */
@@ -140,15 +140,15 @@ static bool reads_a_name(const Declarations *declarations, Cell formula)
     g_auto(GStrv) words = g_strsplit_set(formula.text, "+-*/^(),;", -1);
     for (char **word = words; *word; word++)
         if (!is_number(cell_with(formula, g_strstrip(*word))) &&
-            declaration_find(declarations, SPACE_THING, cell_with(formula, *word)))
+            declaration_find(declarations, SPACE_OPERAND, cell_with(formula, *word)))
             return true;
     return false;
 }
 
 static void set_parameter(Declarations *declarations, NamePair pair)
 {
-    Declaration *inner = declaration_find(declarations, SPACE_THING, pair.inner);
-    Declaration *outer = declaration_find(declarations, SPACE_THING, pair.outer);
+    Declaration *inner = declaration_find(declarations, SPACE_OPERAND, pair.inner);
+    Declaration *outer = declaration_find(declarations, SPACE_OPERAND, pair.outer);
     const bool chooses = inner && inner->row && cell_given(row_cell(inner->row, "choices"));
     if (!inner || inner->kind != DECLARED_PARAMETER) {
         diagnose_error(declarations->loader.diagnostics, pair.inner.place,
@@ -176,7 +176,7 @@ static void keep_wires(Assembly *assembly, const Declarations *declarations)
 {
     for (guint i = 0; i < declarations->all->len; i++) {
         Declaration *declaration = declarations->all->pdata[i];
-        Space space = declaration->kind == DECLARED_OPERATION ? SPACE_OPERATION : SPACE_THING;
+        Space space = declaration->kind == DECLARED_OPERATION ? SPACE_OPERATION : SPACE_OPERAND;
         if (declaration->target)
             *ARENA_PUSH(assembly->arena, Wire, assembly->wires[space], assembly->wire_count[space]) =
                 (Wire){declaration->key, declaration_follow(declaration)->name};

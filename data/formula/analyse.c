@@ -67,7 +67,7 @@ typedef struct {
 
 static bool is_part(const Parts *parts, const Node *node)
 {
-    return node->reads & parts->wanted && !(node->reads & READS_STEADY & ~parts->wanted);
+    return node->reads & parts->wanted && !(node->reads & READS_STATE_AND_JOB & ~parts->wanted);
 }
 
 static void add_part(Parts *parts, const Node *node, PartUse use)

@@ -44,7 +44,7 @@ static Space space_of(unsigned kinds)
         return SPACE_FLOW;
     if (kinds & SYMBOL_SERIES)
         return SPACE_SERIES;
-    return kinds & SYMBOL_TEXT ? SPACE_TEXT : SPACE_THING;
+    return kinds & SYMBOL_TEXT ? SPACE_TEXT : SPACE_OPERAND;
 }
 
 static const char *symbol_description(const Symbol *symbol)
@@ -103,7 +103,7 @@ Symbol *names_declare(Loader *loader, Cell cell, SymbolKind kind, int index)
         diagnose_error(loader->diagnostics, cell.place, "a name is missing");
         return NULL;
     }
-    if (space_of(kind) == SPACE_THING && formula_reserves(key)) {
+    if (space_of(kind) == SPACE_OPERAND && formula_reserves(key)) {
         diagnose_error(loader->diagnostics, cell.place,
                        "\"%s\" has a meaning of its own in formulas; choose another name", bare);
         return NULL;
@@ -126,9 +126,9 @@ static Symbol *find_in_space(Loader *loader, Cell cell, unsigned kinds)
 {
     const char *bare = text_bare(loader->arena, cell.text);
     Symbol *symbol = lookup(loader->names, space_of(kinds), full_name(loader, cell, kinds, bare));
-    if ((symbol && symbol->kind & kinds) || !cell.instance || space_of(kinds) != SPACE_THING)
+    if ((symbol && symbol->kind & kinds) || !cell.instance || space_of(kinds) != SPACE_OPERAND)
         return symbol;
-    Symbol *shared = lookup(loader->names, SPACE_THING, bare);
+    Symbol *shared = lookup(loader->names, SPACE_OPERAND, bare);
     return shared && shared->kind == SYMBOL_ATTRIBUTE ? shared : symbol;
 }
 
@@ -252,8 +252,8 @@ static void warn_of_misspelling(Loader *loader, const Symbol *text)
 void names_check_texts(Loader *loader)
 {
     enum { TEXTS_LOOKED_AT = 20, SHORTEST_WORD = 4 };
-    for (int i = 0; i < names_count(loader->names, SPACE_THING); i++) {
-        const Symbol *symbol = names_at(loader->names, SPACE_THING, i);
+    for (int i = 0; i < names_count(loader->names, SPACE_OPERAND); i++) {
+        const Symbol *symbol = names_at(loader->names, SPACE_OPERAND, i);
         if (symbol->is_text && symbol->as_number.file)
             diagnose_error(loader->diagnostics, symbol->as_number,
                            "\"%s\" is used as a number here, and as a text or a place elsewhere; compare it "

@@ -39,7 +39,7 @@ static bool is_month_date(Loader *loader, const char *text)
         return false;
     for (size_t i = 0; i < G_N_ELEMENTS(months); i++) {
         if (past_word(word, months[i]) && !g_ascii_isdigit(word[3]))
-            return !names_lookup(loader->names, SPACE_THING, months[i]);
+            return !names_lookup(loader->names, SPACE_OPERAND, months[i]);
     }
     return false;
 }
@@ -220,8 +220,8 @@ static bool is_accounting_negative(const char *text)
 static bool is_placeholder(const Loader *loader, const char *text)
 {
     if (g_ascii_strcasecmp(text, "n/a") == 0)
-        return !names_lookup(loader->names, SPACE_THING, "n") ||
-               !names_lookup(loader->names, SPACE_THING, "a");
+        return !names_lookup(loader->names, SPACE_OPERAND, "n") ||
+               !names_lookup(loader->names, SPACE_OPERAND, "a");
     return strcmp(text, "-") == 0 || strcmp(text, "\u2013") == 0 || strcmp(text, "\u2014") == 0;
 }
 

@@ -90,7 +90,7 @@ static Range accumulate(const Node *node, const RangeContext *context)
 static Range evaluate_draw(const Node *node, const RangeContext *context)
 {
     Scope scope = {.key = context->scope->key};
-    const bool drawn = context->scope->chance == CHANCE_DRAWN;
+    const bool drawn = context->scope->random == RANDOM_AS_DRAW;
     const double value = drawn ? node_eval(node, &scope, context->salt) : node_mean(node, &scope);
     return scope.fault || isnan(value) ? RANGE_ANY : range_at(value);
 }
@@ -108,7 +108,7 @@ static Range apply(const Node *node, const double *values, const RangeContext *c
 static Range call(const Node *node, const RangeContext *context)
 {
     double lows[DISTRIBUTION_ARGUMENTS] = {0}, highs[DISTRIBUTION_ARGUMENTS] = {0};
-    bool known = node->kind != NODE_DISTRIBUTION || context->scope->chance != CHANCE_ANY;
+    bool known = node->kind != NODE_DISTRIBUTION || context->scope->random != RANDOM_AS_RANGE;
     for (int i = 0; i < node->count; i++) {
         const Range operand = range_of(&node->operands[i], context);
         lows[i] = operand.low;
@@ -131,7 +131,7 @@ static Range discrete(const Node *node, const RangeContext *context)
     const double u =
         stream_uniform(stream_key(context->scope->key, context->salt + ((uint64_t)node->ordinal << 32)));
     Range any = {INFINITY, -INFINITY}, mean = range_at(0), drawn = RANGE_ANY;
-    bool known = context->scope->chance != CHANCE_ANY;
+    bool known = context->scope->random != RANDOM_AS_RANGE;
     double total = 0;
     for (const Node *pair = node->operands; pair < node->operands + node->count; pair += 2) {
         const Range value = range_of(pair, context), p = range_of(pair + 1, context);
@@ -141,7 +141,7 @@ static Range discrete(const Node *node, const RangeContext *context)
         drawn = p.low > 0 && total <= u ? value : drawn;
         total += p.low;
     }
-    return !known ? any : context->scope->chance == CHANCE_MEAN ? mean : drawn;
+    return !known ? any : context->scope->random == RANDOM_AS_MEAN ? mean : drawn;
 }
 
 /* All that a distribution with constant arguments can give. */
@@ -187,7 +187,7 @@ static Range range_of(const Node *node, const RangeContext *context)
     case NODE_SAMPLER:
     case NODE_EMPIRICAL:
     case NODE_CONSTANT_DISCRETE:
-        return scope->chance == CHANCE_ANY ? support(node) : evaluate_draw(node, context);
+        return scope->random == RANDOM_AS_RANGE ? support(node) : evaluate_draw(node, context);
     case NODE_SUM:
     case NODE_PRODUCT:
     case NODE_COMPARISON:
@@ -237,7 +237,7 @@ static bool is_linear(const Node *node)
 static Range average(const Formula *formula, const RangeScope *scope)
 {
     RangeScope drawn = *scope;
-    drawn.chance = CHANCE_DRAWN;
+    drawn.random = RANDOM_AS_DRAW;
     Range total = range_at(0);
     for (int i = 0; i < scope->draws; i++) {
         drawn.key = stream_key(scope->key, (uint64_t)i);
@@ -248,7 +248,7 @@ static Range average(const Formula *formula, const RangeScope *scope)
 
 Range formula_range(const Formula *formula, const RangeScope *scope)
 {
-    if (scope->chance == CHANCE_MEAN && scope->draws && formula->shape == SHAPE_TREE &&
+    if (scope->random == RANDOM_AS_MEAN && scope->draws && formula->shape == SHAPE_TREE &&
         !is_linear(formula->body->tree))
         return average(formula, scope);
     const RangeContext context = {scope, formula->salt};

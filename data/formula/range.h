@@ -34,15 +34,15 @@ static inline bool range_must_hold(Range range)
     return range.low > 0 || range.high < 0;
 }
 
-/* Whether a distribution stands for any of its values, for its mean, or for one draw. */
-typedef enum { CHANCE_ANY, CHANCE_MEAN, CHANCE_DRAWN } ChanceReading;
+/* A distribution can stand for the range of all its values, for its mean, or for one draw. */
+typedef enum { RANDOM_AS_RANGE, RANDOM_AS_MEAN, RANDOM_AS_DRAW } RandomReading;
 
 /* This is like a Scope, with ranges for values. Where an array is NULL, nothing is known. */
 typedef struct {
     const Range *state, *attributes, *locals;
-    ChanceReading chance;
+    RandomReading random;
     uint64_t key;
-    /* With CHANCE_MEAN, the number of draws to average where the mean cannot be worked out, as in max(5;
+    /* With RANDOM_AS_MEAN, the number of draws to average where the mean cannot be worked out, as in max(5;
      * exponential(5)). */
     int draws;
 } RangeScope;

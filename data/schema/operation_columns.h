@@ -1,8 +1,8 @@
 /* The columns of operations.csv, in three lists: those of each row, those of a row's move, and those of the
  * operation as a whole. column.h explains the form of a list.
  *
- * A formula that has `decides_start` may read only READS_STEADY. The dispatcher then looks at a waiting job
- * again whenever something that the formula reads has changed. */
+ * A formula that has `decides_start` may read only READS_STATE_AND_JOB. The dispatcher then looks at a
+ * waiting job again whenever something that the formula reads has changed. */
 #ifndef DATA_SCHEMA_OPERATION_COLUMNS_H
 #define DATA_SCHEMA_OPERATION_COLUMNS_H
 
@@ -19,27 +19,29 @@
         "How long it takes. If empty, it takes no time, or the running time of its move.", \
         .reads = READS_ANY | READS_MOVE, .not_negative = true) \
     FORMULA(when, COLUMN_CONDITION, "The variant applies only while this holds.", \
-        .reads = READS_STEADY, .decides_start = true) \
+        .reads = READS_STATE_AND_JOB, .decides_start = true) \
     COLUMN(use, COLUMN_LIST, \
         "Elements that are occupied from the start to the end, as in `crew(2); shunter`.", \
-        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true, \
+        .names = "boolean group attribute", .reads = READS_STATE_AND_JOB, .decides_start = true, \
         .not_negative = true) \
     COLUMN(hold, COLUMN_LIST, \
         "Elements that are occupied from the start until a `release`, or until the job ends.", \
-        .names = "boolean group attribute", .reads = READS_STEADY, .decides_start = true, \
+        .names = "boolean group attribute", .reads = READS_STATE_AND_JOB, .decides_start = true, \
         .not_negative = true) \
     COLUMN(release, COLUMN_LIST, "Held elements that are freed at the end.", \
         .names = "boolean group attribute") \
     COLUMN(take, COLUMN_LIST, "What goes from a bunker to the job at the start, as in `yard(20)`.", \
-        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
+        .names = "bunker attribute", .reads = READS_STATE_AND_JOB, .decides_start = true, \
+        .not_negative = true) \
     COLUMN(put, COLUMN_LIST, \
         "What goes from the job to a bunker at the end. With no amount, all that it carries.", \
-        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
+        .names = "bunker attribute", .reads = READS_STATE_AND_JOB, .decides_start = true, \
+        .not_negative = true) \
     COLUMN(gain, COLUMN_LIST, \
         "What the job gets from outside the model at the start, as in `tonnes(500)`.", \
-        .names = "unit", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
+        .names = "unit", .reads = READS_STATE_AND_JOB, .decides_start = true, .not_negative = true) \
     COLUMN(drop, COLUMN_LIST, "What leaves the job, and the model, at the end.", \
-        .names = "unit", .reads = READS_STEADY, .decides_start = true, .not_negative = true) \
+        .names = "unit", .reads = READS_STATE_AND_JOB, .decides_start = true, .not_negative = true) \
     COLUMN(join, COLUMN_NAME, "The job takes along another job that stands at this operation.", \
         .names = "operation", .decides_start = true) \
     COLUMN(after, COLUMN_NAME, "The job waits until another job has ended this operation.", \
@@ -79,11 +81,11 @@
         .names = "attribute", .reads = READS_ANY | FORMULA_TEXT, .at_stand = true) \
     COLUMN(deal, COLUMN_LIST, \
         "Sends each carried unit to one of these bunkers at random, by weight, as in `a(22); b(18)`.", \
-        .names = "bunker attribute", .reads = READS_STEADY, .decides_start = true) \
+        .names = "bunker attribute", .reads = READS_STATE_AND_JOB, .decides_start = true) \
     FORMULA(cut, COLUMN_AMOUNT, "How many units `deal` sends together.", \
         .otherwise = "1", .reads = READS_ANY, .companion = "deal", .at_stand = true, .not_negative = true) \
     FORMULA(priority, COLUMN_NUMBER, "A job with a higher priority goes first.", \
-        .otherwise = "0", .reads = READS_STEADY, .decides_start = true, .at_stand = true) \
+        .otherwise = "0", .reads = READS_STATE_AND_JOB, .decides_start = true, .at_stand = true) \
     COLUMN(interrupt, COLUMN_FLAG, \
         "Whether the job may take an element away from a running operation of lower priority.", \
         .otherwise = "no", .decides_start = true) \

@@ -14,8 +14,8 @@ enum {
     READS_MOVE = 1 << 6,     /* distance, running */
     READS_DURATION = 1 << 7, /* duration, in `cost` */
     READS_JOB = READS_ATTRIBUTE | READS_PLAN,
-    READS_STEADY = READS_STATE | READS_JOB, /* all that `when`, `priority` and amounts may read */
-    READS_ANY = READS_STEADY | READS_NOW | READS_CLOCK | READS_RANDOM,
+    READS_STATE_AND_JOB = READS_STATE | READS_JOB, /* all that `when`, `priority` and amounts may read */
+    READS_ANY = READS_STATE_AND_JOB | READS_NOW | READS_CLOCK | READS_RANDOM,
 };
 
 /* Bits of `allowed` that say what kind of cell this is. */

@@ -1,3 +1,5 @@
+/* Reads one experiment of a store into a record. It reads every released format as it is, and never migrates
+ * the file. */
 #include "data/store/store.h"
 
 #include "data/store/database.h"

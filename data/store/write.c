@@ -1,3 +1,5 @@
+/* Adds a record to a store. All its rows are written in one transaction, so a store never holds half an
+ * experiment. */
 #include "data/store/store.h"
 
 #include "data/store/database.h"

@@ -22,7 +22,7 @@ typedef struct {
     Override *overrides;
 } Recipe;
 
-/* The later of two with one name stands. */
+/* If two overrides have the same name, the later one counts. */
 static void recipe_override(Recipe *recipe, const char *name, const char *value)
 {
     const char *key = text_key(recipe->arena, name);

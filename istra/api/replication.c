@@ -144,7 +144,7 @@ int replication_find(const IstraReplication *replication, const char *name, unsi
     const Names *names = replication->model->model->names;
     const Space space = kinds == SYMBOL_OPERATION ? SPACE_OPERATION
                         : kinds == SYMBOL_FLOW    ? SPACE_FLOW
-                                                  : SPACE_THING;
+                                                  : SPACE_OPERAND;
     g_autofree char *valid = g_utf8_make_valid(name ? name : "", -1);
     const Symbol *symbol = names_lookup(names, space, valid);
     if (symbol && symbol->kind & kinds)

@@ -21,7 +21,7 @@ IstraRoutePlan istra_default_route_plan(void)
 static Indices pieces_named(const Design *design, const char *name, Diagnostics *diagnostics)
 {
     g_autofree char *valid = g_utf8_make_valid(name, -1);
-    const Symbol *symbol = names_lookup(design->model->names, SPACE_THING, valid);
+    const Symbol *symbol = names_lookup(design->model->names, SPACE_OPERAND, valid);
     const bool is_element = symbol && symbol->kind & (SYMBOL_BOOLEAN | SYMBOL_BOUNDARY | SYMBOL_GROUP);
     Element *element = is_element ? &design->spec.elements.items[symbol->index] : NULL;
     if (element && (element->piece >= 0 || element->places.count))

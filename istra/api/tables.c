@@ -153,7 +153,7 @@ IstraTables *istra_model_tables(const IstraModel *model)
     Revision *revisions = g_new(Revision, (size_t)inner->override_count);
     for (int i = 0; i < inner->override_count; i++) {
         const Override *override = &inner->overrides[i];
-        const Symbol *symbol = names_lookup(inner->names, SPACE_THING, override->name);
+        const Symbol *symbol = names_lookup(inner->names, SPACE_OPERAND, override->name);
         /* A plain number is written with the file's own decimal mark. */
         char *rest;
         const double number = g_ascii_strtod(override->value, &rest);

@@ -39,7 +39,7 @@ typedef struct TracedJob {
 typedef struct {
     JobName name;
     double time;
-} Departure;
+} LastOccupant;
 
 struct TraceRows {
     const ModelSpec *spec;
@@ -53,7 +53,7 @@ struct TraceRows {
     uint64_t *serials;   /* by flow */
     JobName *occupants;  /* by member: the last job to take it */
     char **member_names; /* by member; NULL until it is needed */
-    Departure *departures;
+    LastOccupant *last_occupants;
     GString *scratch;
     ClockText clocks[3];
 };
@@ -79,7 +79,7 @@ TraceRows *trace_rows_new(const Design *design, Run *run, GString *out)
                         .serials = g_new0(uint64_t, (size_t)spec->flow_count),
                         .occupants = g_new0(JobName, (size_t)spec->elements.member_count),
                         .member_names = g_new0(char *, (size_t)spec->elements.member_count),
-                        .departures = g_new0(Departure, (size_t)spec->elements.count),
+                        .last_occupants = g_new0(LastOccupant, (size_t)spec->elements.count),
                         .scratch = g_string_new(NULL)};
     csv_put_headings(&rows->writer, "flow label operation ready start end elements job planned ready_clock "
                                     "start_clock end_clock waited_for in_the_way");
@@ -102,7 +102,7 @@ void trace_rows_free(TraceRows *rows)
     g_free(rows->serials);
     g_free(rows->occupants);
     g_free((void *)rows->member_names);
-    g_free(rows->departures);
+    g_free(rows->last_occupants);
     g_free(rows);
 }
 
@@ -170,8 +170,8 @@ static const JobName *train_in_the_way(const TraceRows *rows, const TracedJob *j
     const TracedJob *boxer = job_of(rows, job->other);
     if (boxer)
         return &boxer->name;
-    if (rows->departures[name].time > job->since)
-        return &rows->departures[name].name;
+    if (rows->last_occupants[name].time > job->since)
+        return &rows->last_occupants[name].name;
     const Element *element = &rows->spec->elements.items[name];
     return element->kind == ELEMENT_BOOLEAN && element->member_count == 1 && run_element(rows->run, name) > 0
                ? &rows->occupants[element->first_member]
@@ -263,13 +263,13 @@ static void put_row(TraceRows *rows, TracedJob *job, const TraceEvent *end)
     csv_end_row(writer);
 }
 
-static void note_departure(TraceRows *rows, const TracedJob *job, const TraceEvent *vacate)
+static void note_vacated(TraceRows *rows, const TracedJob *job, const TraceEvent *vacate)
 {
     const Indices groups = rows->spec->elements.items[vacate->element].groups;
     for (int g = -1; g < groups.count; g++) {
-        Departure *departure = &rows->departures[g < 0 ? vacate->element : groups.items[g]];
-        departure->name = job ? job->name : rows->occupants[vacate->member];
-        departure->time = vacate->time;
+        LastOccupant *last = &rows->last_occupants[g < 0 ? vacate->element : groups.items[g]];
+        last->name = job ? job->name : rows->occupants[vacate->member];
+        last->time = vacate->time;
     }
 }
 
@@ -311,7 +311,7 @@ static void note(void *context, const TraceEvent *event)
     TracedJob *job = rows->latest = job_of(rows, event->job);
     rows->latest_serial = event->job;
     if (event->kind == TRACE_VACATE)
-        note_departure(rows, job, event);
+        note_vacated(rows, job, event);
     else if (job && event->kind == TRACE_OCCUPY)
         rows->occupants[event->member] = job->name;
     else if (job)

@@ -9,7 +9,7 @@ typedef struct {
     char **sets;
     char *replications, *seed, *window, *threads, *format;
     gboolean report, self_check;
-} Typed;
+} TypedOptions;
 
 IstraStatus session_misused(const Session *session, const char *format, ...)
 {
@@ -31,7 +31,7 @@ IstraStatus session_misused(const Session *session, const char *format, ...)
         name, 0, 0, G_OPTION_ARG_NONE, target, help, NULL                                                    \
     }
 
-static void add_shared_options(GOptionContext *context, Session *session, Typed *typed)
+static void add_shared_options(GOptionContext *context, Session *session, TypedOptions *typed)
 {
     const struct {
         unsigned group;
@@ -112,7 +112,7 @@ IstraStatus session_whole_number(const Session *session, const char *option, con
         option, least, most, text);
 }
 
-static IstraStatus read_overrides(Session *session, const Typed *typed)
+static IstraStatus read_overrides(Session *session, const TypedOptions *typed)
 {
     guint64 unused;
     if (session_whole_number(session, "--replications", typed->replications, 1, G_MAXINT, &unused) ||
@@ -158,7 +158,7 @@ static IstraStatus check_encoding(const Session *session)
                            session->encoding);
 }
 
-static IstraStatus read_typed(Session *session, const Typed *typed)
+static IstraStatus read_typed(Session *session, const TypedOptions *typed)
 {
     guint64 threads = 0;
     if (read_overrides(session, typed) || read_format(session, typed->format) ||
@@ -192,7 +192,7 @@ IstraStatus session_start(Session *session, const Command *command, char **argv,
     g_option_context_set_summary(context, command->question);
     if (own)
         g_option_context_add_main_entries(context, own, NULL);
-    Typed typed = {0};
+    TypedOptions typed = {0};
     add_shared_options(context, session, &typed);
 
     g_auto(GStrv) words = g_strdupv(argv);

@@ -44,7 +44,7 @@ void session_progress(Session *session, double fraction, const char *text)
     else
         g_string_printf(line, "%.0f s  ", seconds);
     g_string_append(line, text ? text : "");
-    /* A line that wrapped could not be drawn over. */
+    /* The line must fit the terminal, because a line that wraps cannot be drawn again in its place. */
     const char *end = line->str;
     for (int room = terminal_columns() - 2; *end && room > 0; end = g_utf8_next_char(end))
         room -= g_unichar_iswide(g_utf8_get_char(end)) ? 2 : 1;

@@ -24,7 +24,7 @@ static bool is_figure(IstraFigure it, const char *scope, const char *name, const
            (!name || g_str_equal(it.name, name));
 }
 
-/* With no name, the largest. Its metric is NULL if there is none. */
+/* If no name is given, this finds the largest figure. Its metric is NULL if there is none. */
 static IstraFigure find(const IstraResult *result, int design, const char *scope, const char *name,
                         const char *metric)
 {

@@ -68,39 +68,39 @@ typedef struct {
     json_t *onward;
     json_t *needs;
     json_t *timed; /* the needs with a `for`, which do not follow the job */
-} Ties;
+} OperationLinks;
 
-static void add_need(Ties *ties, int element)
+static void add_need(OperationLinks *links, int element)
 {
     if (element >= 0)
-        json_array_append_new(ties->needs, json_integer(element));
+        json_array_append_new(links->needs, json_integer(element));
 }
 
-static void add_variant(Ties *ties, const Variant *variant)
+static void add_variant(OperationLinks *links, const Variant *variant)
 {
     for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
-        add_need(ties, need->element);
+        add_need(links, need->element);
         if (formula_given(&need->span))
-            json_array_append_new(ties->timed, json_integer(need->element));
+            json_array_append_new(links->timed, json_integer(need->element));
     }
     for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++)
         if (it->kind != TRANSFER_GAIN && it->kind != TRANSFER_DROP)
-            add_need(ties, it->bunker.element);
+            add_need(links, it->bunker.element);
     if (variant->move && !variant->move->to.here)
-        add_need(ties, variant->move->to.place.element);
+        add_need(links, variant->move->to.place.element);
 }
 
 static void add_operations(json_t *inventory, const Operations *operations)
 {
     json_t *rows = page_sheet(inventory, "operations", "name onward needs timed stand");
     for (const Operation *it = operations->items; it < operations->items + operations->count; it++) {
-        Ties ties = {json_array(), json_array(), json_array()};
+        OperationLinks links = {json_array(), json_array(), json_array()};
         for (int i = 0; i < it->variant_count; i++)
-            add_variant(&ties, &it->variants[i]);
+            add_variant(&links, &it->variants[i]);
         EACH_EDGE (edge, it, EDGES_ALL)
-            json_array_append_new(ties.onward, json_pack("[si]", edge_kind_words(edge.kind), edge.to));
+            json_array_append_new(links.onward, json_pack("[si]", edge_kind_words(edge.kind), edge.to));
         json_array_append_new(
-            rows, json_pack("[soooi]", it->name, ties.onward, ties.needs, ties.timed, (int)it->is_stand));
+            rows, json_pack("[soooi]", it->name, links.onward, links.needs, links.timed, (int)it->is_stand));
     }
 }
 

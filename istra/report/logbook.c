@@ -19,7 +19,7 @@ enum { JOB_LEAVE = 6, JOB_LOST };
 enum { STEP_LENGTH = 4, STEP_START, STEP_END, STEP_DURATION, STEP_BLAMES, STEP_MOVE };
 enum { BLAME_TIME, BLAME_ELEMENTS, BLAME_OTHER };
 
-/* An occupation, or with job 0 an outage. */
+/* This is an occupation of an element. If its job is 0, it is an outage. */
 #define SPELL_COLUMNS "element member job operation from to"
 enum { SPELL_TO = 5 };
 

@@ -13,9 +13,9 @@ typedef struct {
     uint64_t before, last; /* the last job number of the earlier trains, and that of this one */
     double time;
     GArray *endings; /* TraceEvent: what would end each job and each occupation that is under way */
-} Telling;
+} SoloLogging;
 
-static void note_ending(Telling *telling, const TraceEvent *it)
+static void note_ending(SoloLogging *logging, const TraceEvent *it)
 {
     if (it->kind == TRACE_ARRIVE || it->kind == TRACE_OCCUPY) {
         const TraceEvent ending = {.kind = it->kind == TRACE_ARRIVE ? TRACE_LEAVE : TRACE_VACATE,
@@ -23,13 +23,13 @@ static void note_ending(Telling *telling, const TraceEvent *it)
                                    .piece = -1,
                                    .element = it->element,
                                    .member = it->member};
-        g_array_append_val(telling->endings, ending);
+        g_array_append_val(logging->endings, ending);
     }
-    for (guint i = 0; i < telling->endings->len; i++) {
-        const TraceEvent *ending = &g_array_index(telling->endings, TraceEvent, i);
+    for (guint i = 0; i < logging->endings->len; i++) {
+        const TraceEvent *ending = &g_array_index(logging->endings, TraceEvent, i);
         if (ending->kind == it->kind &&
             (it->kind == TRACE_LEAVE ? ending->job == it->job : ending->member == it->member)) {
-            g_array_remove_index(telling->endings, i);
+            g_array_remove_index(logging->endings, i);
             return;
         }
     }
@@ -38,30 +38,30 @@ static void note_ending(Telling *telling, const TraceEvent *it)
 /* Every solo run numbers its jobs from 1, and has closures and levels of its own. */
 static void observe(void *context, const TraceEvent *trace)
 {
-    Telling *telling = context;
+    SoloLogging *logging = context;
     if (trace->kind >= TRACE_OUTAGE && trace->kind < TRACE_RUN)
         return;
     TraceEvent it = *trace;
-    it.job += it.job ? telling->before : 0;
-    it.parent += it.parent ? telling->before : 0;
+    it.job += it.job ? logging->before : 0;
+    it.parent += it.parent ? logging->before : 0;
     it.other = 0;
-    telling->last = MAX(telling->last, it.job);
-    telling->time = it.time;
-    note_ending(telling, &it);
-    logbook_observe(telling->logbook, &it);
+    logging->last = MAX(logging->last, it.job);
+    logging->time = it.time;
+    note_ending(logging, &it);
+    logbook_observe(logging->logbook, &it);
 }
 
 /* A train that cannot go on alone ends where it is, so that the next finds everything free. */
-static void tell_train(Telling *telling, Solo *solo, const ScheduledTrain *train)
+static void log_train(SoloLogging *logging, Solo *solo, const ScheduledTrain *train)
 {
     solo_run(solo, &train->solo, NULL);
-    for (guint i = telling->endings->len; i-- > 0;) {
-        TraceEvent *ending = &g_array_index(telling->endings, TraceEvent, i);
-        ending->time = telling->time;
-        logbook_observe(telling->logbook, ending);
+    for (guint i = logging->endings->len; i-- > 0;) {
+        TraceEvent *ending = &g_array_index(logging->endings, TraceEvent, i);
+        ending->time = logging->time;
+        logbook_observe(logging->logbook, ending);
     }
-    g_array_set_size(telling->endings, 0);
-    telling->before = telling->last;
+    g_array_set_size(logging->endings, 0);
+    logging->before = logging->last;
 }
 
 static bool is_over_by(const ScheduledTrain *train, Tick time)
@@ -76,19 +76,19 @@ static json_t *schedule_json(const Schedule *schedule, Solo *solo)
 {
     const Clock *clock = &schedule->design->spec.clock;
     g_autoptr(GArray) endings = g_array_new(false, false, sizeof(TraceEvent));
-    Telling telling = {.logbook = logbook_new(schedule->design), .endings = endings};
-    solo_observe(solo, observe, &telling);
-    logbook_open(telling.logbook);
+    SoloLogging logging = {.logbook = logbook_new(schedule->design), .endings = endings};
+    solo_observe(solo, observe, &logging);
+    logbook_open(logging.logbook);
     Tick until = schedule->until;
     for (const ScheduledTrain *it = schedule->trains; it < schedule->trains + schedule->count; it++) {
-        if (logbook_size(telling.logbook) >= MOST_ROWS && it->planned > schedule->from) {
+        if (logbook_size(logging.logbook) >= MOST_ROWS && it->planned > schedule->from) {
             until = it->planned;
             break;
         }
         if (!is_over_by(it, schedule->from))
-            tell_train(&telling, solo, it);
+            log_train(&logging, solo, it);
     }
-    json_t *planned = logbook_close(telling.logbook);
+    json_t *planned = logbook_close(logging.logbook);
     summary_put(planned, "from", clock_time(clock, schedule->from));
     summary_put(planned, "to", clock_time(clock, until));
     summary_put(planned, "replication", 0);

@@ -141,7 +141,8 @@ json_t *time_series_json(const Design *design, Replay *replay, const RecordDesig
     time_series->warmup = first.warmup;
     time_series->queue_count =
         choose(time_series->queues, design->model, stored, SPACE_OPERATION, "queue_mean");
-    time_series->level_count = choose(time_series->levels, design->model, stored, SPACE_THING, "level_mean");
+    time_series->level_count =
+        choose(time_series->levels, design->model, stored, SPACE_OPERAND, "level_mean");
     for (int i = 0; i < time_series->queue_count; i++)
         time_series->queues[i].bin_width = bin_width(stored, time_series->queues[i].name);
     run_observe(run, 1u << TRACE_START, note_start, time_series);

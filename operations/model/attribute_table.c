@@ -23,9 +23,9 @@ void attributes_declare(ModelSpec *spec, Loader *loader, const Header *header)
                    written = heading_of(header, i, header->headings[i]);
         const Symbol *known = names_find(loader, joined, SYMBOL_ATTRIBUTE);
         const int attribute = known ? known->index : attribute_declare(spec, loader, written);
-        if (attribute >= 0 && !names_lookup(loader->names, SPACE_THING, joined.text))
+        if (attribute >= 0 && !names_lookup(loader->names, SPACE_OPERAND, joined.text))
             names_declare(loader, joined, SYMBOL_ATTRIBUTE, attribute);
-        if (attribute >= 0 && !names_lookup(loader->names, SPACE_THING, written.text))
+        if (attribute >= 0 && !names_lookup(loader->names, SPACE_OPERAND, written.text))
             names_declare(loader, written, SYMBOL_ATTRIBUTE, attribute);
     }
 }
@@ -58,8 +58,8 @@ static const int *columns_of(AttributeReader *reader, const Row *row)
 static void gather_uses(AttributeReader *reader)
 {
     const Names *names = reader->loader->names;
-    for (int i = 0; i < names_count(names, SPACE_THING); i++) {
-        const Symbol *symbol = names_at(names, SPACE_THING, i);
+    for (int i = 0; i < names_count(names, SPACE_OPERAND); i++) {
+        const Symbol *symbol = names_at(names, SPACE_OPERAND, i);
         if (symbol->kind == SYMBOL_ATTRIBUTE) {
             reader->read[symbol->index] |= symbol->read || symbol->index <= reader->spec->length;
             reader->text[symbol->index] |= symbol->is_text && symbol->index > reader->spec->length;

@@ -11,7 +11,7 @@
 /* If the model uses the name for something else, no formula can read the attribute. */
 static int declare_attribute(ModelSpec *spec, Loader *loader, const char *name)
 {
-    const Symbol *taken = names_lookup(loader->names, SPACE_THING, name);
+    const Symbol *taken = names_lookup(loader->names, SPACE_OPERAND, name);
     const bool hidden = taken && taken->kind != SYMBOL_ATTRIBUTE;
     return attribute_declare(spec, loader,
                              (Cell){.text = hidden ? arena_printf(loader->arena, "(%s)", name) : name});
@@ -166,8 +166,8 @@ void calls_declare(ModelSpec *spec, Loader *loader)
 void calls_share_uses(const ModelSpec *spec, Loader *loader)
 {
     const Itineraries *all = &spec->itineraries;
-    for (int i = 0; all->count && i < names_count(loader->names, SPACE_THING); i++) {
-        const Symbol *used = names_at(loader->names, SPACE_THING, i);
+    for (int i = 0; all->count && i < names_count(loader->names, SPACE_OPERAND); i++) {
+        const Symbol *used = names_at(loader->names, SPACE_OPERAND, i);
         for (int c = 0; used->kind == SYMBOL_ATTRIBUTE && c < all->column_count; c++) {
             const CallColumn column = all->columns[c];
             if (used->index != column.here && used->index != column.next)

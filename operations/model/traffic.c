@@ -7,7 +7,7 @@ static double mean_of(const Formula *formula)
     enum { DRAWS = 64 };
     if (!formula_given(formula))
         return 0;
-    const Range range = formula_range(formula, &(RangeScope){.chance = CHANCE_MEAN, .draws = DRAWS});
+    const Range range = formula_range(formula, &(RangeScope){.random = RANDOM_AS_MEAN, .draws = DRAWS});
     return fmax(0, isfinite(range.high) ? (range.low + range.high) / 2 : range.low);
 }
 

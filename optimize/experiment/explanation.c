@@ -7,7 +7,7 @@
 /* A half-width below this share of its mean says only that the figure is all but constant. */
 static const double NEGLIGIBLE = 2e-5;
 
-/* Of the delay that an element causes directly. */
+/* This is a share of the delay that an element causes directly. */
 static const double LEAST_PASSED_SHARE = 0.2;
 
 enum { MOST_DECIMALS = 9, MOST_LINKS = 6 };
@@ -161,7 +161,7 @@ char *explain_chain(const RecordDesign *design, const char *root)
             "Jobs are late even without waiting: their operations take longer than `due` allows.");
     if (!(mean_of(design, "element", root, "root_delay") > 0))
         return NULL;
-    /* Walks back from the root for as long as a telling part of the delay was handed on. */
+    /* Walks back from the root for as long as a large part of the delay was handed on. */
     const char *metric = delay_is_priced(design) ? "delay_cost" : "delay";
     const char *chain[MOST_LINKS + 1] = {root};
     int last = 0;

@@ -47,9 +47,9 @@ int record_add_model(Record *record, const Model *model, const char *name)
 typedef struct {
     Record *record;
     GHashTable *copies; /* by the address of the model's word */
-} Wordbook;
+} WordCopies;
 
-static const char *copy_word(Wordbook *book, const char *word)
+static const char *copy_word(WordCopies *book, const char *word)
 {
     const char *copy = g_hash_table_lookup(book->copies, word);
     if (!copy) {
@@ -64,7 +64,7 @@ static double report_scale(const Model *model, Figure figure)
     return figure_quantity(figure) == QUANTITY_TIME ? model->report_scale : 1;
 }
 
-static RecordFigure figure_row(Wordbook *book, const Model *model, Figure figure, Estimate estimate)
+static RecordFigure figure_row(WordCopies *book, const Model *model, Figure figure, Estimate estimate)
 {
     const FigureWords words = figure_words(model, figure);
     const double scale = report_scale(model, figure);
@@ -93,7 +93,7 @@ static void add_figures(Record *record, RecordDesign *row, const Sample *sample,
     const Warnings *warnings = sample_warnings(sample);
     g_autofree RecordFigure *figures = g_new0(RecordFigure, estimates_count(estimates));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    Wordbook book = {record, copies};
+    WordCopies book = {record, copies};
     int count = 0;
     for (size_t i = 0; i < estimates_count(estimates); i++) {
         const Figure figure = estimates_figure(estimates, i);
@@ -171,7 +171,7 @@ void record_add_pairing(Record *record, const Pairing *pairing)
     size_t count;
     g_autofree Contrast *contrasts = pairing_contrasts(pairing, &count);
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
-    Wordbook book = {record, copies};
+    WordCopies book = {record, copies};
     record->differences = ARENA_NEW(record->arena, RecordDifference, count);
     record->difference_count = (int)count;
     for (size_t i = 0; i < count; i++) {

@@ -204,7 +204,7 @@ Ranking ranking_of(Arena *arena, const Values *values)
         fitted.chance = chance_of(&fitted.curve, &wide, count);
         keep_mean(&fitted.curve, values);
         fitted.distance = distance_of(&fitted.curve, &fine, count);
-        /* With no test, Kolmogorov's bound at the 5% level serves. */
+        /* If no test was made, Kolmogorov's bound at the 5% level is used instead. */
         fitted.fits = fitted.distance < HARMLESS_DISTANCE ||
                       (fitted.distance < 1.36 / sqrt(count) && !(fitted.chance < LEAST_CHANCE));
         *ARENA_PUSH(arena, FittedCurve, ranking.items, ranking.count) = fitted;

@@ -143,7 +143,7 @@ static bool is_just(const Formula *formula, const Parameter *parameter)
         return false;
     Arena *arena = arena_new();
     char *text = g_strdelimit(arena_text(arena, formula->body->cell.text), "[]", ' ');
-    const char *name = instance_qualify(arena, formula->body->cell.instance, SPACE_THING, text);
+    const char *name = instance_qualify(arena, formula->body->cell.instance, SPACE_OPERAND, text);
     const bool same = g_str_equal(text_key(arena, name), text_key(arena, parameter->name));
     arena_free(arena);
     return same;

@@ -110,7 +110,7 @@ static json_t *changed_parameters(const Design *a, const Design *b)
     json_t *changes = json_array();
     for (int i = 0; i < a->model->parameter_count; i++) {
         const char *name = a->model->parameters[i].name;
-        const Symbol *twin = names_lookup(b->model->names, SPACE_THING, name);
+        const Symbol *twin = names_lookup(b->model->names, SPACE_OPERAND, name);
         if (!twin || twin->kind != SYMBOL_PARAMETER)
             continue;
         json_t *first = summary_parameter(&a->model->parameters[i], a->parameters[i]);

@@ -53,7 +53,7 @@ static gboolean rename_one(const GMatchInfo *match, GString *text, gpointer data
     g_autofree char *written = g_match_info_fetch(match, 0);
     g_auto(GStrv) parts = g_strsplit_set(written, "[]", -1);
     g_autofree char *name = g_strjoinv("", parts);
-    const Symbol *symbol = names_lookup(renamer->model->names, SPACE_THING, name);
+    const Symbol *symbol = names_lookup(renamer->model->names, SPACE_OPERAND, name);
     Figure figure;
     if (g_regex_match_simple("^(and|or|not)$", name, G_REGEX_CASELESS, 0))
         g_string_append(text, name);
@@ -98,7 +98,7 @@ bool limit_parse_subject(Arena *arena, const Model *model, const char *text, con
     limit->name = g_strstrip(arena_text(arena, text));
     if (find_figure(model, limit->name, &limit->figure))
         return true;
-    const Symbol *alone = names_lookup(model->names, SPACE_THING, limit->name);
+    const Symbol *alone = names_lookup(model->names, SPACE_OPERAND, limit->name);
     const bool is_parameter = alone && alone->kind == SYMBOL_PARAMETER;
     if (!g_utf8_validate(text, -1, NULL) || (!is_parameter && !strpbrk(text, "+-*/^([")))
         return figure_parse(model, limit->name, &limit->figure, diagnostics);

@@ -78,7 +78,7 @@ static bool read_variation(SweepGrid *grid, const char *text, Diagnostics *diagn
 {
     const Model *model = grid->model;
     const char *equals = strrchr(text, '=');
-    const Symbol *alone = equals ? NULL : names_lookup(model->names, SPACE_THING, text);
+    const Symbol *alone = equals ? NULL : names_lookup(model->names, SPACE_OPERAND, text);
     if (!equals && !(alone && alone->choices.count)) {
         diagnose_error(diagnostics, NOWHERE, "--vary: \"%s\" is not NAME=FROM:TO:STEP, such as crews=1:4:1",
                        text);

@@ -29,10 +29,10 @@ ValueSpread spread_of_values(const double *values, int count, double more)
 typedef struct {
     double median, below, above;
     double noise; /* A smaller difference is an error of rounding. */
-} Yardstick;
+} ErrorScale;
 
 /* The quantiles of a rare event equal its median. The root mean square on that side then serves instead. */
-static Yardstick yardstick_of(const Statistic *statistic, int periods)
+static ErrorScale error_scale_of(const Statistic *statistic, int periods)
 {
     const ValueSpread spread = spread_of_values(statistic->simulated, periods, statistic->observed);
     double squares[2] = {0, 0};
@@ -44,38 +44,38 @@ static Yardstick yardstick_of(const Statistic *statistic, int periods)
     const double noise = NOISE * fmax(1, fabs(spread.median));
     const double below = fmax(spread.median - spread.low, 2 * sqrt(squares[0] / spread.count));
     const double above = fmax(spread.high - spread.median, 2 * sqrt(squares[1] / spread.count));
-    return (Yardstick){spread.median, below, above, noise};
+    return (ErrorScale){spread.median, below, above, noise};
 }
 
-static double extremeness(Yardstick yardstick, double value)
+static double extremeness(ErrorScale error_scale, double value)
 {
-    const double distance = value - yardstick.median;
-    if (!(fabs(distance) > yardstick.noise))
+    const double distance = value - error_scale.median;
+    if (!(fabs(distance) > error_scale.noise))
         return 0;
-    return distance > 0 ? distance / yardstick.above : -distance / yardstick.below;
+    return distance > 0 ? distance / error_scale.above : -distance / error_scale.below;
 }
 
 /* The range is cut to what was simulated on a side where no period differs from the median. */
-static void set_range(Statistic *statistic, Yardstick yardstick, double limit, int periods)
+static void set_range(Statistic *statistic, ErrorScale error_scale, double limit, int periods)
 {
     const ValueSpread own = spread_of_values(statistic->simulated, periods, NAN);
     bool any_below = false, any_above = false;
     for (int i = 0; i < periods; i++) {
-        any_below |= statistic->simulated[i] < yardstick.median - yardstick.noise;
-        any_above |= statistic->simulated[i] > yardstick.median + yardstick.noise;
+        any_below |= statistic->simulated[i] < error_scale.median - error_scale.noise;
+        any_above |= statistic->simulated[i] > error_scale.median + error_scale.noise;
     }
-    const double low = yardstick.median - limit * yardstick.below - statistic->tolerance;
-    const double high = yardstick.median + limit * yardstick.above + statistic->tolerance;
-    statistic->finding = own.count * ENVELOPE_ODDS < periods            ? FINDING_ABSENT
-                         : statistic->observed > high + yardstick.noise ? FINDING_ABOVE
-                         : statistic->observed < low - yardstick.noise  ? FINDING_BELOW
-                                                                        : FINDING_WITHIN;
+    const double low = error_scale.median - limit * error_scale.below - statistic->tolerance;
+    const double high = error_scale.median + limit * error_scale.above + statistic->tolerance;
+    statistic->finding = own.count * ENVELOPE_ODDS < periods              ? FINDING_ABSENT
+                         : statistic->observed > high + error_scale.noise ? FINDING_ABOVE
+                         : statistic->observed < low - error_scale.noise  ? FINDING_BELOW
+                                                                          : FINDING_WITHIN;
     statistic->median = own.median;
     statistic->low = fmax(statistic->least, !any_below && statistic->finding == FINDING_BELOW
-                                                ? yardstick.median - statistic->tolerance
+                                                ? error_scale.median - statistic->tolerance
                                                 : low);
     statistic->high = fmin(statistic->most, !any_above && statistic->finding == FINDING_ABOVE
-                                                ? yardstick.median + statistic->tolerance
+                                                ? error_scale.median + statistic->tolerance
                                                 : high);
     if (statistic->finding == FINDING_ABSENT)
         statistic->low = statistic->high = NAN;
@@ -85,18 +85,18 @@ bool envelope_judge(Statistic *statistics, int count, int periods)
 {
     assert(periods >= ENVELOPE_LEAST_PERIODS);
     Arena *arena = arena_new();
-    Yardstick *yardsticks = ARENA_NEW(arena, Yardstick, count);
+    ErrorScale *error_scales = ARENA_NEW(arena, ErrorScale, count);
     double *extremes = ARENA_NEW(arena, double, periods);
     for (int s = 0; s < count; s++) {
-        yardsticks[s] = yardstick_of(&statistics[s], periods);
+        error_scales[s] = error_scale_of(&statistics[s], periods);
         for (int i = 0; i < periods; i++)
-            extremes[i] = fmax(extremes[i], extremeness(yardsticks[s], statistics[s].simulated[i]));
+            extremes[i] = fmax(extremes[i], extremeness(error_scales[s], statistics[s].simulated[i]));
     }
     gsl_sort(extremes, 1, (size_t)periods);
     const double limit = extremes[periods - (periods + 1) / ENVELOPE_ODDS];
     bool passed = true;
     for (int s = 0; s < count; s++) {
-        set_range(&statistics[s], yardsticks[s], limit, periods);
+        set_range(&statistics[s], error_scales[s], limit, periods);
         passed &= statistics[s].finding == FINDING_WITHIN;
     }
     arena_free(arena);

@@ -134,7 +134,8 @@ def main(istra: str, *wanted: str) -> None:
                 tenth, its_memory = sorted(measure(istra, words_of(command, small)) for _ in range(3))[1]
                 seconds, memory = measure(istra, words_of(command, large))
                 print(f"| {size:,} | {name} | `{command}` | {seconds:.2f} "
-                      f"| {seconds / max(tenth, 0.001):.1f} × | {memory:.0f} | {its_memory:.0f} |", flush=True)
+                      f"| {seconds / max(tenth, 0.001):.1f} × | {memory:.0f} | {its_memory:.0f} |",
+                      flush=True)
 
 
 if __name__ == "__main__":

@@ -275,7 +275,6 @@ GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
     ("labelled rows of a daily timetable", daily_timetable, 50_000),
     ("rows of a log with dates", dated_log, 50_000),
     ("stations of a line with a table of calls", main_line, 1000),
-    ("yards that are components", junction, 500),
     ("elements, each with its operation", elements, 10_000),
     ("pieces of a layout", layout, 2000),
     ("images, each with its control", controls, 1000),

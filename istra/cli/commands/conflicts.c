@@ -21,13 +21,13 @@ static double seconds_in(const char *unit)
 
 typedef struct {
     char text[48];
-} ClockText;
+} ShortTime;
 
 /* As it is written in a table: `6:20:15`, or `2d 6:20:15`. */
-static ClockText clock_text(double seconds)
+static ShortTime short_time(double seconds)
 {
     const long whole = lround(seconds), days = whole / DAY;
-    ClockText it;
+    ShortTime it;
     const int at = days ? g_snprintf(it.text, sizeof it.text, "%ldd ", days) : 0;
     g_snprintf(it.text + at, sizeof it.text - (size_t)at, "%ld:%02ld:%02ld", whole % DAY / 3600,
                whole / 60 % 60, whole % 60);
@@ -69,7 +69,7 @@ static void print_encounters(const IstraConflicts *all, EncounterList *list, int
     for (guint i = 0; i < MIN(rows->len, most); i++) {
         const int *row = g_ptr_array_index(rows, i);
         const IstraEncounter it = list(all, row[0]);
-        grid_text(grid, "%s", clock_text(it.time * unit).text);
+        grid_text(grid, "%s", short_time(it.time * unit).text);
         grid_text(grid, "%s", it.first);
         grid_text(grid, "%s", it.second);
         grid_text(grid, "%s", it.element);
@@ -108,8 +108,8 @@ static void print_free_paths(const IstraConflicts *all, IstraConflictCounts coun
         trains += it.trains;
         if (i >= ROWS_SHOWN)
             continue;
-        grid_text(grid, "%s", clock_text(earliest).text);
-        grid_text(grid, "%s", clock_text(fmax(earliest, floor(it.latest * unit + 1e-6))).text);
+        grid_text(grid, "%s", short_time(earliest).text);
+        grid_text(grid, "%s", short_time(fmax(earliest, floor(it.latest * unit + 1e-6))).text);
         grid_text(grid, "%d", it.trains);
     }
     grid_print(grid);
@@ -129,8 +129,8 @@ static void print_screen(const IstraConflicts *all, const char *model, const cha
     const double unit = seconds_in(counts.time_unit);
     g_autofree char *number = counts.conflicts ? g_strdup_printf("%d", counts.conflicts) : g_strdup("no");
     print_paragraph(2, "%s: %d train%s from %s to %s, with %s conflict%s.", model, counts.trains,
-                    counts.trains == 1 ? "" : "s", clock_text(counts.from * unit).text,
-                    clock_text(counts.to * unit).text, number, counts.conflicts == 1 ? "" : "s");
+                    counts.trains == 1 ? "" : "s", short_time(counts.from * unit).text,
+                    short_time(counts.to * unit).text, number, counts.conflicts == 1 ? "" : "s");
     print_encounters(all, istra_conflicts_conflict, counts.conflicts,
                      ">Conflict at|first|second|where|>overlap|", ROWS_SHOWN);
     print_encounters(all, istra_conflicts_buffer, counts.buffers,

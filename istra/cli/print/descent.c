@@ -6,7 +6,7 @@
 
 enum { SHOWN_STEPS = 8, SHOWN_CHANGES = 4, SHOWN_OFFERS = 6 };
 
-/* Of a step in many parameters, the first few. */
+/* If a step changes many parameters, only the first few are shown. */
 static char *brief_change(const char *change)
 {
     g_auto(GStrv) parts = g_strsplit(change, ", ", -1);

@@ -10,7 +10,7 @@ static ElementLoad load_of(const char *name, Tables tables)
     Design *design = tables_design(tables);
     Arena *arena = arena_new();
     const ElementLoad load =
-        loads_expect(arena, design).elements[names_lookup(design->model->names, SPACE_THING, name)->index];
+        loads_expect(arena, design).elements[names_lookup(design->model->names, SPACE_OPERAND, name)->index];
     arena_free(arena);
     tables_design_free(design);
     return load;

@@ -83,7 +83,7 @@ static void test_expected_loads_are_not_diluted(void **state)
     Design *design = tables_design((Tables){"flow,operation,at,count\na,work,6:00,12\n", WORK,
                                             "element\ncrew\n", .settings = "setting,value\nhorizon,7d\n"});
     Arena *arena = arena_new();
-    const int crew = names_lookup(design->model->names, SPACE_THING, "crew")->index;
+    const int crew = names_lookup(design->model->names, SPACE_OPERAND, "crew")->index;
     assert_near(loads_expect(arena, design).elements[crew].load, 0.5, 1e-9);
     arena_free(arena);
     tables_design_free(design);

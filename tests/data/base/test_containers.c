@@ -148,8 +148,8 @@ static void test_members_are_free_occupied_or_out_of_service(void **state)
 {
     (void)state;
     g_autoptr(Simulation) s = depot();
-    const int crew = simulation_index(s, SPACE_THING, "crew"),
-              staff = simulation_index(s, SPACE_THING, "staff");
+    const int crew = simulation_index(s, SPACE_OPERAND, "crew"),
+              staff = simulation_index(s, SPACE_OPERAND, "staff");
     Guard guard = {0};
     State it;
     state_init(&it, &guard, &s->design->spec.elements, s->design->spec.change_id_count);
@@ -174,7 +174,7 @@ static void test_hours_merge_and_wrap_round_midnight(void **state)
     (void)state;
     g_autoptr(Simulation) s = depot();
     const ModelSpec *spec = &s->design->spec;
-    const Hours *hours = &spec->elements.items[simulation_index(s, SPACE_THING, "crew")].hours;
+    const Hours *hours = &spec->elements.items[simulation_index(s, SPACE_OPERAND, "crew")].hours;
     Tick change;
     assert_int_equal(hours->open, 480);
     assert_false(hours_open_at(hours, 360, &change));

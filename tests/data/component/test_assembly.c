@@ -65,7 +65,7 @@ static const char *listed(Junction *junction, const char *name, const char *colu
     for (int i = 0; i < table.count; i++) {
         Cell key = row_cell(&table.rows[i], table_first_column(name)),
              cell = row_cell(&table.rows[i], column);
-        Space space = strcmp(name, "operations") == 0 ? SPACE_OPERATION : SPACE_THING;
+        Space space = strcmp(name, "operations") == 0 ? SPACE_OPERATION : SPACE_OPERAND;
         text = arena_printf(junction->arena, "%s%s%s%s%s", text, i ? " " : "",
                             instance_qualify(junction->arena, key.instance, space, key.text),
                             cell_given(cell) ? ":" : "", cell.text);

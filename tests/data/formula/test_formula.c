@@ -129,8 +129,8 @@ static void names_read_their_slots(void **state)
                                                 {"mode = [rush hour]", 1}, {"mode = rush hour and crew", 1},
                                                 {"'calm' <> mode", 1},     {"mode = none", 0},
                                                 {"mode <> seen", 1},       {0}});
-    assert_true(names_lookup(glossary->loader.names, SPACE_THING, "kind")->is_text);
-    assert_false(names_lookup(glossary->loader.names, SPACE_THING, "wagons")->is_text);
+    assert_true(names_lookup(glossary->loader.names, SPACE_OPERAND, "kind")->is_text);
+    assert_false(names_lookup(glossary->loader.names, SPACE_OPERAND, "wagons")->is_text);
     assert_true(names_lookup(glossary->loader.names, SPACE_OPERATION, "hump")->read);
     assert_int_equal(glossary_formula(glossary, "mode", READS_STATE | FORMULA_SOURCE).shape, SHAPE_TREE);
 }
@@ -188,8 +188,8 @@ static void mistakes_name_their_cause(void **state)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
         assert_refused(*state, cases[i][0], READS_ANY, cases[i][1]);
-    assert_refused(*state, "uniform(0; 1) < 0.5", READS_STEADY, "`set`");
-    assert_refused(*state, "clock > 8:00", READS_STEADY, "`hours`");
+    assert_refused(*state, "uniform(0; 1) < 0.5", READS_STATE_AND_JOB, "`set`");
+    assert_refused(*state, "clock > 8:00", READS_STATE_AND_JOB, "`hours`");
     assert_refused(*state, "crew", 0, "parameters only");
     assert_refused(*state, "n", FORMULA_LITERAL, "numbers only");
     assert_refused(*state, "wagons", READS_STATE, "belongs to a job");
@@ -269,7 +269,7 @@ static void terms_and_job_parts_split_a_condition(void **state)
     Arena *arena = glossary->loader.arena;
     const Formula when = glossary_formula(
         glossary, "wagons > 5 and (crew or free(crew) > n) and yard >= 2 * wagons and 9 / kind",
-        READS_STEADY);
+        READS_STATE_AND_JOB);
     assert_int_equal(when.body->change_id_count, 2);
     Formula *parts;
     assert_int_equal(formula_terms(arena, &when, &parts), 4);

@@ -59,7 +59,7 @@ static void check_list(const ColumnList *list)
         assert_true(column->type > COLUMN_ASSIGNMENTS || column->names);
         assert_true(!column->companion || column_named(list, column->companion));
         /* The dispatcher is told of changes of state, but not of the passing of time. */
-        assert_false(column->decides_start && column->reads & ~(unsigned)READS_STEADY);
+        assert_false(column->decides_start && column->reads & ~(unsigned)READS_STATE_AND_JOB);
         g_auto(GStrv) kinds = g_strsplit(column->names ?: "", " ", -1);
         for (char **kind = kinds; *kind; kind++)
             assert_true(g_strv_contains(KINDS, *kind));

@@ -132,7 +132,7 @@ static void test_a_run_shows_its_state_between_steps(void **state)
 {
     (void)state;
     g_autoptr(Simulation) s = simulation_begin(gate_under(NULL));
-    const int crew = simulation_index(s, SPACE_THING, "crew");
+    const int crew = simulation_index(s, SPACE_OPERAND, "crew");
     assert_true(run_advance(s->run, 10));
     assert_near(run_element(s->run, crew), 0, 0);
     assert_near(run_next_time(s->run), 10, 1e-9);
@@ -151,11 +151,11 @@ static void test_jobs_outages_and_decisions_come_from_outside(void **state)
     g_autoptr(Simulation) s = simulation_begin(gate_under(NULL));
     const Injection stranger = {
         .operation = simulation_index(s, SPACE_OPERATION, "work"), .piece = -1, .label = "X", .planned = 16};
-    const int gate = simulation_index(s, SPACE_THING, "gate"), open = 2;
+    const int gate = simulation_index(s, SPACE_OPERAND, "gate"), open = 2;
     assert_true(run_advance(s->run, 12));
     assert_false(run_inject_job(s->run, 11, &stranger));
     assert_true(run_inject_job(s->run, 16, &stranger));
-    assert_true(run_inject_outage(s->run, 15, simulation_index(s, SPACE_THING, "crew"), 5, true));
+    assert_true(run_inject_outage(s->run, 15, simulation_index(s, SPACE_OPERAND, "crew"), 5, true));
     assert_true(run_inject_decision(s->run, 12, gate, open));
     simulation_expect_sound(simulation_finish(s));
     assert_starts(s, "P", "pass", 12);
