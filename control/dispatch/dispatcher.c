@@ -30,7 +30,6 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
         const Operation *operation = &world->operations[i];
         Queue *queue = &dispatcher->queues[i];
         queue->class_key = &interests->class_keys[i];
-        queue->at_once = queue->class_key->shifting || operation->is_stand;
         queue->timed = formula_given(&operation->timeout) || formula_given(&operation->claim_after);
         queue->claims = queue->class_key->contested ? &dispatcher->circles[queue->class_key->circle] : NULL;
         queue->uniform = queue->class_key->uniform;
@@ -121,10 +120,13 @@ void dispatcher_pass_on(Dispatcher *dispatcher, World *world)
 void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job)
 {
     assert(!dispatcher_has_contenders(dispatcher) && !dispatcher->open_circles.count);
-    if (!is_scanned(dispatcher, job->operation->index) && needs_met(world, job, &dispatcher->choice))
-        work_start(world, job, &dispatcher->choice);
-    else
+    if (is_scanned(dispatcher, job->operation->index) || !needs_met(world, job, &dispatcher->choice)) {
         queue_join(dispatcher, job);
+        return;
+    }
+    if (UNLIKELY(dispatcher->queues[job->operation->index].own.shifting))
+        job->rank.urgency = job_urgency(world, job);
+    work_start(world, job, &dispatcher->choice);
 }
 
 /* The first contested job that can start under the claims, if it goes before every other contender. */

@@ -94,7 +94,13 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
     watch->slot = test->slot;
     watch->kind = test->kind & 3U;
-    watch_insert(watch);
+    /* A piece has one member, so whoever waits for it to fall has the same threshold. */
+    const State *state = &dispatcher->world->state;
+    if (test->kind == TEST_FALL && test->slot / 2 < state->element_count &&
+        state->elements[test->slot / 2].piece >= 0)
+        watch_push(watch);
+    else
+        watch_insert(watch);
 }
 
 /* A blame's shares are in the reverse order of its blockers. */

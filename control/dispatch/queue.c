@@ -246,15 +246,16 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
     return NULL;
 }
 
-static SELDOM void admit_at_once(Dispatcher *dispatcher, Queue *queue, Job *job)
+static SELDOM void admit_to_stand(Dispatcher *dispatcher, const Queue *queue, Job *job)
 {
-    if (!job->operation->is_stand) {
-        join_class(dispatcher, queue, job, false);
-        return;
-    }
     stand_enter(dispatcher->world, job);
     if (queue->timed)
         start_timers(dispatcher, job);
+}
+
+static SELDOM void join_untried(Dispatcher *dispatcher, Queue *queue, Job *job)
+{
+    join_class(dispatcher, queue, job, false);
 }
 
 bool queue_admit(Dispatcher *dispatcher, Job *job)
@@ -267,8 +268,8 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
         join_class(dispatcher, queue, job, false);
         return false;
     }
-    if (UNLIKELY(queue->at_once || dispatcher->contenders.count > MANY_CONTENDERS)) {
-        admit_at_once(dispatcher, queue, job);
+    if (UNLIKELY(job->operation->is_stand)) {
+        admit_to_stand(dispatcher, queue, job);
         return false;
     }
     job->state = JOB_READY;
@@ -278,7 +279,12 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
 void queue_contend(Dispatcher *dispatcher, Job *job)
 {
     assert(job->state == JOB_READY);
-    contend(dispatcher, job, NULL);
+    Queue *queue = &dispatcher->queues[job->operation->index];
+    /* A priority that shifts is kept up to date only in a wait class. */
+    if (UNLIKELY(queue->own.shifting || dispatcher->contenders.count > MANY_CONTENDERS))
+        join_untried(dispatcher, queue, job);
+    else
+        contend(dispatcher, job, NULL);
 }
 
 SELDOM __attribute__((flatten)) void queue_join(Dispatcher *dispatcher, Job *job)

@@ -58,9 +58,8 @@ typedef struct {
     Crowd *crowd;          /* NULL until it has had many classes */
     struct Claims *claims; /* of its circle, or NULL */
     bool uniform;          /* all jobs are alike */
-    bool at_once;  /* a ready job is put in a wait class, or on its stand, without being tried first */
-    bool timed;    /* jobs time out or claim */
-    WaitClass own; /* the only wait class, if they are */
+    bool timed;            /* jobs time out or claim */
+    WaitClass own;         /* the only wait class, if they are */
 } Queue;
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `wait_class` is declared */

@@ -20,6 +20,19 @@ typedef struct Watch {
 
 /* The caller sets `root`, `wait_class`, `threshold` and `weight` first. */
 void watch_insert(Watch *watch);
+
+/* This is quicker, where the order does not matter and all the thresholds of the tree are equal. */
+static inline void watch_push(Watch *watch)
+{
+    Watch *below = *watch->root;
+    watch->parent = watch->children[0] = NULL;
+    watch->children[1] = below;
+    watch->least = watch->threshold;
+    if (below)
+        below->parent = watch;
+    *watch->root = watch;
+}
+
 void watch_remove(const Watch *watch);
 
 static inline bool watch_is_alone(const Watch *watch)

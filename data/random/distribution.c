@@ -29,7 +29,9 @@ static double draw_integer(const Sampler *sampler, uint64_t key)
 static double draw_triangular(const Sampler *sampler, uint64_t key)
 {
     const double u = stream_uniform(key), mode = sampler->a;
-    return sampler->shift + sampler->scale * (u < mode ? sqrt(u * mode) : 1 - sqrt((1 - u) * (1 - mode)));
+    /* Both sides are worked out, because the processor could not guess which is wanted. */
+    const double sides[2] = {1 - sqrt((1 - u) * (1 - mode)), sqrt(u * mode)};
+    return sampler->shift + sampler->scale * sides[u < mode];
 }
 
 static double draw_beta(const Sampler *sampler, uint64_t key)

@@ -7,6 +7,7 @@
 #include "operations/engine/job.h"
 
 #include <assert.h>
+#include <glib.h>
 
 /* More units than this are dealt by the binomial law, in a time that does not grow with their number. */
 enum { DEAL_SINGLY = 256, CUT_LIMIT = 1000000 };
@@ -186,7 +187,7 @@ bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReaso
         TransferAmount *moved = &transfers[count];
         *moved = address(world, job, transfer);
         const double all = transfer->kind == TRANSFER_TAKE ? world->state.values[value_slot(moved->bunker)]
-                                                           : fmax(0, world->judging.loads[moved->unit]);
+                                                           : MAX(world->judging.loads[moved->unit], 0);
         moved->amount = transfer->kind == TRANSFER_DEAL && dealt
                             ? dealt++->amount
                             : amount_of(world, job, transfer, all, reason);
