@@ -11,9 +11,9 @@ $(BUILD)/generated/editor.js: $(shell find $(EDITOR) istra/report/page -name '*.
 	@esbuild --log-level=warning --bundle --minify-whitespace --target=es2019 $(EDITOR)/main.js --outfile=$@
 
 $(BUILD)/generated/editor_text.c: istra/report/embed_page.py $(BUILD)/generated/editor.js \
-        $(wildcard $(EDITOR)/*.html $(EDITOR)/*.css $(GRID)/*)
+        $(wildcard $(EDITOR)/*.html $(EDITOR)/*.css $(GRID)/*) istra/report/page/theme.css
 	@echo "  GEN $@"
-	@PYTHONPATH=data/example python3 -B $< $(EDITOR)/index.html \
+	@PYTHONPATH=data/example python3 -B $< $(EDITOR)/index.html theme=istra/report/page/theme.css \
 	    style=$(EDITOR)/editor.css script=$(BUILD)/generated/editor.js \
 	    d3=$(NODE_MODULES)/d3/dist/d3.min.js d3_licence=$(D3_LICENCE) \
 	    grid=$(GRID)/tabulator.min.js grid_style=$(GRID)/tabulator.min.css grid_licence=$(GRID)/LICENSE > $@

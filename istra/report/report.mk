@@ -13,7 +13,8 @@ $(BUILD)/generated/page.js: $(shell find $(PAGE) -name '*.js') | $(AFTER_SETUP)
 
 $(BUILD)/generated/page_text.c: istra/report/embed_page.py $(BUILD)/generated/page.js $(wildcard $(PAGE)/*.html $(PAGE)/*.css)
 	@echo "  GEN $@"
-	@PYTHONPATH=data/example python3 -B $< $(PAGE)/index.html style=$(PAGE)/report.css print=$(PAGE)/print.css \
+	@PYTHONPATH=data/example python3 -B $< $(PAGE)/index.html theme=$(PAGE)/theme.css \
+	    style=$(PAGE)/report.css print=$(PAGE)/print.css \
 	    script=$(BUILD)/generated/page.js licence=$(D3_LICENCE) d3=$(NODE_MODULES)/d3/dist/d3.min.js \
 	    sankey=$(NODE_MODULES)/d3-sankey/dist/d3-sankey.min.js > $@
 
