@@ -3,36 +3,31 @@
 #include "optimize/search/proposers.h"
 
 typedef struct {
+    int axis;
+    double growth; /* One level of the axis adds this to the element's size. It is 0 if no axis does. */
+} Supplier;
+
+typedef struct {
     const SearchState *search;
     const ModelSpec *spec; /* of the incumbent */
     Scope scope;
-    int *suppliers; /* For each element, this is the axis that changes its size, or -1. */
-    int *levels;    /* This is the bundle so far. */
+    Supplier *suppliers; /* for each element */
+    int *levels;         /* This is the bundle so far. */
 } Bundler;
-
-static double size_change(const Bundler *bundler, int element, int level)
-{
-    const ParameterEffect *all =
-        effect_cache_at(forecast_effects(bundler->search->forecast), bundler->suppliers[element], level);
-    for (int i = 0; i < all->count; i++)
-        if (all->effects[i].kind == EFFECT_SIZE && all->effects[i].element == element)
-            return all->effects[i].change;
-    return 0;
-}
 
 static void find_suppliers(Bundler *bundler)
 {
     const SearchState *search = bundler->search;
-    for (int i = 0; i < bundler->spec->elements.count; i++)
-        bundler->suppliers[i] = -1;
-    for (int i = 0; i < 2 * search->lattice.count; i++) {
-        const int axis = i / 2, level = i % 2 ? 0 : search->lattice.axes[axis].top;
-        const ParameterEffect *all = forecast_links(search->forecast, axis)
-                                         ? effect_cache_at(forecast_effects(search->forecast), axis, level)
-                                         : NULL;
-        for (int e = 0; all && e < all->count; e++)
-            if (all->effects[e].kind == EFFECT_SIZE)
-                bundler->suppliers[all->effects[e].element] = axis;
+    for (int axis = 0; axis < search->lattice.count; axis++) {
+        const int here = search->lattice.start[axis],
+                  distance = here < search->lattice.axes[axis].top ? 1 : -1;
+        const ParameterEffect *all =
+            search->rugged[axis] ? NULL
+                                 : effect_cache_at(forecast_effects(search->forecast), axis, here + distance);
+        for (int i = 0; all && i < all->count; i++)
+            if (all->effects[i].kind == EFFECT_SIZE)
+                bundler->suppliers[all->effects[i].element] =
+                    (Supplier){axis, all->effects[i].change / distance};
     }
 }
 
@@ -45,20 +40,12 @@ static double size_of(const Bundler *bundler, int element)
 /* Moves the element's supplier until its size has come to `size`, or as near as it can. */
 static void resize(const Bundler *bundler, int element, double size)
 {
-    const int axis = bundler->suppliers[element];
-    if (axis < 0 || size == size_of(bundler, element))
-        return;
-    const int top = bundler->search->lattice.axes[axis].top, here = bundler->search->incumbent->levels[axis];
-    const double sign = size > size_of(bundler, element) ? 1 : -1;
-    const double wanted = size_change(bundler, element, here) + size - size_of(bundler, element);
-    int short_of = here,
-        enough =
-            (size_change(bundler, element, top) > size_change(bundler, element, 0)) == (sign > 0) ? top : 0;
-    while (abs(enough - short_of) > 1) {
-        const int middle = short_of + (enough - short_of) / 2;
-        *(sign * (size_change(bundler, element, middle) - wanted) >= 0 ? &enough : &short_of) = middle;
-    }
-    bundler->levels[axis] = enough;
+    const Supplier it = bundler->suppliers[element];
+    const double levels = (size - size_of(bundler, element)) / it.growth;
+    if (isfinite(levels))
+        bundler->levels[it.axis] =
+            axis_clamp(&bundler->search->lattice.axes[it.axis],
+                       bundler->search->incumbent->levels[it.axis] + copysign(ceil(fabs(levels)), levels));
 }
 
 /* The n-th element of which the variant needs an amount, or -1. A bunker must have room for what is put in.
@@ -151,14 +138,12 @@ static void add_bundles(Bundler *bundler, GArray *offers, const Operation *opera
 
 void propose_bundles(SearchState *search, GArray *offers)
 {
-    Diagnostics *ignored = diagnostics_new();
-    Design *design = archive_bind(search->archive, search->incumbent->levels, ignored);
-    diagnostics_free(ignored);
+    Design *design = archive_bind(search->archive, search->incumbent->levels, NULL);
     if (!design)
         return;
     const ModelSpec *spec = &design->spec;
     Bundler bundler = {search, spec, occupation_scope(design->arena, spec),
-                       ARENA_NEW(design->arena, int, spec->elements.count),
+                       ARENA_NEW(design->arena, Supplier, spec->elements.count),
                        ARENA_COPY(design->arena, int, search->incumbent->levels, search->lattice.count)};
     find_suppliers(&bundler);
     for (const Operation *it = spec->operations.items; it < spec->operations.items + spec->operations.count;

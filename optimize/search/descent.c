@@ -3,26 +3,25 @@
 
 /* The earlier of two proposers that have paid alike goes first. */
 static const Proposer PROPOSERS[] = {
-    {"leap", PROPOSER_TRUSTED, propose_leaps, leap_cause, NULL},
-    {"onward", PROPOSER_PLAIN, propose_onward, NULL, "going on the same way"},
-    {"rescue", PROPOSER_PLAIN, propose_rescue, NULL, "a trial farther off"},
-    {"joint", PROPOSER_TRUSTED, propose_joint, step_cause, "probing many pools at once"},
-    {"bundle", PROPOSER_PLAIN, propose_bundles, NULL, "one operation needs all of these, and a trial"},
-    {"clash", PROPOSER_ENDLESS, propose_clashes, clash_cause, "a plan with fewer clashes"},
-    {"step", PROPOSER_PLAIN, propose_steps, step_cause, "a paired trial"},
-    {"trade", PROPOSER_PLAIN, propose_trades, step_cause, "trading one thing for another"},
-    {"pair", PROPOSER_PLAIN, propose_pairs, NULL, "changing them together"},
-    {"detour", PROPOSER_PLAIN, propose_detour, NULL, "saving on one and retuning the rest"},
-    {"anneal", PROPOSER_LAST_RESORT, propose_annealed, clash_cause, "the end of a walk by annealing"},
+    {PROPOSER_TRUSTED, propose_leaps, NULL},
+    {PROPOSER_PLAIN, propose_onward, "going on the same way"},
+    {PROPOSER_PLAIN, propose_rescue, "a trial farther off"},
+    {PROPOSER_PLAIN, propose_bundles, "changing all that one operation needs"},
+    {PROPOSER_ENDLESS, propose_clashes, "a plan with fewer clashes"},
+    {PROPOSER_PLAIN, propose_steps, "a paired trial"},
+    {PROPOSER_PLAIN, propose_trades, "trading one thing for another"},
+    {PROPOSER_PLAIN, propose_detour, "saving on one and retuning the rest"},
+    {PROPOSER_LAST_RESORT, propose_restart, "a new start from a random change"},
 };
 
 static DescentStage descent_open(Descent *descent)
 {
+    Archive *archive = descent->search.archive;
     descent_allow(descent, false);
     if (descent->subject.design->warmup_auto)
-        descent->search.archive->trial.warmup =
-            experiment_search_warmup(descent->search.archive->workers, descent->subject.design);
-    return descent->plan.classic ? STAGE_CLASSIC : STAGE_SCOUT;
+        archive->trial.warmup = experiment_search_warmup(archive->workers, descent->subject.design);
+    archive_replicate(archive, &descent->search.incumbent, 1, 1);
+    return descent->plan.classic ? STAGE_CLASSIC : STAGE_SEARCH;
 }
 
 static DescentStage descent_search(Descent *descent)
@@ -31,7 +30,7 @@ static DescentStage descent_search(Descent *descent)
         descent->loop = loop_new(&descent->search, PROPOSERS, G_N_ELEMENTS(PROPOSERS));
     const Turn turn = loop_turn(descent->loop);
     if (turn.winner)
-        descent_take(descent, &descent->search, turn.winner, turn.because);
+        descent_take(descent, turn.winner, reason_for_step(&descent->search, turn.winner, turn.trial));
     descent->stopped = turn.stopped;
     return turn.stopped ? STAGE_CHECK : STAGE_SEARCH;
 }
@@ -39,32 +38,28 @@ static DescentStage descent_search(Descent *descent)
 /* It first has a bare look at each step, so that what is left for better intervals is shared among all. */
 static DescentStage descent_check(Descent *descent)
 {
-    static const Proposer CHECK = {.cause = step_cause, .trial = "a paired trial"};
     SearchState *search = &descent->search;
     descent_allow(descent, true);
     g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
     propose_checks(search, offers);
-    offers_rank(offers, search_breadth(search));
+    offers_rank(offers, MAX(search_breadth(search), (guint)search_spare(search) / THOROUGH_EFFORT));
     g_autoptr(GPtrArray) entrants = g_ptr_array_new();
     for (guint i = 0; i < offers->len; i++)
         g_ptr_array_add(entrants, g_array_index(offers, Offer, i).candidate);
     for (int least = 2; least <= THOROUGH_EFFORT; least *= 2) {
         CandidateDesign *winner = race_run(search, entrants, (RaceRules){least, 0.5, LEAST_GAIN / 4});
-        if (winner) {
-            descent_take(descent, search, winner, loop_reason(search, &CHECK, winner));
+        if (winner && !descent->plan.classic) {
+            descent_take(descent, winner, reason_for_step(search, winner, "a paired trial"));
             descent_allow(descent, false);
             return STAGE_SEARCH;
         }
     }
-    if (search->lattice.count > MOST_OFFERS / 2)
-        joint_replicate(search, MIN(search->effort, THOROUGH_EFFORT));
     return STAGE_CONFIRM;
 }
 
 static DescentStage (*const STAGES[])(Descent *) = {
-    [STAGE_OPEN] = descent_open,     [STAGE_CLASSIC] = descent_classic, [STAGE_SCOUT] = descent_scout,
-    [STAGE_SEARCH] = descent_search, [STAGE_CHECK] = descent_check,     [STAGE_CONFIRM] = descent_confirm,
-    [STAGE_JUDGE] = descent_judge,
+    [STAGE_OPEN] = descent_open,   [STAGE_CLASSIC] = descent_classic, [STAGE_SEARCH] = descent_search,
+    [STAGE_CHECK] = descent_check, [STAGE_CONFIRM] = descent_confirm, [STAGE_JUDGE] = descent_judge,
 };
 
 static bool iterate(Study *study)
@@ -85,16 +80,14 @@ static double progress(const Study *study)
     const Descent *descent = (const Descent *)study;
     if (descent->stage == STAGE_DONE)
         return 1;
-    return descent->plan.budget ? fmin(1, descent_spent(descent) / descent->plan.budget) : -1;
+    return descent->plan.budget ? fmin(1, (double)descent_spent(descent) / descent->plan.budget) : -1;
 }
 
 static void release(Study *study)
 {
     Descent *descent = (Descent *)study;
     descent_drop_confirmation(descent);
-    loop_free(descent->loop);
-    if (descent->scout.arena)
-        search_clear(&descent->scout);
+    g_clear_pointer(&descent->loop, loop_free);
     search_clear(&descent->search);
     g_free(descent);
 }
@@ -140,17 +133,17 @@ Study *descent_new(StudySubject subject, Workers *workers, DescentPlan plan, boo
     return &descent->study;
 }
 
-void descent_take(Descent *descent, SearchState *search, CandidateDesign *to, const char *because)
+void descent_take(Descent *descent, CandidateDesign *to, const char *because)
 {
+    SearchState *search = &descent->search;
     const StepAccount account = {
         .change = lattice_change(&search->lattice, search->arena, search->incumbent->levels, to->levels),
         .because = because,
         .objective = search_moments(search, to, 0, to->count).mean,
         .replications = descent_spent(descent)};
-    *ARENA_PUSH(descent->search.arena, Step, descent->steps, descent->step_count) =
+    *ARENA_PUSH(search->arena, Step, descent->steps, descent->step_count) =
         (Step){account, search->incumbent, to};
-    search->previous = search->incumbent;
-    search->incumbent = to;
+    search_accept(search, to);
 }
 
 int descent_step_count(const Study *study)

@@ -78,7 +78,7 @@ static const char *take_step(Descent *descent)
     const bool pressed = search->incumbent->deadlocked || (after_price && from.excess > 0);
     if (next->deadlocked > search->incumbent->deadlocked || !(pressed || standing_beats(to, from)))
         return "the next step did not help";
-    descent_take(descent, &descent->search, next, leap_culprit_words(search->arena, worst));
+    descent_take(descent, next, reason_of_culprit(search->arena, worst));
     return NULL;
 }
 
@@ -88,15 +88,5 @@ DescentStage descent_classic(Descent *descent)
     if (descent->step_count == 0)
         search->effort = CLAMP(archive_left(search->archive) / 10, 1, descent->subject.design->replications);
     descent->stopped = take_step(descent);
-    if (!descent->stopped)
-        return STAGE_CLASSIC;
-    descent_allow(descent, true);
-    g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
-    propose_checks(search, offers);
-    g_autoptr(GPtrArray) singles = g_ptr_array_new();
-    for (guint i = 0; i < offers->len; i++)
-        g_ptr_array_add(singles, g_array_index(offers, Offer, i).candidate);
-    const int each = MIN(search->effort, MAX(2, archive_left(search->archive) / (int)MAX(singles->len, 1)));
-    archive_replicate(search->archive, (CandidateDesign **)singles->pdata, (int)singles->len, each);
-    return STAGE_CONFIRM;
+    return descent->stopped ? STAGE_CHECK : STAGE_CLASSIC;
 }

@@ -4,8 +4,6 @@
 
 #include <limits.h>
 
-enum { LEAST_CONFIRMATION = 10, MOST_ATTEMPTS = 4, PAIRED_BUDGET = 20 };
-
 /* Of one design. A limit needs more, since it is judged by its level and not by a difference. */
 static int wanted_replications(const Descent *descent)
 {
@@ -23,12 +21,12 @@ void descent_allow(Descent *descent, bool checking)
     if (!budget)
         return;
     const int each = MIN(MAX(budget / 16, budget >= 8 ? 2 : 1), wanted_replications(descent));
-    const int confirmation = budget >= PAIRED_BUDGET ? 2 * each : each;
+    const int confirmation = budget >= 2 * LEAST_CONFIRMATION ? 2 * each : each;
     const int check = !checking && budget / 20 >= axes ? 3 * axes : 0;
-    descent->search.archive->allowance = budget - confirmation - check - (int)ceil(descent_scouted(descent));
+    descent->search.archive->allowance = budget - confirmation - check;
 }
 
-static int full_runs(const Descent *descent)
+int descent_spent(const Descent *descent)
 {
     int spent = descent->search.archive->spent;
     for (int i = 0; descent->confirmation && i < descent->design_count; i++) {
@@ -38,15 +36,10 @@ static int full_runs(const Descent *descent)
     return spent;
 }
 
-double descent_spent(const Descent *descent)
-{
-    return full_runs(descent) + descent_scouted(descent);
-}
-
 void descent_drop_confirmation(Descent *descent)
 {
     if (descent->confirmation)
-        descent->search.archive->spent = full_runs(descent);
+        descent->search.archive->spent = descent_spent(descent);
     experiment_free(descent->confirmation);
     descent->confirmation = NULL;
     while (descent->design_count)
@@ -55,7 +48,7 @@ void descent_drop_confirmation(Descent *descent)
 
 static int left_of_budget(const Descent *descent)
 {
-    return descent->plan.budget ? descent->plan.budget - (int)ceil(descent_spent(descent)) : INT_MAX;
+    return descent->plan.budget ? descent->plan.budget - descent_spent(descent) : INT_MAX;
 }
 
 static bool has_moved(const Descent *descent)
@@ -154,22 +147,20 @@ static void revert_if_worse(Descent *descent)
     const Estimate change = limit_change(aim, experiment_pairing(descent->confirmation), sample, best);
     descent->reverted = best->failed || best->deadlocked || aim->sign * change.mean > change.half_width;
     if (descent->reverted)
-        descent_take(descent, search, start, "on fresh seeds the start was better");
+        descent_take(descent, start, "on fresh seeds the start was better");
 }
 
 DescentStage descent_judge(Descent *descent)
 {
     SearchState *search = &descent->search;
-    if (experiment_iterate(descent->confirmation))
-        return STAGE_JUDGE;
-    if (!experiment_complete(descent->confirmation))
+    if (experiment_iterate(descent->confirmation) || !experiment_complete(descent->confirmation))
         return STAGE_JUDGE;
     if (descent->design_count == 2 && experiment_sample(descent->confirmation, 0)->failed) {
         descent->start_fails = true;
         descent_drop_confirmation(descent);
         return STAGE_CONFIRM;
     }
-    const bool may_go_on = !descent->plan.classic && ++descent->attempts < MOST_ATTEMPTS &&
+    const bool may_go_on = !descent->plan.classic && ++descent->attempts < MOST_CONFIRMATIONS &&
                            left_of_budget(descent) / 4 >= wanted_replications(descent) + search->effort;
     if (!may_go_on || !learn_from(search, descent_confirmed_best(descent))) {
         revert_if_worse(descent);

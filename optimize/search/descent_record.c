@@ -15,9 +15,7 @@ typedef struct {
 /* The search's own replications of a design. Free with free_replay. */
 static Sample *replay(const SearchState *search, const CandidateDesign *candidate)
 {
-    Diagnostics *ignored = diagnostics_new();
-    const Design *design = archive_bind(search->archive, candidate->levels, ignored);
-    diagnostics_free(ignored);
+    const Design *design = archive_bind(search->archive, candidate->levels, NULL);
     if (!design)
         return NULL;
     Sample *sample = sample_new(design);
@@ -40,8 +38,7 @@ static void add_design(const RecordDraft *draft, const char *role, const Sample 
         design->parameters[lattice->axes[i].index].varied = true;
 }
 
-/* Annealing tries tens of thousands of designs. A record then keeps only those with this many replications.
- */
+/* A search may try tens of thousands of designs. A record keeps only those with this many replications. */
 static int least_recorded(const SearchState *search)
 {
     enum { MOST_RECORDED = 1000 };
@@ -62,10 +59,11 @@ static bool is_on_the_way(const Descent *descent, const CandidateDesign *candida
     return false;
 }
 
-static void add_tried(const RecordDraft *draft, const SearchState *search)
+static void add_tried(const RecordDraft *draft)
 {
-    const int least = search->archive ? least_recorded(search) : 1;
-    for (guint i = 0; search->archive && i < search->archive->candidates->len; i++) {
+    const SearchState *search = &draft->descent->search;
+    const int least = least_recorded(search);
+    for (guint i = 0; i < search->archive->candidates->len; i++) {
         CandidateDesign *candidate = search->archive->candidates->pdata[i];
         const bool tried = candidate->count || (candidate->failed && !candidate->forbidden);
         const bool kept = least == 1 || candidate->count >= least || is_on_the_way(draft->descent, candidate);
@@ -250,8 +248,7 @@ static Conclusion record_success(const RecordDraft *draft)
     const bool confirmed = descent_confirmed_best(descent), over = descent->stage == STAGE_DONE;
     if (draft->start)
         add_design(draft, "start", draft->start);
-    add_tried(draft, &descent->scout);
-    add_tried(draft, search);
+    add_tried(draft);
     add_design(draft, "best", draft->best);
     const Pairing *pairing =
         confirmed && !descent->reverted ? experiment_pairing(descent->confirmation) : NULL;
@@ -307,8 +304,7 @@ Conclusion descent_record(const Study *study, Record *record)
                          .designs = g_hash_table_new(NULL, NULL),
                          .start = descent_confirmed_start(descent),
                          .best = descent_confirmed_best(descent)};
-    const bool scouting = descent->stage == STAGE_SCOUT && descent->scout.archive;
-    const SearchState *search = scouting ? &descent->scout : &descent->search;
+    const SearchState *search = &descent->search;
     Sample *own_start = draft.start ? NULL : replay(search, search->archive->candidates->pdata[0]);
     Sample *own_best = draft.best ? NULL : replay(search, search->incumbent);
     draft.start = draft.start ? draft.start : own_start;

@@ -10,7 +10,6 @@
 typedef enum {
     STAGE_OPEN,
     STAGE_CLASSIC,
-    STAGE_SCOUT, /* leaps on short runs */
     STAGE_SEARCH,
     STAGE_CHECK,   /* each single step from the answer */
     STAGE_CONFIRM, /* the answer, on fresh seeds */
@@ -28,7 +27,6 @@ typedef struct {
     StudySubject subject;
     DescentPlan plan;
     SearchState search;
-    SearchState scout; /* on short runs; all zero if there were none */
     Loop *loop;
     DescentStage stage;
     int step_count;
@@ -44,10 +42,9 @@ typedef struct {
 } Descent;
 
 /* Makes `to` the incumbent. */
-void descent_take(Descent *descent, SearchState *search, CandidateDesign *to, const char *because);
+void descent_take(Descent *descent, CandidateDesign *to, const char *because);
 
 /* Each of these does its stage, and gives the next. */
-DescentStage descent_scout(Descent *descent);
 DescentStage descent_classic(Descent *descent);
 DescentStage descent_confirm(Descent *descent);
 DescentStage descent_judge(Descent *descent);
@@ -61,9 +58,8 @@ const Sample *descent_confirmed_start(const Descent *descent);
 const Sample *descent_confirmed_best(const Descent *descent);
 void descent_drop_confirmation(Descent *descent);
 
-/* Replications so far, a short run counting by its share of a full one: all of them, and the short ones. */
-double descent_spent(const Descent *descent);
-double descent_scouted(const Descent *descent);
+/* The replications so far. */
+int descent_spent(const Descent *descent);
 
 Conclusion descent_record(const Study *study, Record *record);
 

@@ -149,9 +149,7 @@ static json_t *single_step(const SearchState *search, int axis, int direction)
                         : NULL;
     if (!neighbour)
         return json_null();
-    Estimate difference =
-        moments_estimate(neighbour->count || neighbour->failed ? search_difference(search, neighbour, 0)
-                                                               : joint_difference(search, axis, direction));
+    Estimate difference = moments_estimate(search_difference(search, neighbour, 0));
     if (search->deterministic && difference.count)
         difference.half_width = 0;
     return json_pack("{s:o, s:o, s:o, s:i, s:s}", "value", value_at(search, axis, neighbour->levels[axis]),

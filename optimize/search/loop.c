@@ -7,7 +7,6 @@
  */
 typedef struct {
     const Proposer *proposer;
-    GArray *offers; /* These have not raced yet. The last is the next. */
     bool dry;
     double gained, spent;
     double fruitless; /* It has spent this since the last large gain. A small gain forgives a part. */
@@ -68,45 +67,15 @@ Loop *loop_new(SearchState *search, const Proposer *table, int count)
     Loop *loop = g_new(Loop, 1);
     *loop = (Loop){search, count, g_new(Account, (size_t)count), .refuted = g_hash_table_new(NULL, NULL)};
     for (int i = 0; i < count; i++)
-        loop->accounts[i] = (Account){&table[i], .offers = g_array_new(false, false, sizeof(Offer))};
+        loop->accounts[i] = (Account){.proposer = &table[i]};
     return loop;
 }
 
 void loop_free(Loop *loop)
 {
-    if (!loop)
-        return;
-    for (int i = 0; i < loop->count; i++)
-        g_array_unref(loop->accounts[i].offers);
     g_hash_table_unref(loop->refuted);
     g_free(loop->accounts);
     g_free(loop);
-}
-
-static const char *measured(const SearchState *search, const CandidateDesign *winner, const char *trial)
-{
-    const Standing from = search_standing(search, search->incumbent), to = search_standing(search, winner);
-    if (to.excess < from.excess)
-        return arena_printf(search->arena, "%s %s", trial,
-                            to.excess > 0 ? "came nearer to the limits" : "kept the limits");
-    const double gain = 100 * race_advantage(search, winner).gain;
-    if (gain == 0)
-        return arena_printf(search->arena, "%s was as good, and better in %s", trial,
-                            search->goal.aims[search->goal.count - 1].name);
-    return arena_printf(search->arena, "%s was %.*f%% better", trial, gain < 0.1 ? 2 : gain < 10, gain);
-}
-
-const char *loop_reason(const SearchState *search, const Proposer *proposer, const CandidateDesign *winner)
-{
-    if (search->incumbent->failed || winner->deadlocked < search->incumbent->deadlocked)
-        return search->incumbent->failed ? "the design before it cannot be run" : "it deadlocks less often";
-    if (search->incumbent->overloaded && !winner->overloaded)
-        return "the design before it is overloaded";
-    const char *cause = proposer->cause ? proposer->cause(search, winner) : NULL;
-    if (cause && !proposer->trial)
-        return cause;
-    const char *result = measured(search, winner, proposer->trial ? proposer->trial : "a trial");
-    return cause ? arena_printf(search->arena, "%s; %s", cause, result) : result;
 }
 
 static void *change_of(const SearchState *search, const CandidateDesign *candidate)
@@ -123,7 +92,6 @@ static void *change_of(const SearchState *search, const CandidateDesign *candida
 static void start_afresh(Loop *loop)
 {
     for (Account *account = loop->accounts; account < loop->accounts + loop->count; account++) {
-        g_array_set_size(account->offers, 0);
         account->dry = false;
         account->gained /= 2;
         account->spent /= 2;
@@ -156,20 +124,22 @@ static Account *choose(const Loop *loop, ProposerKind last, double patience)
     return chosen;
 }
 
-static void fill_heat(Loop *loop, Account *account, GPtrArray *heat, RaceRules rules)
+static GPtrArray *heat_of(const Loop *loop, const Proposer *proposer, RaceRules rules)
 {
-    const SearchState *search = loop->search;
+    SearchState *search = loop->search;
+    g_autoptr(GArray) offers = g_array_new(false, false, sizeof(Offer));
+    proposer->propose(search, offers);
+    offers_rank(offers, G_MAXUINT);
     const int size =
-        account->proposer->kind == PROPOSER_TRUSTED ? 1 : CLAMP(search->archive->spent / 32, 1, MOST_OFFERS);
-    guint taken = 0;
-    for (; taken < account->offers->len && (int)heat->len < size; taken++) {
-        CandidateDesign *candidate = g_array_index(account->offers, Offer, taken).candidate;
-        if (candidate->count == 0 && g_hash_table_contains(loop->refuted, change_of(search, candidate)))
-            continue;
-        if (race_is_open(search, candidate, rules) && !g_ptr_array_find(heat, candidate, NULL))
+        proposer->kind == PROPOSER_TRUSTED ? 1 : CLAMP(search->archive->spent / HEAT_SHARE, 1, MOST_OFFERS);
+    GPtrArray *heat = g_ptr_array_new();
+    for (guint i = 0; i < offers->len && (int)heat->len < size; i++) {
+        CandidateDesign *candidate = g_array_index(offers, Offer, i).candidate;
+        if ((candidate->count || !g_hash_table_contains(loop->refuted, change_of(search, candidate))) &&
+            race_is_open(search, candidate, rules) && !g_ptr_array_find(heat, candidate, NULL))
             g_ptr_array_add(heat, candidate);
     }
-    g_array_remove_range(account->offers, 0, taken);
+    return heat;
 }
 
 static Turn play(Loop *loop, Account *account)
@@ -177,13 +147,8 @@ static Turn play(Loop *loop, Account *account)
     SearchState *search = loop->search;
     const RaceRules rules = {1, account->proposer->kind == PROPOSER_TRUSTED ? 0 : 1, LEAST_GAIN};
     const int before = search->archive->spent;
-    const bool fresh = account->offers->len == 0;
-    if (fresh)
-        account->proposer->propose(search, account->offers);
-    offers_rank(account->offers, G_MAXUINT);
-    g_autoptr(GPtrArray) heat = g_ptr_array_new();
-    fill_heat(loop, account, heat, rules);
-    Turn turn = {race_run(search, heat, rules), NULL, NULL};
+    g_autoptr(GPtrArray) heat = heat_of(loop, account->proposer, rules);
+    const Turn turn = {race_run(search, heat, rules), account->proposer->trial, NULL};
     for (guint i = 0; i < heat->len; i++) {
         const CandidateDesign *candidate = heat->pdata[i];
         const double bound = candidate->count ? race_advantage(search, candidate).upper_bound : 0;
@@ -194,23 +159,18 @@ static Turn play(Loop *loop, Account *account)
     }
     account->spent += search->archive->spent - before;
     account->fruitless += search->archive->spent - before;
-    account->dry = fresh && search->archive->spent == before;
-    if (turn.winner) {
-        const double gain = race_advantage(search, turn.winner).gain;
-        account->gained += CLAMP(gain, 0, 1);
-        for (int i = 0; i < loop->count; i++)
-            loop->accounts[i].fruitless *= CLAMP(1 - gain / UNKNOWN_GAIN, 0, 1);
-        turn.because = loop_reason(search, account->proposer, turn.winner);
-    }
+    account->dry = search->archive->spent == before;
+    const double gain = turn.winner ? CLAMP(race_advantage(search, turn.winner).gain, 0, 1) : 0;
+    account->gained += gain;
+    for (int i = 0; i < loop->count; i++)
+        loop->accounts[i].fruitless *= fmax(1 - gain / UNKNOWN_GAIN, 0);
     return turn;
 }
 
 /* Whether the tables offer some element more work than it can do. It needs no replication. */
 static bool is_offered_too_much(const SearchState *search)
 {
-    Diagnostics *ignored = diagnostics_new();
-    Design *design = archive_bind(search->archive, search->incumbent->levels, ignored);
-    diagnostics_free(ignored);
+    Design *design = archive_bind(search->archive, search->incumbent->levels, NULL);
     if (!design)
         return false;
     const Loads loads = loads_expect(design->arena, design);
@@ -224,7 +184,7 @@ static bool is_offered_too_much(const SearchState *search)
 /* The confirmation would find an overload too, but by then the budget may be spent. */
 static bool discovers_overload(SearchState *search)
 {
-    if (search->held >= 0 || search->judges_load || search->incumbent->load_judged ||
+    if (search->restarted || search->judges_load || search->incumbent->load_judged ||
         !is_offered_too_much(search))
         return false;
     archive_judge_load(search->archive, search->incumbent, search->deterministic ? 1 : 2);
@@ -235,9 +195,11 @@ static bool discovers_overload(SearchState *search)
 static bool can_sharpen(const SearchState *search)
 {
     const int usual = MAX(USUAL_EFFORT, search->lattice.origin->replications);
-    return !search->deterministic && search->effort < search->most_effort &&
+    const int most = search->has_budget ? MOST_EFFORT : search->patience > 0 ? RUGGED_EFFORT : 0;
+    return !search->deterministic && !search->restarted &&
            archive_left(search->archive) / 3 >= search->effort &&
-           (search->effort < usual || search_spare(search) / PATIENCE >= search->effort);
+           (search->effort < usual ||
+            (search->effort < most && search_spare(search) / PATIENCE >= search->effort));
 }
 
 /* The second replication also shows whether anything is random. */
@@ -249,6 +211,8 @@ static Turn sharpen(Loop *loop)
         search->effort == 1 && search->incumbent->count == 2 && !search->incumbent->varies;
     search->effort *= search->deterministic ? 1 : 2;
     start_afresh(loop);
+    for (int i = 0; i < loop->count; i++)
+        loop->accounts[i].fruitless = 0;
     return (Turn){0};
 }
 
@@ -264,8 +228,7 @@ Turn loop_turn(Loop *loop)
         return (Turn){.stopped = "the budget was spent"};
     const bool hasty = search->effort < THOROUGH_EFFORT && can_sharpen(search);
     const bool impatient = hasty && search->archive->spent - loop->spent_at_rise >= PATIENCE * search->effort;
-    const double patience = RUGGED_PATIENCE * search->rugged_count;
-    Account *next = impatient ? NULL : choose(loop, PROPOSER_ENDLESS, patience);
+    Account *next = impatient ? NULL : choose(loop, PROPOSER_ENDLESS, search->patience);
     if (next)
         return play(loop, next);
     if (discovers_overload(search) || (!hasty && loop->refuted_earlier)) {
@@ -276,7 +239,7 @@ Turn loop_turn(Loop *loop)
         loop->doubt = doubt;
         return (Turn){0};
     }
-    next = hasty ? NULL : choose(loop, PROPOSER_LAST_RESORT, patience);
+    next = hasty ? NULL : choose(loop, PROPOSER_LAST_RESORT, search->patience);
     const bool noisy =
         sqrt(search_variance(search, 0) / search->effort) > SETTLED_ERROR * search_scale(search);
     const bool in_doubt =
@@ -288,6 +251,6 @@ Turn loop_turn(Loop *loop)
     if (in_doubt || (search->has_budget && can_sharpen(search)))
         return sharpen(loop);
     const bool spent =
-        search->has_budget && archive_left(search->archive) / PATIENCE < MAX(search->effort, HEAT);
+        search->has_budget && archive_left(search->archive) / PATIENCE < MAX(search->effort, THOROUGH_EFFORT);
     return (Turn){.stopped = spent ? "the budget was spent" : "no step helped"};
 }

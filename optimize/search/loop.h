@@ -12,22 +12,16 @@ typedef struct {
 } Offer;
 
 typedef enum {
-    PROPOSER_TRUSTED, /* It offers few. They race one at a time, from the first replication on, and need no
-                         proof. */
+    PROPOSER_TRUSTED, /* Its offers race one at a time, from the first replication on, and need no proof. */
     PROPOSER_PLAIN,
     PROPOSER_ENDLESS, /* It always has more, so it spends only spare replications, and gives up in the end. */
     PROPOSER_LAST_RESORT, /* It is endless too, and waits for all others. It gets the rest of a budget. */
 } ProposerKind;
 
 typedef struct {
-    const char *name;
     ProposerKind kind;
-    /* Adds to an array of Offer. It is called again when these have raced, until it has nothing new. */
-    void (*propose)(SearchState *search, GArray *offers);
-    /* These two make the reason for a step: what was wrong before it, and what was tried. Either may be NULL.
-     */
-    const char *(*cause)(const SearchState *search, const CandidateDesign *winner);
-    const char *trial;
+    void (*propose)(SearchState *search, GArray *offers); /* It is asked until it has nothing new. */
+    const char *trial; /* In the reason for a step, this says what was tried. It may be NULL. */
 } Proposer;
 
 /* Offers that point, unless it is the incumbent, or its parameters or its price alone rule it out. */
@@ -44,14 +38,11 @@ void loop_free(Loop *loop);
 
 typedef struct {
     CandidateDesign *winner; /* The caller makes it the incumbent before the next turn. It may be NULL. */
-    const char *because;
-    const char *stopped; /* This says why there will be no more turns. It is NULL until then. */
+    const char *trial;       /* of its proposer */
+    const char *stopped;     /* This says why there will be no more turns. It is NULL until then. */
 } Turn;
 
-/* One race, or one doubling of the effort. The incumbent must have the search's effort. */
+/* One race, or one doubling of the effort. */
 Turn loop_turn(Loop *loop);
-
-/* Why the winner of a race is better than the incumbent, in words. */
-const char *loop_reason(const SearchState *search, const Proposer *proposer, const CandidateDesign *winner);
 
 #endif

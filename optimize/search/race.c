@@ -71,8 +71,6 @@ bool race_leads(const SearchState *search, const CandidateDesign *candidate, con
 static bool is_ahead(const SearchState *search, const CandidateDesign *candidate, Advantage advantage,
                      RaceRules rules)
 {
-    if (rules.worth < 0)
-        return soundness_lead(candidate, search->incumbent) >= 0 && advantage.gain >= rules.worth;
     return race_leads(search, candidate, search->incumbent) &&
            (advantage.gain >= rules.worth || advantage.gain == 0 || search->deterministic ||
             search_variance(search, 0) < FORMULA_EPSILON * pow(search_scale(search), 2));
@@ -88,7 +86,7 @@ static bool stays_in(const SearchState *search, const CandidateDesign *candidate
         return false;
     const Advantage advantage = race_advantage(search, candidate);
     return candidate->count < rules.least || is_ahead(search, candidate, advantage, rules) ||
-           advantage.upper_bound > (rules.worth < 0 ? rules.worth : INDIFFERENCE);
+           advantage.upper_bound > INDIFFERENCE;
 }
 
 static bool wins(const SearchState *search, const CandidateDesign *candidate, RaceRules rules)
@@ -110,22 +108,6 @@ bool race_is_open(const SearchState *search, const CandidateDesign *candidate, R
            (stays_in(search, candidate, rules) || wins(search, candidate, rules));
 }
 
-/* One that is so far ahead that the others need not be run to the end; or NULL. */
-static CandidateDesign *runaway(const SearchState *search, const GPtrArray *field)
-{
-    CandidateDesign *leader = NULL;
-    double lead = INDIFFERENCE;
-    for (guint i = 0; i < field->len; i++) {
-        CandidateDesign *candidate = field->pdata[i];
-        const Advantage advantage = candidate->count > 1 ? race_advantage(search, candidate) : (Advantage){0};
-        if (advantage.gain > lead && advantage.gain > 2 * advantage.error) {
-            leader = candidate;
-            lead = advantage.gain;
-        }
-    }
-    return leader;
-}
-
 CandidateDesign *race_run(const SearchState *search, const GPtrArray *entrants, RaceRules rules)
 {
     const int load_replications = search->deterministic ? 1 : CLAMP(search->effort / 2, 2, THOROUGH_EFFORT);
@@ -138,11 +120,6 @@ CandidateDesign *race_run(const SearchState *search, const GPtrArray *entrants, 
         for (guint i = 0; i < entrants->len; i++)
             if (stays_in(search, entrants->pdata[i], rules))
                 g_ptr_array_add(field, entrants->pdata[i]);
-        CandidateDesign *leader = runaway(search, field);
-        if (leader)
-            archive_replicate(search->archive, &leader, 1, search->effort);
-        if (leader && wins(search, leader, rules))
-            break;
     } while (rounds_play(&rounds, field));
     CandidateDesign *winner = NULL;
     for (guint i = 0; i < entrants->len; i++)

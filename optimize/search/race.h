@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     int least;    /* replications before any is dropped */
     double proof; /* the standard errors by which the winner must lead */
-    double worth; /* A smaller gain is not taken under noise. If it is below 0, a loss up to it is taken. */
+    double worth; /* A smaller gain is not taken under noise. */
 } RaceRules;
 
 /* The winner among distinct candidates, or NULL. The incumbent has the search's effort. */

@@ -54,14 +54,15 @@ void search_begin(SearchState *search, Workers *workers)
     search->rugged = ARENA_NEW(search->arena, bool, lattice->count);
     for (int i = 0; i < lattice->count; i++) {
         search->rugged[i] = !forecast_links(search->forecast, i) && lattice->axes[i].price == 0;
+        search->patience +=
+            search->rugged[i] * RUGGED_PATIENCE * (search->rugged_count + axis_is_wide(&lattice->axes[i]));
         search->rugged_count += search->rugged[i];
     }
     if (search->rugged_count)
-        search->clashes = clashes_new(lattice, search->rugged, search->goal.aims[0].figure);
+        search->clashes = clashes_new(archive, search->rugged, search->goal.aims[0].figure);
     find_permitted(search);
-    search->incumbent = archive_candidate(archive, lattice->start);
+    search->previous = search->incumbent = archive_candidate(archive, lattice->start);
     search->effort = 1;
-    search->most_effort = MOST_EFFORT;
     search->held = -1;
     search->detours = ARENA_NEW(search->arena, uint64_t, lattice->count);
     search->caution = 1;
@@ -82,9 +83,9 @@ int search_spare(const SearchState *search)
     return search->has_budget ? archive_left(archive) : (int)CLAMP(spare, 0, archive_left(archive));
 }
 
-double search_random(SearchState *search)
+uint64_t search_key(SearchState *search)
 {
-    return stream_uniform(stream_key(search->archive->trial.seed, search->draws++));
+    return stream_key(search->archive->trial.seed, (uint64_t)search->archive->spent << 32 | search->draws++);
 }
 
 int *search_levels(const SearchState *search)
@@ -116,7 +117,7 @@ bool search_rules_out(const SearchState *search, const int *levels)
 
 bool search_is_thorough(const SearchState *search)
 {
-    return search->deterministic || search->effort >= MIN(THOROUGH_EFFORT, search->most_effort);
+    return search->deterministic || search->restarted || search->effort >= THOROUGH_EFFORT;
 }
 
 bool search_is_lost(const SearchState *search)
@@ -193,8 +194,6 @@ Standing search_standing_of(const SearchState *search, const double *means, cons
         wary[i] = means[i] + goal->aims[i].sign * search->caution *
                                  sqrt(moments.squares / MAX(moments.count - 1, 1) / search->effort);
     }
-    /* An overload counts as a limit that is just broken. */
-    static const double OVERLOAD_EXCESS = 1e-6;
     Standing standing = goal_standing(goal, wary);
     standing.excess += like->overloaded ? OVERLOAD_EXCESS : 0;
     return standing;
@@ -205,6 +204,12 @@ Standing search_standing(const SearchState *search, const CandidateDesign *candi
     double *means = g_newa(double, (size_t)search->goal.count);
     search_means(search, candidate, means);
     return search_standing_of(search, means, candidate);
+}
+
+double search_promise(const SearchState *search, const double *means)
+{
+    return standing_gain(search_standing(search, search->incumbent),
+                         search_standing_of(search, means, search->incumbent), search_scale(search));
 }
 
 double search_variance(const SearchState *search, int aim)

@@ -3,7 +3,7 @@
 #ifndef OPTIMIZE_SEARCH_SEARCH_H
 #define OPTIMIZE_SEARCH_SEARCH_H
 
-#include "optimize/search/method.h"
+#include "optimize/space/method.h"
 #include "optimize/surrogate/clash.h"
 #include "optimize/surrogate/forecast.h"
 
@@ -16,9 +16,9 @@ typedef struct {
     Clashes *clashes;           /* or NULL */
     int reported_columns;       /* of the archive: those that a record shows */
     CandidateDesign *incumbent; /* the best so far */
-    CandidateDesign *previous;  /* the incumbent before it, or NULL */
+    CandidateDesign *previous;  /* the incumbent before it, or the start */
     int effort;                 /* It never falls. */
-    int most_effort;
+    bool restarted;     /* This is a copy that runs from another start, and its effort stays as it is. */
     int held;           /* No offer may move this axis. It is -1 except on a detour. */
     uint64_t *detours;  /* For each axis, this stands for the purchases at its last detour. */
     bool deterministic; /* Nothing is random, so one replication is enough. */
@@ -29,13 +29,14 @@ typedef struct {
     /* For each axis: it has no price and no forecast, so it may have flats and many dips. */
     bool *rugged;
     int rugged_count;
+    double patience; /* At each effort, an endless proposer may spend this many replications in vain. */
     /* This point comes nearest to the limits that the parameters alone decide. None that is farther is run.
      */
     int *permitted;
     double permitted_excess;
     bool has_budget;
     double starts;  /* of operations, in all replications so far */
-    uint64_t draws; /* See search_random. */
+    uint64_t draws; /* of search_key */
 } SearchState;
 
 /* Of a search whose arena, lattice and goal are filled in. It must stay where it is. */
@@ -48,11 +49,17 @@ int search_spare(const SearchState *search);
 /* The most single steps that are tried around one design. The forecast ranks those of all but rugged axes. */
 static inline guint search_breadth(const SearchState *search)
 {
-    return (guint)(MOST_OFFERS + 2 * HEAT * search->rugged_count);
+    return (guint)(MOST_OFFERS + MOST_OFFERS / 4 * search->rugged_count);
 }
 
-/* From 0 up to 1. The sequence depends only on the seed. */
-double search_random(SearchState *search);
+/* Each call gives another random key. The sequence depends only on the seed. */
+uint64_t search_key(SearchState *search);
+
+static inline void search_accept(SearchState *search, CandidateDesign *winner)
+{
+    search->previous = search->incumbent;
+    search->incumbent = winner;
+}
 
 /* The incumbent with one axis moved; NULL if that is the incumbent. The level is cut to the axis. */
 CandidateDesign *search_neighbour(const SearchState *search, int axis, double level);
@@ -77,6 +84,9 @@ Moments search_difference(const SearchState *search, const CandidateDesign *cand
 void search_means(const SearchState *search, const CandidateDesign *candidate, double *means);
 Standing search_standing_of(const SearchState *search, const double *means, const CandidateDesign *like);
 Standing search_standing(const SearchState *search, const CandidateDesign *candidate);
+
+/* What a design with these means would gain over the incumbent. */
+double search_promise(const SearchState *search, const double *means);
 
 /* Of one replication of the incumbent; 0 while it has only one. */
 double search_variance(const SearchState *search, int aim);

@@ -100,14 +100,11 @@ CandidateDesign *archive_candidate(Archive *archive, const int *levels)
 static Design *bind_altered(const Archive *archive, const double *parameters, Alterations alterations,
                             Diagnostics *diagnostics)
 {
-    Design *design =
-        design_bind_altered(archive->lattice->origin->model, parameters, alterations, diagnostics);
+    Design *design = lattice_bind(archive->lattice, parameters, alterations, diagnostics);
     if (design && design->warmup_auto) {
         design->warmup = archive->trial.warmup;
         design->warmup_auto = false;
     }
-    if (design && archive->trial.horizon > 0)
-        design->horizon = archive->trial.horizon;
     return design;
 }
 
@@ -122,11 +119,12 @@ Design *archive_bind(const Archive *archive, const int *levels, Diagnostics *dia
     return archive_bind_values(archive, parameters, diagnostics);
 }
 
-static Design *bind_candidate(const Archive *archive, const CandidateDesign *candidate,
-                              Diagnostics *diagnostics)
+static Design *bind_candidate(const Archive *archive, const CandidateDesign *candidate)
 {
-    return candidate->levels ? archive_bind(archive, candidate->levels, diagnostics)
-                             : bind_altered(archive, candidate->values, candidate->alterations, diagnostics);
+    if (!candidate->levels)
+        return bind_altered(archive, candidate->values, candidate->alterations, NULL);
+    g_autofree double *parameters = lattice_parameters(archive->lattice, candidate->levels);
+    return bind_altered(archive, parameters, archive->observed, NULL);
 }
 
 static Trial trial_of(const Archive *archive, const Design *design, int replication)
@@ -172,14 +170,13 @@ static void replicate_batch(Archive *archive, CandidateDesign *const *candidates
     g_autoptr(GPtrArray) designs = g_ptr_array_new_with_free_func((GDestroyNotify)design_free);
     g_autoptr(GPtrArray) owners = g_ptr_array_new();
     g_autoptr(GArray) tasks = g_array_new(false, false, sizeof(Task));
-    Diagnostics *ignored = diagnostics_new();
     for (int i = 0; i < count; i++) {
         CandidateDesign *candidate = candidates[i];
         const int missing = replications - candidate->count;
         if (candidate->failed || missing <= 0 || g_ptr_array_find(owners, candidate, NULL) ||
             missing > archive_left(archive) - (int)tasks->len)
             continue;
-        Design *design = bind_candidate(archive, candidate, ignored);
+        Design *design = bind_candidate(archive, candidate);
         candidate->failed = !design;
         if (design)
             g_ptr_array_add(designs, design);
@@ -189,7 +186,6 @@ static void replicate_batch(Archive *archive, CandidateDesign *const *candidates
             g_ptr_array_add(owners, candidate);
         }
     }
-    diagnostics_free(ignored);
     if (tasks->len == 0)
         return;
     workers_begin(archive->workers, &g_array_index(tasks, Task, 0), tasks->len);
@@ -211,7 +207,7 @@ void archive_judge_load(Archive *archive, CandidateDesign *candidate, int replic
     if (candidate->load_judged || candidate->failed || replications < 1)
         return;
     Diagnostics *ignored = diagnostics_new();
-    Design *design = bind_candidate(archive, candidate, ignored);
+    Design *design = archive_bind(archive, candidate->levels, ignored);
     const ExperimentPlan plan = {.first = archive->trial.replication, .replications = replications};
     Experiment *experiment =
         design ? experiment_new(archive->workers, (const Design **)&design, 1, plan, ignored) : NULL;

@@ -32,8 +32,7 @@ typedef struct {
     const Lattice *lattice;
     Workers *workers;
     Arena *arena;
-    /* The seed; the first replication; the warm-up of designs that have it `auto`; and a horizon instead of
-     * their own, unless 0. */
+    /* The seed, the first replication, and the warm-up of designs that have it `auto`. */
     Trial trial;
     int spent, allowance;  /* replications; the first never passes the second */
     GArray *columns;       /* Figure */
@@ -43,6 +42,7 @@ typedef struct {
     /* Unless it is NULL, this sees each replication that has figures, in an order that no thread changes. */
     void (*observe)(void *observer, const CandidateDesign *candidate, const Outcome *outcome);
     void *observer;
+    Alterations observed; /* The points of the lattice are run with these, which only the observer notices. */
 } Archive;
 
 Archive *archive_new(const Lattice *lattice, Workers *workers);
@@ -61,7 +61,7 @@ CandidateDesign *archive_candidate(Archive *archive, const int *levels);
  * copied. */
 CandidateDesign *archive_add(Archive *archive, const double *values, Alterations alterations);
 
-/* NULL, with errors, if that point cannot be run. */
+/* NULL, with errors, if that point cannot be run. `diagnostics` may be NULL. */
 Design *archive_bind(const Archive *archive, const int *levels, Diagnostics *diagnostics);
 Design *archive_bind_values(const Archive *archive, const double *parameters, Diagnostics *diagnostics);
 

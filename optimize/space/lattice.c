@@ -163,3 +163,13 @@ const char *lattice_change(const Lattice *lattice, Arena *arena, const int *from
     }
     return arena_text(arena, text->str);
 }
+
+Design *lattice_bind(const Lattice *lattice, const double *values, Alterations alterations,
+                     Diagnostics *diagnostics)
+{
+    Diagnostics *ignored = diagnostics ? NULL : diagnostics_new();
+    Design *design = design_bind_altered(lattice->origin->model, values, alterations, diagnostics ?: ignored);
+    if (ignored)
+        diagnostics_free(ignored);
+    return design;
+}

@@ -49,6 +49,10 @@ double axis_price(const Lattice *lattice, const Axis *axis, int from, int to);
 /* All of the model's parameters at a point. Free with g_free. */
 double *lattice_parameters(const Lattice *lattice, const int *levels);
 
+/* The origin's model with these values. `diagnostics` may be NULL. NULL if it cannot be bound. */
+Design *lattice_bind(const Lattice *lattice, const double *values, Alterations alterations,
+                     Diagnostics *diagnostics);
+
 /* "crews 1 → 2, tracks 5 → 4". */
 const char *lattice_change(const Lattice *lattice, Arena *arena, const int *from, const int *to);
 

@@ -13,8 +13,7 @@ double baseline_of(Baseline baseline, FigureScope scope, int name, Metric metric
 
 double baseline_horizon(Baseline baseline)
 {
-    const double shortened = baseline.archive->trial.horizon;
-    return shortened > 0 ? shortened : baseline.archive->lattice->origin->horizon;
+    return baseline.archive->lattice->origin->horizon;
 }
 
 double baseline_delay_direction(Figure figure)

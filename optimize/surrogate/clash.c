@@ -1,45 +1,34 @@
 #include "data/random/stream.h"
 #include "optimize/surrogate/clash_table.h"
 
-enum {
-    MOST_FLOWS = 4,      /* A parameter that changes more flows belongs to none of them. */
-    MOST_ENTRIES = 4096, /* A pair with more could not be learnt, so it leaves out its last axes. */
-    MOST_PAIRS = 8192,
-    REHEARSALS = 32,
-};
-
-static const double LEAST_WEIGHT = 0.05;
-
-Clashes *clashes_new(const Lattice *lattice, const bool *wanted, Figure aim)
+Clashes *clashes_new(Archive *archive, const bool *wanted, Figure aim)
 {
-    const ModelSpec *spec = &lattice->origin->spec;
+    const Lattice *lattice = archive->lattice;
     Arena *arena = arena_new();
+    const Parties parties = parties_of(arena, lattice, wanted);
     Clashes *clashes = ARENA_NEW(arena, Clashes, 1);
     *clashes = (Clashes){.lattice = lattice,
                          .arena = arena,
                          .aim = aim,
-                         .wanted = wanted,
+                         .parties = parties,
                          .context = ARENA_COPY(arena, int, lattice->start, lattice->count),
-                         .influences = influences_of(arena, lattice),
-                         .periods = influence_periods(arena, spec),
-                         .axes_of = ARENA_NEW(arena, Indices, spec->flow_count),
                          .axes = ARENA_NEW(arena, ClashAxis, lattice->count),
-                         .by_flows = g_hash_table_new(g_int64_hash, g_int64_equal),
+                         .by_parties = ARENA_NEW(arena, ClashPair *, parties.count * parties.count),
                          .pairs = g_ptr_array_new(),
                          .least_cost = INFINITY,
                          .marks = ARENA_NEW(arena, int, lattice->count)};
-    bool covers = false;
-    for (int i = 0; i < lattice->count; i++) {
-        const Indices flows = clashes->influences[i].flows;
-        if (!wanted[i] || flows.count == 0 || flows.count > MIN(MOST_FLOWS, spec->flow_count - 1))
-            continue;
-        covers = true;
-        clashes->axes[i].mark_count = MIN(lattice->axes[i].top + 1, CLASH_MARKS);
-        clashes->axes[i].costs = ARENA_NEW(arena, double, clashes->axes[i].mark_count);
-        EACH_INDEX (flow, flows)
-            indices_add(arena, &clashes->axes_of[*flow], i);
-    }
-    if (!covers)
+    bool usable = false;
+    for (const Party *party = parties.items; party < parties.items + parties.count; party++)
+        EACH_INDEX (axis, party->axes) {
+            usable = true;
+            clashes->axes[*axis].mark_count = MIN(lattice->axes[*axis].top + 1, CLASH_MARKS);
+            clashes->axes[*axis].costs = ARENA_NEW(arena, double, clashes->axes[*axis].mark_count);
+        }
+    for (guint i = 0; i < archive->columns->len; i++)
+        usable &= figure_parts(g_array_index(archive->columns, Figure, i)).scope != SCOPE_KNOCK_ON;
+    if (usable)
+        archive->observed = (Alterations){1, &clashes->parties.alteration};
+    else
         g_clear_pointer(&clashes, clashes_free);
     return clashes;
 }
@@ -48,7 +37,6 @@ void clashes_free(Clashes *clashes)
 {
     if (!clashes)
         return;
-    g_hash_table_unref(clashes->by_flows);
     g_ptr_array_unref(clashes->pairs);
     arena_free(clashes->arena);
 }
@@ -73,7 +61,7 @@ void clashes_stand(const Clashes *clashes, const int *levels)
 bool clashes_in_context(const Clashes *clashes, const int *levels)
 {
     for (int i = 0; i < clashes->lattice->count; i++)
-        if (!clashes->wanted[i] && levels[i] != clashes->context[i])
+        if (!clashes->axes[i].mark_count && levels[i] != clashes->context[i])
             return false;
     return true;
 }
@@ -86,14 +74,15 @@ ClashEntry *clash_entry(const ClashPair *pair, const int *marks)
     return &pair->entries[place + gap % pair->gap_count];
 }
 
-/* By how much one mark of the axis makes the first flow later than the second. */
+/* By how much one mark of the axis makes the first party later than the second. */
 static double shift_of(const Clashes *clashes, const ClashPair *pair, int axis)
 {
-    const Influence *influence = &clashes->influences[axis];
     double shift = 0;
-    for (int i = 0; !clashes->lattice->axes[axis].choices && i < influence->flows.count; i++)
-        shift += influence->shifts[i] * ((influence->flows.items[i] == pair->flows[0]) -
-                                         (influence->flows.items[i] == pair->flows[1]));
+    for (int side = 0; side < 2 && !clashes->lattice->axes[axis].choices; side++)
+        for (int i = 0; i < pair->parties[side]->axes.count; i++)
+            shift += pair->parties[side]->axes.items[i] == axis
+                         ? (1 - 2 * side) * pair->parties[side]->shifts[i]
+                         : 0;
     return shift * levels_in_mark(clashes, axis);
 }
 
@@ -107,7 +96,7 @@ static void measure_gaps(const Clashes *clashes, ClashPair *pair)
         finest = key->is_time ? fmin(finest, shift) : finest;
         span += shift * (clashes->axes[key->axis].mark_count - 1);
     }
-    const double first = clashes->periods[pair->flows[0]], second = clashes->periods[pair->flows[1]];
+    const double first = pair->parties[0]->period, second = pair->parties[1]->period;
     const double period = fmin(first, second);
     const bool wraps = period > 0 && period <= span && fabs(remainder(fmax(first, second), period)) < 1e-6;
     span = wraps ? period : span + finest;
@@ -119,9 +108,9 @@ static void measure_gaps(const Clashes *clashes, ClashPair *pair)
         }
 }
 
-static void add_keys(Clashes *clashes, ClashPair *pair, int flow)
+static void add_keys(Clashes *clashes, ClashPair *pair, const Party *party)
 {
-    EACH_INDEX (axis, clashes->axes_of[flow]) {
+    EACH_INDEX (axis, party->axes) {
         ClashAxis *own = &clashes->axes[*axis];
         if (own->pair_count && own->pairs[own->pair_count - 1] == pair)
             continue;
@@ -134,28 +123,26 @@ static void add_keys(Clashes *clashes, ClashPair *pair, int flow)
 /* NULL if no parameter bears on the two, or if the table is full. */
 static ClashPair *pair_of(Clashes *clashes, int first, int second)
 {
-    const gint64 name =
-        (gint64)MIN(first, second) * clashes->lattice->origin->spec.flow_count + MAX(first, second);
-    ClashPair *pair = g_hash_table_lookup(clashes->by_flows, &name);
-    if (pair || clashes->axes_of[first].count + clashes->axes_of[second].count == 0 ||
-        clashes->pairs->len == MOST_PAIRS)
-        return pair;
-    pair = ARENA_NEW(clashes->arena, ClashPair, 1);
-    *pair = (ClashPair){.flows = {first, second}};
-    add_keys(clashes, pair, first);
-    add_keys(clashes, pair, second);
+    const Party *all = clashes->parties.items;
+    ClashPair **place =
+        &clashes->by_parties[MAX(first, second) * clashes->parties.count + MIN(first, second)];
+    if (*place || all[first].axes.count + all[second].axes.count == 0 || clashes->pairs->len == CLASH_PAIRS)
+        return *place;
+    ClashPair *pair = *place = ARENA_NEW(clashes->arena, ClashPair, 1);
+    *pair = (ClashPair){.parties = {&all[first], &all[second]}};
+    add_keys(clashes, pair, &all[first]);
+    add_keys(clashes, pair, &all[second]);
     measure_gaps(clashes, pair);
     pair->entry_count = pair->gap_count;
     for (ClashKey *key = pair->keys; key < pair->keys + pair->key_count; key++) {
         const int marks = clashes->axes[key->axis].mark_count;
-        if (key->is_time || pair->entry_count * marks > MOST_ENTRIES)
+        if (key->is_time || pair->entry_count * marks > CLASH_ENTRIES)
             continue;
         for (int mark = 0; mark < marks; mark++)
             key->offsets[mark] = mark * pair->entry_count;
         pair->entry_count *= marks;
     }
     pair->entries = ARENA_NEW(clashes->arena, ClashEntry, pair->entry_count);
-    g_hash_table_insert(clashes->by_flows, ARENA_COPY(clashes->arena, gint64, &name, 1), pair);
     g_ptr_array_add(clashes->pairs, pair);
     return pair;
 }
@@ -191,7 +178,7 @@ static void learn_own_costs(Clashes *clashes, double cost)
                                 cost};
     *ARENA_PUSH(clashes->arena, ClashSample, clashes->samples, clashes->sample_count) = sample;
     const uint64_t count = (uint64_t)clashes->sample_count;
-    for (uint64_t i = 0; i < REHEARSALS; i++)
+    for (uint64_t i = 0; i < CLASH_REHEARSALS; i++)
         fit_own_costs(clashes, &clashes->samples[stream_key(count, i) % count]);
     fit_own_costs(clashes, &sample);
 }
@@ -222,7 +209,7 @@ void clashes_learn(Clashes *clashes, const int *levels, const Outcome *outcome)
         learn_own_costs(clashes, total_of(outcome, METRIC_WORK_COST));
     /* In a bad design trains are thrown out of their plan by third trains, so it says less of each pair. */
     clashes->least_cost = fmin(clashes->least_cost, cost);
-    const double weight = cost > 0 ? fmax(clashes->least_cost / cost, LEAST_WEIGHT) : 1;
+    const double weight = cost > 0 ? fmax(clashes->least_cost / cost, CLASH_LEAST_WEIGHT) : 1;
     for (guint i = 0; i < clashes->pairs->len; i++) {
         ClashPair *pair = clashes->pairs->pdata[i];
         ClashEntry *entry = clash_entry(pair, clashes->marks);
@@ -254,10 +241,8 @@ const char *clashes_cause(const Clashes *clashes, Arena *arena, const int *from,
     }
     g_free(before);
     if (!worst)
-        return NULL;
-    const char *const *flows = clashes->lattice->origin->spec.flows;
-    return worst->flows[0] == worst->flows[1]
-               ? arena_printf(arena, "the trains of %s were in each other's way", flows[worst->flows[0]])
-               : arena_printf(arena, "%s and %s were in each other's way", flows[worst->flows[0]],
-                              flows[worst->flows[1]]);
+        return "";
+    const char *first = worst->parties[0]->name, *second = worst->parties[1]->name;
+    return first == second ? arena_printf(arena, "the trains of %s were in each other's way", first)
+                           : arena_printf(arena, "%s and %s were in each other's way", first, second);
 }

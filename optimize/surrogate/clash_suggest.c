@@ -5,14 +5,6 @@
 
 #include <string.h>
 
-enum { SWEEPS = 100, FAILURES_IN_DOUBT = 16 };
-
-/* Each entry begins with this weight of no clash. */
-static const double HOPE = 0.3;
-
-/* An entry that has been seen once is moved at random by up to about this share. */
-static const double BLUR = 0.25;
-
 /* An entry is taken to be lower than its mean while it has little weight, and is blurred at random. */
 static void guess_entries(const Clashes *clashes, double doubt, uint64_t key)
 {
@@ -22,8 +14,9 @@ static void guess_entries(const Clashes *clashes, double doubt, uint64_t key)
             if (entry->sum == 0)
                 continue;
             key = stream_key(key, 0);
-            const double blur = fmin(1, BLUR * (1 + doubt) / sqrt(1 + entry->weight));
-            entry->guess = entry->sum / (entry->weight + HOPE) * (1 + blur * (2 * stream_uniform(key) - 1));
+            const double blur = fmin(1, CLASH_BLUR * (1 + doubt) / sqrt(1 + entry->weight));
+            entry->guess =
+                entry->sum / (entry->weight + CLASH_HOPE) * (1 + blur * (2 * stream_uniform(key) - 1));
         }
     }
 }
@@ -86,7 +79,7 @@ static void forget(Clashes *clashes)
     for (guint i = 0; i < clashes->pairs->len; i++) {
         const ClashPair *pair = clashes->pairs->pdata[i];
         for (ClashEntry *entry = pair->entries; entry < pair->entries + pair->entry_count; entry++) {
-            const double kept = entry->weight > HOPE ? HOPE / entry->weight : 1;
+            const double kept = entry->weight > CLASH_HOPE ? CLASH_HOPE / entry->weight : 1;
             entry->sum *= kept;
             entry->weight *= kept;
         }
@@ -102,13 +95,13 @@ ClashSuggestion clashes_suggest(Clashes *clashes, int *levels, double boldness, 
     clashes->failures =
         memcmp(levels, clashes->context, (size_t)count * sizeof *levels) ? 0 : clashes->failures + 1;
     memcpy(clashes->context, levels, (size_t)count * sizeof *levels);
-    guess_entries(clashes, stream_uniform(stream_key(key, 2)) * clashes->failures / FAILURES_IN_DOUBT, key);
+    guess_entries(clashes, stream_uniform(stream_key(key, 2)) * clashes->failures / CLASH_FAILURES, key);
     clashes_stand(clashes, levels);
     g_autofree int *home = g_memdup2(clashes->marks, (size_t)count * sizeof *home);
     double clash_cost;
     const double before = forecast_here(clashes, &clash_cost), scale = fmax(clash_cost, 1e-9);
     const double heat = boldness * scale / count;
-    const int sweeps = 4 + (int)(SWEEPS * fmin(boldness, 1));
+    const int sweeps = 4 + (int)(CLASH_SWEEPS * fmin(boldness, 1));
     for (int sweep = sweeps - 1; sweep >= 0; sweep--)
         for (int axis = 0; axis < count; axis++)
             if (clashes->axes[axis].pair_count)

@@ -2,13 +2,11 @@
 #ifndef OPTIMIZE_SURROGATE_CLASH_TABLE_H
 #define OPTIMIZE_SURROGATE_CLASH_TABLE_H
 
+#include "optimize/space/method.h"
 #include "optimize/surrogate/clash.h"
-#include "optimize/surrogate/influence.h"
+#include "optimize/surrogate/party.h"
 
 #include <glib.h>
-
-/* An axis with more levels is seen at this many, which are its marks. */
-enum { CLASH_MARKS = 120 };
 
 typedef struct {
     double sum, weight;
@@ -18,12 +16,12 @@ typedef struct {
 /* What the marks of one axis add to the place of an entry. */
 typedef struct {
     int axis;
-    bool is_time; /* It adds to the gap between the two flows, which wraps round. */
+    bool is_time; /* It adds to the gap between the two parties, which wraps round. */
     int *offsets;
 } ClashKey;
 
 typedef struct {
-    int flows[2];
+    const Party *parties[2];
     int key_count;
     ClashKey *keys;
     int gap_count, entry_count; /* An entry's place is its gap plus the offsets of the other keys. */
@@ -33,7 +31,7 @@ typedef struct {
 
 typedef struct {
     int mark_count; /* 0 if the axis is not covered */
-    double *costs;  /* These are the costs of each mark that have nothing to do with other flows. */
+    double *costs;  /* These are the costs of each mark that have nothing to do with other parties. */
     int pair_count;
     ClashPair **pairs;
 } ClashAxis;
@@ -48,17 +46,14 @@ struct Clashes {
     const Lattice *lattice;
     Arena *arena;
     Figure aim;
-    const bool *wanted;
-    const Influence *influences;
-    const double *periods;
-    Indices *axes_of; /* for each flow */
+    Parties parties;
     ClashAxis *axes;
-    GHashTable *by_flows;
-    GPtrArray *pairs; /* Only those that have ever clashed are here. */
+    ClashPair **by_parties; /* There is a place for each two, the higher number first. */
+    GPtrArray *pairs;       /* Only those that have ever clashed are here. */
     int sample_count;
     ClashSample *samples;
     double common_cost, least_cost;
-    /* The last suggestion began here. The entries hold for these levels of the axes that are not wanted. */
+    /* The last suggestion began here. The entries hold for these levels of the axes that are not covered. */
     int *context;
     int failures; /* So many suggestions have begun there. */
     int *marks;   /* This is the point that is being looked at. */

@@ -74,7 +74,6 @@ static void learn_link(Forecast *forecast, Link *link)
     if (forecast->seen.candidate && forecast->seen.candidate->count == 1 &&
         link->offered > link->learnt.load && isfinite(link->offered))
         link->learnt.load = link->offered;
-    link->learnt.jobs *= origin_of(forecast)->horizon / baseline_horizon(forecast->seen);
     link->queue_model = link->learnt;
     link->cramp = 0;
     link->queue = queue_model_length(link->queue_model);

@@ -209,8 +209,8 @@ def together(work: Path, seed: int) -> Problem:
     return Problem(f"together {seed}", folder)
 
 
-def offsets(work: Path, count: int, seed: int, one_flow: bool = False) -> Problem:
-    """Hourly services cross a throat twice. In one flow, the knock-on account cannot tell them apart."""
+def offsets(work: Path, count: int, seed: int, style: str = "") -> Problem:
+    """Hourly services cross a throat twice. The style says how their trains are written."""
     dice = random.Random(f"offsets {seed}")
     operations: Rows = [("operation", "use", "duration", "delay_cost", "next")]
     for i in range(count):
@@ -224,6 +224,16 @@ def offsets(work: Path, count: int, seed: int, one_flow: bool = False) -> Proble
             (f"dwell{i}", "", dice.randint(4, 15), 0, f"out{i}"),
             (f"out{i}", ways[1], dice.randint(3, 4), cost, ""),
         ]
+    late = "exponential(1.5)"
+    styles: dict[str, Rows] = {
+        "": [(f"line{i}", f"in{i}", f"off{i}", "1h", late, "") for i in range(count)],
+        "in one flow": [("trains", f"in{i}", f"off{i}", "1h", late, "") for i in range(count)],
+        "train by train": [
+            ("trains", f"in{i}", f"{hour}:00 + off{i}", "", late, f"L{i} {hour}")
+            for hour in range(20)
+            for i in range(count)
+        ],
+    }
     folder = write_model(
         work / f"offsets_{seed}",
         "18h",
@@ -234,15 +244,54 @@ def offsets(work: Path, count: int, seed: int, one_flow: bool = False) -> Proble
             *((f"off{i}", 60 * i // count, 0, 59, "yes") for i in range(count)),
         ],
         elements=[("element",), *((f"z{z}",) for z in range(4))],
+        arrivals=[("flow", "operation", "at", "repeat", "lateness", "label"), *styles[style]],
+    )
+    return Problem(f"offsets {seed} {style}".strip(), folder)
+
+
+def station_calls(work: Path, count: int, seed: int, tune: str) -> Problem:
+    """Hourly trains of calls.csv stop at a station with four tracks. Their times or their tracks are tuned."""
+    dice, tracks = random.Random(f"calls {seed}"), [f"Mid {p}" for p in range(1, 5)]
+    calls: Rows = [("train", "place", "arrival", "departure", "platform")]
+    parameters: Rows = [("parameter", "value", "min", "max", "cyclic", "choices")]
+    for i in range(count):
+        ends, stop, minute = dice.sample(["West", "East"], 2), dice.choice([4, 8, 12, 18]), 60 * i // count
+        at, track = (f"0:00 + at{i}", tracks[i % 4]) if tune == "times" else (f"0:{minute:02}", f"track{i}")
+        calls += [
+            (f"T{i}", ends[0], "", at, ""),
+            (f"T{i}", "Mid", f"{at} + 2", f"{at} + {2 + stop}", track),
+            (f"T{i}", ends[1], f"{at} + {4 + stop}", "", ""),
+        ]
+        parameters.append(
+            (f"at{i}", minute, 0, 59, "yes", "")
+            if tune == "times"
+            else (f"track{i}", tracks[i % 4], "", "", "", "; ".join(tracks))
+        )
+    folder = write_model(
+        work / f"calls_{seed}",
+        "10h",
+        "2h",
+        calls=calls,
+        parameters=parameters,
+        layout=[
+            ("piece", "kind", "length", "right", "groups", "speed"),
+            ("West", "boundary", "", "west line", "", ""),
+            ("west line", "link", 1700, "; ".join(tracks), "", 60),
+            *((track, "track", 300, "east line", "Mid", 60) for track in tracks),
+            ("east line", "link", 1700, "East", "", 60),
+            ("East", "boundary", "", "", "", ""),
+        ],
         arrivals=[
-            ("flow", "operation", "at", "repeat", "lateness"),
-            *(
-                ("trains" if one_flow else f"line{i}", f"in{i}", f"off{i}", "1h", "exponential(1.5)")
-                for i in range(count)
-            ),
+            ("flow", "operation", "label", "every", "lateness"),
+            ("trains", "run", "*", "1h", "exponential(1.5)"),
+        ],
+        operations=[
+            ("operation", "move", "duration", "earliest", "delay_cost", "next"),
+            ("run", "next_place", "", "departure", 120, "stop"),
+            ("stop", "", "dwell", "", "", "run"),
         ],
     )
-    return Problem(f"offsets {seed}" + " in one flow" * one_flow, folder)
+    return Problem(f"{tune} in calls.csv", folder)
 
 
 def platforms(work: Path, count: int, tracks: int, seed: int) -> Problem:
@@ -320,7 +369,10 @@ def problems(work: Path) -> dict[str, list[Problem]]:
             together(work, 2),
             platforms(work, 14, 6, 2),
             offsets(work, 12, 2),
-            offsets(work, 8, 3, one_flow=True),
+            offsets(work, 8, 3, "in one flow"),
+            offsets(work, 8, 4, "train by train"),
+            station_calls(work, 9, 1, "times"),
+            station_calls(work, 13, 2, "tracks"),
         ],
         "Written afterwards": [*map(stored, ("single line", "junction", "engine depot", "box terminal"))],
     }
