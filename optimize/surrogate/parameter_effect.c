@@ -136,7 +136,9 @@ const ParameterEffect *effect_cache_at(EffectCache *effect_cache, int axis, int 
     const Axis *moved = &effect_cache->lattice->axes[axis];
     g_autofree double *values = study_values(origin);
     values[moved->index] = axis_value(moved, level);
-    Design *design = lattice_bind(effect_cache->lattice, values, (Alterations){0}, NULL);
+    Diagnostics *ignored = diagnostics_new();
+    Design *design = design_bind(origin->model, values, ignored);
+    diagnostics_free(ignored);
     level_effect->impossible = !design;
     if (design)
         find_effects(effect_cache, design, level_effect);

@@ -6,6 +6,7 @@ Work is counted in replications of full length, so it does not depend on the mac
 """
 import argparse
 import contextlib
+import itertools
 import math
 import resource
 import statistics
@@ -13,16 +14,18 @@ from pathlib import Path
 from typing import Sequence
 
 from optimize_problems import Design, line, problems
-from optimize_rivals import RIVALS, cost
+from optimize_rivals import MOST_TRIALS, RIVALS, cost
 from optimize_simulator import Simulator, Trial, open_cache
 
 Course = list[tuple[float, Design]]  # the work spent, and the design held to be best from then on
+Entries = list[tuple[str, float, list[Course]]]  # a rival, its allowance, and its searches
 
 MARK = 0.01
 SIZES = (0.25, 1, 4, 16)  # replications a design; each rival gets whichever suits it best
-LEAD = 10  # a rival may spend the first allowance that is this many times what Istra needs
-ALLOWANCES = (100, 300, 1000, 3000)
-SCREENING, SCREENING_MARGIN = 10, 0.1  # so few replications rule out a design that is so far off
+LEAD = 10  # a rival may spend this many times what Istra needs, unless that is more than Istra spends in all
+ALLOWANCES = (3, 10, 30, 100, 300, 1000, 3000)  # so that rivals also get short searches
+MOST_DESIGNS = 1000  # that a rival tries in one search
+SCREENING, SCREENING_MARGIN = 10, 0.05  # so few replications rule out a design that is so far off
 
 
 class Finished(Exception):
@@ -54,6 +57,7 @@ def best_of(simulator: Simulator, best: Design, others: Sequence[Design]) -> Des
 
 def rival_course(simulator: Simulator, rival: str, seed: int, size: float, allowed: float) -> Course:
     """Until it gives up or has spent what is allowed. A design that is asked for again costs nothing."""
+    allowed = min(allowed, MOST_TRIALS.get(rival, math.inf) * size)
 
     def search() -> Course:
         course: Course = []
@@ -86,6 +90,27 @@ def work_cell(work: float) -> str:
     return "not reached" if math.isinf(work) else f"{work:.1f}" if work < 10 else f"{work:.0f}"
 
 
+def contest(simulator: Simulator, seeds: range, rivals: Sequence[str], best: Design, most: float) -> Entries:
+    """The allowance grows until some rival comes within the mark in most searches, or it has come to `most`."""
+    entries: Entries = []
+    for allowed in ALLOWANCES:
+        reached = False
+        for rival, size in itertools.product(rivals, SIZES):
+            if not 2 * size <= allowed <= MOST_DESIGNS * size:
+                continue
+            courses: list[Course] = []
+            misses = 0
+            for seed in seeds:
+                if 2 * misses < len(seeds):
+                    courses.append(rival_course(simulator, rival, seed, size, allowed))
+                    misses += math.isinf(needed(simulator, courses[-1][-1:], best))
+            entries.append((rival, allowed, courses))
+            reached |= 2 * misses < len(seeds)
+        if reached or allowed >= most:
+            break
+    return entries
+
+
 def measure(simulator: Simulator, seeds: range, rivals: Sequence[str]) -> list[str]:
     results = [simulator.optimize(f"--seed={seed}") for seed in seeds]
     answers = [simulator.design_of(result["parameters"]) for result in results]
@@ -100,31 +125,24 @@ def measure(simulator: Simulator, seeds: range, rivals: Sequence[str]) -> list[s
     best = best_of(simulator, simulator.design_of(known) if known else answers[0], answers)
 
     def median_needed(courses: Sequence[Course]) -> float:
-        return statistics.median(needed(simulator, course, best) for course in courses)
+        left_out = [math.inf] * (len(seeds) - len(courses))
+        return statistics.median([*(needed(simulator, course, best) for course in courses), *left_out])
 
-    allowed = next((work for work in ALLOWANCES if work >= LEAD * median_needed(own)), ALLOWANCES[-1])
-    theirs = [
-        (rival, [rival_course(simulator, rival, seed, size, allowed) for seed in seeds])
-        for rival in rivals
-        for size in SIZES
-    ]
-    best = best_of(simulator, best, [course[-1][1] for _, courses in theirs for course in courses])
+    spent = statistics.median(result["replications"] for result in results)
+    theirs = contest(simulator, seeds, rivals, best, min(LEAD * median_needed(own), spent))
+    best = best_of(simulator, best, [course[-1][1] for *_, courses in theirs for course in courses])
     excesses = [excess(simulator, design, best) for design in answers]
-    row = [
-        f"{statistics.median(excesses):.1%} / {max(excesses):.1%}",
-        work_cell(median_needed(own)),
-        work_cell(statistics.median(result["replications"] for result in results)),
-    ]
+    row = [f"{statistics.median(excesses):.1%} / {max(excesses):.1%}", work_cell(median_needed(own)), work_cell(spent)]
     if not theirs:
         return [*row, ""]
-    work, rival = min((median_needed(courses), rival) for rival, courses in theirs)
+    work, rival = min((median_needed(courses), rival) for rival, _, courses in theirs)
     if math.isfinite(work):
         return [*row, f"{work_cell(work)} ({rival})"]
     off, rival = min(
         (statistics.median(excess(simulator, course[-1][1], best, SCREENING) for course in courses), rival)
-        for rival, courses in theirs
+        for rival, _, courses in theirs
     )
-    return [*row, f"over {allowed:.0f} ({rival} ends {off:.0%} off)"]
+    return [*row, f"over {theirs[-1][1]:.0f} ({rival} ends {off:.0%} off)"]
 
 
 def processor_seconds(simulator: Simulator) -> float:
@@ -143,7 +161,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path)
     parser.add_argument("work", type=Path)
-    parser.add_argument("--searches", type=int, default=5)
+    parser.add_argument("--searches", type=int, default=3)
     parser.add_argument(
         "--only", action="append", help="a part of a problem's name or of its group's, or 'growth'"
     )

@@ -145,41 +145,6 @@ def budget(work: Path, count: int, seed: int) -> Problem:
     )
 
 
-def buffers(work: Path, count: int, seed: int) -> Problem:
-    """Places are shared out between machines in a line, under a limit that is a formula."""
-    dice, gaps = random.Random(f"buffers {seed}"), range(1, count)
-    operations: Rows = [("operation", "hold", "release", "duration", "next")]
-    for i in range(count):
-        operations.append(
-            (
-                f"work{i}",
-                f"m{i}",
-                "",
-                f"exponential({dice.uniform(0.6, 1.3):.2f})",
-                f"enter{i + 1}" if i + 1 < count else "",
-            )
-        )
-        if i:
-            operations.append(
-                (f"enter{i}", f"place{i}", f"m{i - 1}" + f"; place{i - 1}" * (i > 1), 0, f"work{i}")
-            )
-    folder = write_model(
-        work / f"buffers_{seed}",
-        "1000min",
-        "100min",
-        operations=operations,
-        parameters=[("parameter", "value", "min", "max"), *((f"b{i}", 2, 0, 12) for i in gaps)],
-        elements=[
-            ("element", "count"),
-            *((f"m{i}", 1) for i in range(count)),
-            *((f"place{i}", f"b{i} + 1") for i in gaps),
-        ],
-        arrivals=[("flow", "operation", "when"), ("parts", "work0", 1)],
-    )
-    limit = " + ".join(f"b{i}" for i in gaps) + f" <= {2 * len(gaps)}"
-    return Problem(f"buffers {seed}", folder, ("--maximize", "parts.finished", "--subject-to", limit))
-
-
 def together(work: Path, seed: int) -> Problem:
     """A hired way of loading is slow and dear. An own one needs several things, in two operations."""
     dice = random.Random(f"together {seed}")
@@ -294,85 +259,22 @@ def station_calls(work: Path, count: int, seed: int, tune: str) -> Problem:
     return Problem(f"{tune} in calls.csv", folder)
 
 
-def platforms(work: Path, count: int, tracks: int, seed: int) -> Problem:
-    """Hourly trains each choose a platform by its name, and cross the ladder between it and their lines."""
-    dice = random.Random(f"platforms {seed}")
-    operations: Rows = [("operation", "when", "use", "hold", "duration", "cost", "delay_cost", "next")]
-    for i in range(count):
-        cost, entry, leave, liked = dice.choice([60, 120, 240]), *(dice.randrange(tracks) for _ in range(3))
-        ways = [
-            ["; ".join(f"z{z}" for z in range(min(end, p), max(end, p) + 1)) for p in range(tracks)]
-            for end in (entry, leave)
-        ]
-        operations += [
-            (
-                f"in{i}",
-                f"pl{i} = P{p}",
-                ways[0][p],
-                f"P{p}",
-                2,
-                2 * (p != liked),
-                "" if p else cost,
-                f"dwell{i}",
-            )
-            for p in range(tracks)
-        ]
-        operations.append((f"dwell{i}", "", "", "", dice.choice([3, 5, 8, 12]), "", 0, f"out{i}"))
-        operations += [
-            (f"out{i}", f"pl{i} = P{p}", ways[1][p], "", 2, "", "" if p else cost, "") for p in range(tracks)
-        ]
-    names = [f"P{p}" for p in range(tracks)]
-    folder = write_model(
-        work / f"platforms_{seed}",
-        "18h",
-        "2h",
-        operations=operations,
-        parameters=[
-            ("parameter", "value", "choices"),
-            *((f"pl{i}", names[i % tracks], "; ".join(names)) for i in range(count)),
-        ],
-        elements=[("element",), *((f"z{z}",) for z in range(tracks)), *((name,) for name in names)],
-        arrivals=[
-            ("flow", "operation", "at", "repeat", "lateness"),
-            *(
-                (f"line{i}", f"in{i}", 60 * i // count + dice.randrange(4), "1h", "exponential(1.5)")
-                for i in range(count)
-            ),
-        ],
-    )
-    return Problem(f"platforms {seed}", folder)
-
-
 def problems(work: Path) -> dict[str, list[Problem]]:
     """The problems, by whether the method was tuned on them."""
-    examples = [
-        Problem(name.replace("_", " "), Path("data/models") / name)
-        for name in ("hump_yard", "bulk_port", "terminus")
-    ]
-    names = ("budget", "buffers", "together", "platforms", "offsets", "cement works", "clock face")
+    marks = ("budget", "buffers", "together", "platforms", "offsets")
+    sizes = ("wagon shop", "ferry port", "engine depot", "box terminal", "cement works")
     return {
-        "Tuned on": [
-            line(work, 12),
-            *examples,
-            *map(stored, names),
-            budget(work, 7, 1),
-            together(work, 1),
-            platforms(work, 10, 4, 1),
-            offsets(work, 9, 1),
-        ],
-        "Used to choose the proposers": [
-            line(work, 24, 2),
-            stored("wagon shop"),
-            stored("ferry port"),
+        "Used in making the method": [
+            *map(stored, marks),
+            *map(stored, sizes),
             budget(work, 10, 2),
-            buffers(work, 7, 2),
             together(work, 2),
-            platforms(work, 14, 6, 2),
-            offsets(work, 12, 2),
+            line(work, 24, 2),
+            Problem("hump yard", Path("data/models/hump_yard")),
+            *map(stored, ("single line", "junction")),
             offsets(work, 8, 3, "in one flow"),
             offsets(work, 8, 4, "train by train"),
             station_calls(work, 9, 1, "times"),
             station_calls(work, 13, 2, "tracks"),
         ],
-        "Written afterwards": [*map(stored, ("single line", "junction", "engine depot", "box terminal"))],
     }

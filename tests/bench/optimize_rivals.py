@@ -12,7 +12,7 @@ Rival = Callable[
 ]  # the last two are the seed and the designs that it may try
 
 UNSOUND = 1e15  # is the least cost of a design that breaks a limit or deadlocks
-MOST_TPE_TRIALS = 100  # TPE takes longer to choose a design than Istra takes to run it
+MOST_TRIALS = {"TPE": 60}  # TPE takes far longer to choose a design than Istra takes to run it
 
 
 def cost(trial: Trial) -> float:
@@ -26,7 +26,7 @@ def tpe(simulator: Simulator, ask: Ask, seed: int, trials: int) -> None:
     optuna.logging.set_verbosity(optuna.logging.ERROR)
     study = optuna.create_study(sampler=optuna.samplers.TPESampler(seed=seed))
     study.enqueue_trial({axis.name: axis.start for axis in simulator.axes})
-    for _ in range(min(trials, MOST_TPE_TRIALS)):
+    for _ in range(min(trials, MOST_TRIALS["TPE"])):
         asked = study.ask()
         design = tuple(
             asked.suggest_categorical(axis.name, range(axis.top + 1))

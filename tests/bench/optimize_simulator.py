@@ -42,6 +42,7 @@ class Simulator:
     def __init__(self, build: Path, problem: Problem, cache: sqlite3.Connection) -> None:
         self.program, self.problem, self.cache = build / "istra", problem, cache
         command = [str(build / "bench/optimize_trial"), str(problem.folder), *problem.options]
+        self.trials: dict[tuple[Design, int, float], Trial] = {}
         self.runner = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
         self.axes = [Axis(*row) for row in self.reply()]
         self.start = tuple(axis.start for axis in self.axes)
@@ -58,9 +59,11 @@ class Simulator:
 
     def run(self, design: Design, seed: int, size: float) -> Trial:
         """A size below 1 is one short run, of that share of the horizon."""
-        question = [seed, max(int(size), 1), min(size, 1), design]
-        print(json.dumps(question), file=self.runner.stdin, flush=True)
-        return Trial(*self.reply())
+        if (design, seed, size) not in self.trials:
+            question = [seed, max(int(size), 1), min(size, 1), design]
+            print(json.dumps(question), file=self.runner.stdin, flush=True)
+            self.trials[design, seed, size] = Trial(*self.reply())
+        return self.trials[design, seed, size]
 
     def remembered(self, question: Sequence[Any], answer: Callable[[], Any]) -> Any:
         key = json.dumps([self.key, *question])
