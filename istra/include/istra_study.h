@@ -84,7 +84,7 @@ typedef struct {
     const char *change;  /* "crews 1 → 2" */
     const char *because; /* "crew causes 71% of the delay cost" */
     double objective;    /* on the search's own replications */
-    double replications; /* spent until then; a short run counts by its share */
+    double replications; /* spent until then */
 } IstraStep;
 
 ISTRA_API int istra_study_step_count(const IstraStudy *study);

@@ -78,25 +78,15 @@ static void add_tried(const RecordDraft *draft)
     }
 }
 
-static Estimate estimate_of(const Sample *sample, Figure figure)
-{
-    return sample ? estimates_of(sample->estimates, figure) : (Estimate){NAN, NAN, 0};
-}
-
-static bool best_is_overloaded(const RecordDraft *draft)
-{
-    const Descent *descent = draft->descent;
-    return descent_confirmed_best(descent) ? study_is_overloaded(draft->best)
-                                           : descent->search.incumbent->overloaded;
-}
-
 /* An overloaded design keeps no limit but that on its price. Otherwise the fresh seeds decide, unless they
  * are too few to be sure and all replications together keep the limit. */
 static bool limit_is_kept(const RecordDraft *draft, int aim)
 {
     const SearchState *search = &draft->descent->search;
     const Limit *limit = &search->goal.aims[aim];
-    if (!limit_is_certain(limit) && best_is_overloaded(draft))
+    const bool overloaded = descent_confirmed_best(draft->descent) ? study_is_overloaded(draft->best)
+                                                                   : search->incumbent->overloaded;
+    if (overloaded && !limit_is_certain(limit))
         return false;
     const Estimate fresh = limit_estimate(limit, draft->best);
     if (limit_excess(limit, fresh.mean) <= 0)
@@ -232,9 +222,10 @@ static json_t *record_answer(const RecordDraft *draft)
     summary_put(summary, "objective", objective.mean);
     summary_put(summary, "half_width", objective.half_width);
     summary_put(summary, "price", draft->best->design->price);
-    summary_put(summary, "delay", estimate_of(draft->best, figure_of(SCOPE_MODEL, 0, 0, METRIC_DELAY)).mean);
+    summary_put(summary, "delay",
+                estimates_of(draft->best->estimates, figure_of(SCOPE_MODEL, 0, 0, METRIC_DELAY)).mean);
     summary_put(summary, "delay_cost",
-                estimate_of(draft->best, figure_of(SCOPE_MODEL, 0, 0, METRIC_DELAY_COST)).mean);
+                estimates_of(draft->best->estimates, figure_of(SCOPE_MODEL, 0, 0, METRIC_DELAY_COST)).mean);
     summary_put(summary, "replications", descent_spent(descent));
     summary_put(summary, "confirmed", descent_confirmed_best(descent) ? draft->best->count : 0);
     json_object_set_new(summary, "start", record_start(draft, aim));

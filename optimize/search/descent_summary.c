@@ -29,15 +29,13 @@ static json_t *design_of(GHashTable *designs, const CandidateDesign *candidate)
 json_t *descent_steps(const Descent *descent, GHashTable *designs)
 {
     json_t *steps = json_array();
-    for (int i = 0; i < descent->step_count; i++) {
-        const Step *step = &descent->steps[i];
+    for (const Step *step = descent->steps; step < descent->steps + descent->step_count; step++)
         json_array_append_new(steps, json_pack("{s:o, s:o, s:o, s:s, s:s, s:o}", "parameters",
                                                descent_point(descent, step->to->levels), "objective",
                                                summary_number(step->account.objective), "replications",
                                                summary_number(step->account.replications), "because",
                                                step->account.because, "change", step->account.change,
                                                "design", design_of(designs, step->to)));
-    }
     return steps;
 }
 

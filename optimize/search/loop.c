@@ -9,18 +9,18 @@ typedef struct {
     const Proposer *proposer;
     bool dry;
     double gained, spent;
-    double fruitless; /* It has spent this since the last large gain. A small gain forgives a part. */
+    double fruitless; /* It has spent this since the last large gain, or rise of the effort. */
 } Account;
 
 struct Loop {
     SearchState *search;
-    int count;
-    Account *accounts;
     const CandidateDesign *incumbent; /* The offers were made for this one. */
     GHashTable *refuted;              /* Changes that have lost wait until all else has been tried. */
     bool refuted_earlier;             /* Some of those lost against an earlier incumbent. */
     int spent_at_rise; /* This many were spent when the incumbent or the effort last changed. */
     double doubt;      /* This is the highest upper bound of any gain since then. */
+    int count;
+    Account accounts[];
 };
 
 /* Even if it had no cost but its price, and every other figure were perfect. A cost below 0 is a revenue,
@@ -64,8 +64,8 @@ void offers_rank(GArray *offers, guint most)
 
 Loop *loop_new(SearchState *search, const Proposer *table, int count)
 {
-    Loop *loop = g_new(Loop, 1);
-    *loop = (Loop){search, count, g_new(Account, (size_t)count), .refuted = g_hash_table_new(NULL, NULL)};
+    Loop *loop = g_malloc(sizeof *loop + (size_t)count * sizeof(Account));
+    *loop = (Loop){search, .refuted = g_hash_table_new(NULL, NULL), .count = count};
     for (int i = 0; i < count; i++)
         loop->accounts[i] = (Account){.proposer = &table[i]};
     return loop;
@@ -74,7 +74,6 @@ Loop *loop_new(SearchState *search, const Proposer *table, int count)
 void loop_free(Loop *loop)
 {
     g_hash_table_unref(loop->refuted);
-    g_free(loop->accounts);
     g_free(loop);
 }
 
@@ -89,7 +88,7 @@ static void *change_of(const SearchState *search, const CandidateDesign *candida
     return GSIZE_TO_POINTER(key); /* NOLINT(performance-no-int-to-ptr): GLib keeps a number so. */
 }
 
-static void start_afresh(Loop *loop)
+static void start_afresh(Loop *loop, double doubt)
 {
     for (Account *account = loop->accounts; account < loop->accounts + loop->count; account++) {
         account->dry = false;
@@ -97,7 +96,7 @@ static void start_afresh(Loop *loop)
         account->spent /= 2;
     }
     loop->spent_at_rise = loop->search->archive->spent;
-    loop->doubt = 0;
+    loop->doubt = doubt;
 }
 
 static bool may_play(const SearchState *search, const Account *account, ProposerKind last, double patience)
@@ -110,7 +109,7 @@ static bool may_play(const SearchState *search, const Account *account, Proposer
 }
 
 /* Of the proposers up to the kind `last`, the one that has paid best; NULL if none may play. */
-static Account *choose(const Loop *loop, ProposerKind last, double patience)
+static Account *choose(Loop *loop, ProposerKind last, double patience)
 {
     Account *chosen = NULL;
     double most = 0;
@@ -210,7 +209,7 @@ static Turn sharpen(Loop *loop)
     search->deterministic =
         search->effort == 1 && search->incumbent->count == 2 && !search->incumbent->varies;
     search->effort *= search->deterministic ? 1 : 2;
-    start_afresh(loop);
+    start_afresh(loop, 0);
     for (int i = 0; i < loop->count; i++)
         loop->accounts[i].fruitless = 0;
     return (Turn){0};
@@ -222,7 +221,7 @@ Turn loop_turn(Loop *loop)
     if (loop->incumbent != search->incumbent) {
         loop->incumbent = search->incumbent;
         loop->refuted_earlier = g_hash_table_size(loop->refuted) > 0;
-        start_afresh(loop);
+        start_afresh(loop, 0);
     }
     if (archive_left(search->archive) < 1)
         return (Turn){.stopped = "the budget was spent"};
@@ -234,9 +233,7 @@ Turn loop_turn(Loop *loop)
     if (discovers_overload(search) || (!hasty && loop->refuted_earlier)) {
         g_hash_table_remove_all(loop->refuted);
         loop->refuted_earlier = false;
-        const double doubt = loop->doubt;
-        start_afresh(loop);
-        loop->doubt = doubt;
+        start_afresh(loop, loop->doubt);
         return (Turn){0};
     }
     next = hasty ? NULL : choose(loop, PROPOSER_LAST_RESORT, search->patience);

@@ -11,11 +11,6 @@ double baseline_of(Baseline baseline, FigureScope scope, int name, Metric metric
     return baseline_figure(baseline, figure_of(scope, name, 0, metric));
 }
 
-double baseline_horizon(Baseline baseline)
-{
-    return baseline.archive->lattice->origin->horizon;
-}
-
 double baseline_delay_direction(Figure figure)
 {
     switch (figure_parts(figure).metric) {
@@ -78,7 +73,7 @@ Stake baseline_stake(Baseline baseline, int element, const ElementDemand *demand
         return stake_in_cost(baseline, element, demand, parts.metric == METRIC_OBJECTIVE);
     const double root = baseline_of(baseline, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY);
     const double delay = baseline_of(baseline, SCOPE_MODEL, 0, METRIC_DELAY);
-    const double horizon = baseline_horizon(baseline);
+    const double horizon = baseline.archive->lattice->origin->horizon;
     if (parts.scope == SCOPE_MODEL && parts.metric == METRIC_DELAY)
         return (Stake){root, horizon};
     const double value = baseline_figure(baseline, figure) * baseline_delay_direction(figure);

@@ -18,7 +18,6 @@ typedef struct {
 
 double baseline_figure(Baseline baseline, Figure figure);
 double baseline_of(Baseline baseline, FigureScope scope, int name, Metric metric);
-double baseline_horizon(Baseline baseline);
 
 /* Roughly what share of such a figure is due to delay; below 0 where delay lowers it. */
 double baseline_delay_direction(Figure figure);

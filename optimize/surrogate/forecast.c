@@ -53,8 +53,8 @@ static void learn_link(Forecast *forecast, Link *link)
     const int element = link->element;
     const double size = link->learnt.size;
     const double delay = baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY);
-    const double queue = baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) /
-                         baseline_horizon(forecast->seen);
+    const double queue =
+        baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_ROOT_DELAY) / origin_of(forecast)->horizon;
     double relievable = 1;
     if (origin_of(forecast)->spec.elements.items[element].kind == ELEMENT_BUNKER) {
         relievable = share_of(baseline_of(forecast->seen, SCOPE_ELEMENT, element, METRIC_DELAY_FULL), delay);
@@ -148,7 +148,7 @@ void forecast_learn(Forecast *forecast, const CandidateDesign *candidate)
                 link->learnt.size += effect->change;
             else if (link)
                 link->offered +=
-                    effect->change * forecast->starts[effect->operation] / baseline_horizon(forecast->seen);
+                    effect->change * forecast->starts[effect->operation] / origin_of(forecast)->horizon;
         }
     }
     learn(forecast);
@@ -276,9 +276,8 @@ static void apply(Forecast *forecast, const ParameterEffect *level_effect, doubl
     const Design *origin = origin_of(forecast);
     for (int i = 0; i < level_effect->count; i++) {
         const Effect *effect = &level_effect->effects[i];
-        const double rate = effect->operation < 0
-                                ? 0
-                                : forecast->starts[effect->operation] / baseline_horizon(forecast->seen);
+        const double rate =
+            effect->operation < 0 ? 0 : forecast->starts[effect->operation] / origin_of(forecast)->horizon;
         if (effect->kind == EFFECT_COST) {
             const double day = clock_day(&origin->spec.clock);
             add_money(forecast, METRIC_WORK_COST, sign * effect->change * rate * day);

@@ -32,7 +32,6 @@ static void writes_a_model_that_gives_the_confirmed_objective(void **state)
     assert_string_not_equal(answer_text(answer, "best"), answer_text(again, "best"));
 }
 
-/* A short run counts by its share of the 9 days of a full one. */
 static double stored_replications(Folder *folder)
 {
     IstraMessages *messages = istra_messages_new();
@@ -42,8 +41,7 @@ static double stored_replications(Folder *folder)
     for (int i = 0; i < istra_result_design_count(result); i++) {
         const IstraDesign design = istra_result_design(result, i);
         if (g_str_equal(design.role, "tried"))
-            count += design.replications *
-                     (design.horizon < 8 * 1440 ? (design.warmup + design.horizon) / (9 * 1440) : 1);
+            count += design.replications;
     }
     istra_result_free(result);
     istra_messages_free(messages);

@@ -21,13 +21,49 @@ static void write_full_hour(Folder *folder, bool one_flow)
 
 static void packs_a_timetable_and_names_the_trains_that_clashed(void **state)
 {
-    write_full_hour(*state, false);
-    for (int seed = 1; seed <= 3; seed++) {
+    for (int seed = 1; seed <= 4; seed++) {
+        write_full_hour(*state, seed % 2);
         g_autoptr(json_t) answer = answer_of(*state, 0, "optimize hour --seed %d", seed);
         assert_near(answer_number(answer, "objective"), 0, 0);
+        assert_contains(answer_text(answer, "steps/0/because"),
+                        seed % 2 ? " and the train of at" : " and line");
         assert_contains(answer_text(answer, "steps/0/because"), "were in each other's way");
+    }
+}
+
+/* The 20 min of each of two platforms are cut at random into three stops, so some plan has no delay. Each
+ * train of calls.csv has a cyclic minute and a named platform. All are in one flow, and begin alike. */
+static void finds_the_plan_from_which_a_random_timetable_was_cut(void **state)
+{
+    for (guint32 seed = 0; seed < 4; seed++) {
+        g_autoptr(GRand) dice = g_rand_new_with_seed(seed);
+        g_autoptr(GString) parameters =
+            g_string_new("[parameters]\nparameter,value,min,max,step,cyclic,choices\n");
+        g_autoptr(GString) calls = g_string_new("[calls]\ntrain,place,arrival,platform,dwell\n");
+        for (int i = 0, left = 0; i < 6; i++) {
+            const int minutes = i % 3 == 2 ? left : 2 * g_rand_int_range(dice, 1, 5);
+            left = (i % 3 ? left : 20) - minutes;
+            g_string_append_printf(parameters, "at%d,0,0,18,2,yes,\ntrack%d,A,,,,,A; B\n", i, i);
+            g_string_append_printf(calls, "T%d,Mid,at%d,track%d,%d\n", i, i, i, minutes);
+        }
+        g_autofree char *tables = g_strconcat(
+            parameters->str, calls->str,
+            "[settings]\nsetting,value\nwarmup,1h\nhorizon,1h\nreplications,2\n[elements]\nelement\nA\nB\n"
+            "[arrivals]\nflow,operation,label,every\ntrains,stop,*,20\n"
+            "[operations]\noperation,use,duration,delay_cost\nstop,place,dwell,60\n",
+            NULL);
+        answer_model(*state, "cut", tables);
+        g_autoptr(json_t) answer = answer_of(*state, 0, "optimize cut --seed %u", seed);
+        assert_true(answer_number(answer, "start/objective") > 0);
+        assert_near(answer_number(answer, "objective"), 0, 0);
+        assert_contains(answer_text(answer, "steps/0/because"), " and T");
+        /* Neither kind of parameter has a bound, so nothing is said of a wider range. */
         assert_int_equal(json_array_size(answer_at(answer, "notes")), 0);
-        assert_false(json_is_null(answer_at(answer, "sensitivity/0/down")));
+        const json_t *rows = answer_at(answer, "sensitivity");
+        for (size_t i = 0; i < json_array_size(rows); i++) {
+            assert_false(json_is_null(answer_at(json_array_get(rows, i), "up")));
+            assert_int_equal(json_is_null(answer_at(json_array_get(rows, i), "down")), i % 2);
+        }
     }
 }
 
@@ -124,6 +160,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(packs_a_timetable_and_names_the_trains_that_clashed),
+        folder_test(finds_the_plan_from_which_a_random_timetable_was_cut),
         folder_test(spends_a_large_budget_in_the_same_way_on_any_threads),
         folder_test(gives_each_train_a_platform_where_it_meets_no_other),
         folder_test(buys_all_that_a_variant_lacks),
