@@ -263,7 +263,9 @@ def problems(work: Path) -> dict[str, list[Problem]]:
     """The problems, by whether the method was tuned on them."""
     marks = ("budget", "buffers", "together", "platforms", "offsets")
     sizes = ("wagon shop", "ferry port", "engine depot", "box terminal", "cement works")
+    new = ("grain terminal", "carriage sidings", "tram junction", "through station")
     return {
+        "Written after the method was frozen": [*map(stored, new)],
         "Used in making the method": [
             *map(stored, marks),
             *map(stored, sizes),
