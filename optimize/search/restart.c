@@ -96,11 +96,12 @@ void propose_restart(SearchState *search, GArray *offers)
 {
     const int spent = search->archive->spent;
     for (int n = 0; n < MOST_OFFERS && search->archive->spent == spent; n++) {
+        const int changes = 2 + n / PATIENCE;
         g_autofree int *levels = search_levels(search);
         for (int i = 0; i < search->lattice.count; i++) {
             const Axis *axis = &search->lattice.axes[i];
             const double share = stream_uniform(search_key(search));
-            if (stream_uniform(search_key(search)) * search->lattice.count < 2 + n / PATIENCE)
+            if (stream_uniform(search_key(search)) * search->lattice.count < changes)
                 levels[i] =
                     search->rugged[i]
                         ? (int)(share * (axis->top + 1))
