@@ -91,7 +91,7 @@ def work_cell(work: float) -> str:
 
 
 def contest(simulator: Simulator, seeds: range, rivals: Sequence[str], best: Design, most: float) -> Entries:
-    """The allowance grows until some rival comes within the mark in most searches, or it has come to `most`."""
+    """The allowance grows until a rival comes within the mark in most searches, or up to `most`."""
     entries: Entries = []
     for allowed in ALLOWANCES:
         reached = False
@@ -132,7 +132,11 @@ def measure(simulator: Simulator, seeds: range, rivals: Sequence[str]) -> list[s
     theirs = contest(simulator, seeds, rivals, best, min(LEAD * median_needed(own), spent))
     best = best_of(simulator, best, [course[-1][1] for *_, courses in theirs for course in courses])
     excesses = [excess(simulator, design, best) for design in answers]
-    row = [f"{statistics.median(excesses):.1%} / {max(excesses):.1%}", work_cell(median_needed(own)), work_cell(spent)]
+    row = [
+        f"{statistics.median(excesses):.1%} / {max(excesses):.1%}",
+        work_cell(median_needed(own)),
+        work_cell(spent),
+    ]
     if not theirs:
         return [*row, ""]
     work, rival = min((median_needed(courses), rival) for rival, _, courses in theirs)

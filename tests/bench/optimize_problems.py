@@ -215,7 +215,7 @@ def offsets(work: Path, count: int, seed: int, style: str = "") -> Problem:
 
 
 def station_calls(work: Path, count: int, seed: int, tune: str) -> Problem:
-    """Hourly trains of calls.csv stop at a station with four tracks. Their times or their tracks are tuned."""
+    """Hourly trains of calls.csv stop at four tracks. Their times or their tracks are tuned."""
     dice, tracks = random.Random(f"calls {seed}"), [f"Mid {p}" for p in range(1, 5)]
     calls: Rows = [("train", "place", "arrival", "departure", "platform")]
     parameters: Rows = [("parameter", "value", "min", "max", "cyclic", "choices")]
