@@ -1,6 +1,8 @@
 #include "control/timetable/compression.h"
 
+#include <assert.h>
 #include <glib.h>
+#include <string.h>
 
 /* Shifts settle in a few rounds, unless the orders on the elements contradict one another. */
 enum { ROUND_LIMIT = 100 };
@@ -97,39 +99,79 @@ static bool link_trains(HeadwayGraph *graph, const Schedule *schedule, Indices a
     return settle(graph, ARENA_NEW(graph->arena, double, graph->count));
 }
 
-/* Karp's theorem, over the trains that are first on some element. Row k of `shifts` holds their least shifts
- * after k repetitions. */
+/* The search for a repetition time that no cycle of headways contradicts. */
+typedef struct {
+    double period;
+    double *shifts;
+    /* By train: the headway that raised its shift last, or NULL; and whether that headway leads to a
+     * repetition. */
+    const Headway **raised_by;
+    bool *repeats;
+    int *walks; /* by train: one more than the train from which it was last reached, in worst_cycle */
+} PeriodSearch;
+
+/* Says whether a shift was raised. A gain of a small part of a tick is only an error of rounding. */
+static bool raise_shifts(PeriodSearch *search, const GArray *headways, bool repeats)
+{
+    bool raised = false;
+    for (unsigned i = 0; i < headways->len; i++) {
+        const Headway *it = &g_array_index(headways, Headway, i);
+        const double shift = search->shifts[it->from] + it->ticks - (repeats ? search->period : 0);
+        if (shift - search->shifts[it->to] <= 1e-3 + 1e-14 * (fabs(shift) + search->period))
+            continue;
+        search->shifts[it->to] = shift;
+        search->raised_by[it->to] = it;
+        search->repeats[it->to] = repeats;
+        raised = true;
+    }
+    return raised;
+}
+
+/* Trains that have raised one another in a ring need a longer period. This gives the longest that any such
+ * ring needs for each repetition in it, or 0 if there is no ring. */
+static double worst_cycle(PeriodSearch *search, int count)
+{
+    double worst = 0;
+    memset(search->walks, 0, (size_t)count * sizeof(int));
+    for (int start = 0; start < count; start++) {
+        int train = start;
+        for (; search->raised_by[train] && !search->walks[train]; train = search->raised_by[train]->from)
+            search->walks[train] = start + 1;
+        if (search->walks[train] != start + 1)
+            continue;
+        double ticks = 0, repetitions = 0;
+        int at = train;
+        do {
+            assert(search->raised_by[at]);
+            ticks += search->raised_by[at]->ticks;
+            repetitions += search->repeats[at];
+            at = search->raised_by[at]->from;
+        } while (at != train);
+        assert(repetitions > 0); /* link_trains has left no ring within one repetition that needs time. */
+        worst = fmax(worst, ticks / repetitions);
+    }
+    return worst;
+}
+
+/* This is the method of Bellman and Ford. Whenever it meets a cycle that the period is too short for, the
+ * period is raised to what that cycle needs. It ends when all shifts have settled. */
 static double cycle_mean(const HeadwayGraph *graph)
 {
-    int *columns = ARENA_NEW(graph->arena, int, graph->count);
-    size_t count = 0;
-    for (unsigned i = 0; i < graph->between->len; i++) {
-        const int train = g_array_index(graph->between, Headway, i).to;
-        columns[train] = columns[train] ? columns[train] : (int)++count;
+    PeriodSearch search = {.shifts = ARENA_NEW(graph->arena, double, graph->count),
+                           .raised_by = ARENA_NEW(graph->arena, const Headway *, graph->count),
+                           .repeats = ARENA_NEW(graph->arena, bool, graph->count),
+                           .walks = ARENA_NEW(graph->arena, int, graph->count)};
+    for (bool raised = true; raised;) {
+        raised = raise_shifts(&search, graph->within, false);
+        raised |= raise_shifts(&search, graph->between, true);
+        const double needed = worst_cycle(&search, graph->count);
+        if (needed <= search.period)
+            continue;
+        search.period = needed;
+        memset(search.shifts, 0, (size_t)graph->count * sizeof(double));
+        memset((void *)search.raised_by, 0, (size_t)graph->count * sizeof(const Headway *));
     }
-    double *shifts = arena_alloc(graph->arena, (count + 1) * count * sizeof(double));
-    double *all = ARENA_NEW(graph->arena, double, graph->count);
-    for (size_t k = 0; k < count; k++) {
-        double *row = shifts + k * count, *next = row + count;
-        for (int train = 0; train < graph->count; train++)
-            all[train] = columns[train] ? row[columns[train] - 1] : -INFINITY;
-        settle(graph, all);
-        for (size_t head = 0; head < count; head++)
-            next[head] = -INFINITY;
-        for (unsigned i = 0; i < graph->between->len; i++) {
-            const Headway it = g_array_index(graph->between, Headway, i);
-            next[columns[it.to] - 1] = fmax(next[columns[it.to] - 1], all[it.from] + it.ticks);
-        }
-    }
-    double largest = 0;
-    for (size_t head = 0; head < count; head++) {
-        double least = INFINITY;
-        for (size_t k = 0; k < count; k++)
-            least =
-                fmin(least, (shifts[count * count + head] - shifts[k * count + head]) / (double)(count - k));
-        largest = fmax(largest, least);
-    }
-    return largest;
+    return search.period;
 }
 
 Compression schedule_compress(const Schedule *schedule, Indices area)

@@ -4,7 +4,7 @@
  *
  * On a line this is the time from the first train to its own repetition behind the last, as the leaflet has
  * it. Where some trains share nothing with others, it is that of the busiest part. Both are the largest cycle
- * mean of the graph of headways, which Karp's method finds. */
+ * mean of the graph of headways. */
 #ifndef CONTROL_TIMETABLE_COMPRESSION_H
 #define CONTROL_TIMETABLE_COMPRESSION_H
 

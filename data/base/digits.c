@@ -43,7 +43,7 @@ static char *digits_by_printf(char *to, double value)
     return to + strlen(g_ascii_formatd(to, DIGITS_ROOM, "%.10g", value));
 }
 
-/* printf is left with the numbers that need an exponent, and with those where rounding is a close call. */
+/* printf is left with the numbers that need an exponent. */
 char *digits_of_number(char *to, double value)
 {
     const double size = fabs(value);
@@ -57,9 +57,13 @@ char *digits_of_number(char *to, double value)
         decimals++;
     const int64_t scale = (int64_t)POWERS[decimals];
     const double scaled = size * (double)scale;
-    const int64_t rounded = (int64_t)(scaled + 0.5);
-    if (fabs(scaled - (double)rounded) > 0.499)
-        return digits_by_printf(to, value);
+    int64_t rounded = (int64_t)(scaled + 0.5);
+    /* If the product is exactly a half, its own rounding error decides. A true half goes to the even number.
+     */
+    if ((double)rounded - scaled == 0.5) {
+        const double error = fma(size, (double)scale, -scaled);
+        rounded -= error < 0 || (error == 0 && rounded % 2);
+    }
     whole += rounded >= (whole + 1) * scale;
     if (value < 0)
         *to++ = '-';

@@ -139,40 +139,87 @@ static void write_models(RecordWriter *writer)
     sqlite3_finalize(row);
 }
 
+/* An INSERT for a table with many rows for each design. SQLite takes a third less time for rows that come
+ * together, but such a statement is slow to prepare. So it is prepared only when a design has enough rows for
+ * it. */
+typedef struct {
+    const char *table;
+    int columns; /* after the experiment and the design */
+    int (*bind)(sqlite3_stmt *row, int at, const RecordDesign *design, int index);
+    sqlite3_stmt *single, *batch;
+} DesignInsert;
+
+enum { BATCH_ROWS = 16, LEAST_BATCHED_ROWS = 128 };
+
+static sqlite3_stmt *prepare_rows(RecordWriter *writer, const DesignInsert *table, int rows)
+{
+    g_autoptr(GString) sql = g_string_new(NULL);
+    g_string_printf(sql, "INSERT INTO %s VALUES ", table->table);
+    for (int row = 0; row < rows; row++) {
+        g_string_append(sql, row ? ",(?1,?2" : "(?1,?2");
+        for (int column = 0; column < table->columns; column++)
+            g_string_append(sql, ",?");
+        g_string_append_c(sql, ')');
+    }
+    return database_prepare(&writer->database, sql->str);
+}
+
+static void insert_rows(RecordWriter *writer, DesignInsert *table, int number, int count)
+{
+    const RecordDesign *design = record_design(writer->record, number);
+    if (!table->batch && count >= LEAST_BATCHED_ROWS)
+        table->batch = prepare_rows(writer, table, BATCH_ROWS);
+    if (!table->single && count)
+        table->single = prepare_rows(writer, table, 1);
+    for (int i = 0; i < count && !writer->database.failed;) {
+        const bool batched = table->batch && count - i >= BATCH_ROWS;
+        sqlite3_stmt *row = batched ? table->batch : table->single;
+        int at = bind_values(row, 1, "li", writer->id, number);
+        for (const int end = i + (batched ? BATCH_ROWS : 1); i < end; i++)
+            at = table->bind(row, bind_values(row, at, "i", i), design, i);
+        insert(writer, row);
+    }
+}
+
+static int bind_parameter(sqlite3_stmt *row, int at, const RecordDesign *design, int index)
+{
+    const RecordParameter *p = &design->parameters[index];
+    return p->choice ? bind_values(row, at, "tti", p->name, p->choice, p->varied)
+                     : bind_values(row, at, "tdi", p->name, p->value, p->varied);
+}
+
+static int bind_replication(sqlite3_stmt *row, int at, const RecordDesign *design, int index)
+{
+    const RecordReplication *r = &design->replications[index];
+    return bind_values(row, at, "iidd", r->number, r->deadlocked, r->objective, r->delay);
+}
+
+static int bind_figure_with_spread(sqlite3_stmt *row, int at, const RecordDesign *design, int index)
+{
+    const RecordFigure *f = &design->figures[index];
+    return bind_values(row, bind_figure(row, at, f), "ddd", f->has_spread ? f->sd : NAN,
+                       f->has_spread ? f->lowest : NAN, f->has_spread ? f->highest : NAN);
+}
+
 static void write_designs(RecordWriter *writer)
 {
-    sqlite3_stmt *row = prepare_insert(writer, "design", 8), *figure = prepare_insert(writer, "figure", 15),
-                 *parameter = prepare_insert(writer, "parameter", 6),
-                 *replication = prepare_insert(writer, "replication", 7);
+    sqlite3_stmt *row = prepare_insert(writer, "design", 8);
+    DesignInsert tables[] = {{.table = "parameter", .columns = 4, .bind = bind_parameter},
+                             {.table = "replication", .columns = 5, .bind = bind_replication},
+                             {.table = "figure", .columns = 13, .bind = bind_figure_with_spread}};
     for (int d = 0; d < writer->record->design_count; d++) {
-        const RecordDesign *design = record_design(writer->record, d);
+        const RecordDesign *design = &writer->record->designs[d];
         bind_values(row, 2, "iitlddi", d, design->model, design->role, (int64_t)design->seed, design->warmup,
                     design->horizon, design->failed);
         insert(writer, row);
-        for (int i = 0; i < design->parameter_count; i++) {
-            const RecordParameter *p = &design->parameters[i];
-            if (p->choice)
-                bind_values(parameter, 2, "iitti", d, i, p->name, p->choice, p->varied);
-            else
-                bind_values(parameter, 2, "iitdi", d, i, p->name, p->value, p->varied);
-            insert(writer, parameter);
-        }
-        for (int i = 0; i < design->replication_count; i++) {
-            const RecordReplication *r = &design->replications[i];
-            bind_values(replication, 2, "iiiidd", d, i, r->number, r->deadlocked, r->objective, r->delay);
-            insert(writer, replication);
-        }
-        for (int i = 0; i < design->figure_count; i++) {
-            const RecordFigure *f = &design->figures[i];
-            const int at = bind_figure(figure, bind_values(figure, 2, "ii", d, i), f);
-            bind_values(figure, at, "ddd", f->has_spread ? f->sd : NAN, f->has_spread ? f->lowest : NAN,
-                        f->has_spread ? f->highest : NAN);
-            insert(writer, figure);
-        }
+        const int counts[] = {design->parameter_count, design->replication_count, design->figure_count};
+        for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
+            insert_rows(writer, &tables[i], d, counts[i]);
     }
-    sqlite3_finalize(replication);
-    sqlite3_finalize(parameter);
-    sqlite3_finalize(figure);
+    for (size_t i = 0; i < G_N_ELEMENTS(tables); i++) {
+        sqlite3_finalize(tables[i].single);
+        sqlite3_finalize(tables[i].batch);
+    }
     sqlite3_finalize(row);
 }
 

@@ -25,6 +25,8 @@ static void test_numbers_of_every_size_and_near_every_edge(void **state)
         }
         for (int i = 0; i < 3000; i++) {
             assert_as_printf(size * g_rand_double_range(random, -10, 10));
+            assert_as_printf(size * (1e9 + g_rand_int(random) + 0.5) / 1e9);
+            assert_as_printf(size * g_rand_int(random) / 1024);
             assert_as_printf(size * g_rand_int_range(random, 0, 10000) / 1000);
         }
     }
