@@ -46,8 +46,8 @@ HOT int fetch_onward(Event event)
     return event.kind == EVENT_PLANNED ? series_foresee(event.subject) : OPERATION_NONE;
 }
 
-/* The four steps follow in their order. The first three prepare the next event, and the last is for the
- * event that has been taken. */
+/* The first three of these prepare the next event, in this order. The last is for the event that has been
+ * taken. */
 
 HOT void fetch_subject(Event event)
 {
@@ -87,6 +87,7 @@ HOT void fetch_last(const Run *run, Event event)
     fetch_record(run->dispatcher.queues[onward].own.last, 1);
 }
 
+/* Call this after agenda_take. It gives the next event, for the later steps. */
 HOT Event fetch_begin(const Run *run, Event event)
 {
     const Event coming = agenda_foresee(&run->world.agenda);

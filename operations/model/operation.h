@@ -1,16 +1,14 @@
 /* The operations of a model, as operations.csv describes them.
  *
- * An operation exists in two forms. A model holds it as read: its names are resolved and its formulas are
- * parsed, but no parameter has a value yet. Each design holds a copy as bound, in which the formulas are
- * folded with that design's parameters. All that is worked out from those values is in the member `bound`,
- * which only operation_bind.c writes and which is zero in a model. Neither form changes once it is made, so
- * threads share them. */
+ * A model holds each operation as it was read: its names are resolved and its formulas are parsed, but no
+ * parameter has a value yet. Each design copies the cells, folds their formulas with its own parameters, and
+ * adds the member `bound` (bound.h). Neither form changes once it is made, so threads share them. */
 #ifndef OPERATIONS_MODEL_OPERATION_H
 #define OPERATIONS_MODEL_OPERATION_H
 
 #include "data/formula/column_formula.h"
 #include "elements/track/layout.h"
-#include "operations/model/step.h"
+#include "operations/model/bound.h"
 
 /* Where a job goes when it goes to no operation. */
 enum { OPERATION_NONE = -1 };
@@ -24,7 +22,7 @@ typedef struct {
 } Reference;
 
 /* An item of `use` or `hold`. */
-typedef struct {
+typedef struct Need {
     int element; /* a Boolean element or a group */
     bool hold;
     Formula amount; /* In a design this is never absent, and is a whole number if it is constant. */
@@ -96,17 +94,6 @@ typedef struct {
     Formula amount;
 } Onward;
 
-/* What a design works out about a variant. */
-typedef struct {
-    StartSteps before, after; /* the job takes its members and its duration is read */
-    JobSteps on_end;
-    /* The counts of free members do not tell whether its needs are met. The needs overlap one another or the
-     * route, or have parallel elements, or may interrupt. */
-    bool entangled;
-    bool counted; /* Each need is met if a constant number of members is free. */
-    bool further; /* It needs more than members: a bunker, a route or another job. */
-} BoundVariant;
-
 /* One row of operations.csv. What every start reads comes first, so that it lies in one cache line. */
 typedef struct {
     BoundVariant bound;
@@ -137,20 +124,6 @@ typedef struct {
     int attribute;
     Formula value;
 } Assignment;
-
-/* What a design works out about an operation. */
-typedef struct {
-    uint64_t urgency;  /* This stands for the priority, if that is constant. See rank.h. */
-    double usual_cost; /* This is the delay_cost, if that is constant. */
-    JobSteps on_reach, on_start;
-    bool selects;           /* A job may have to pass over a variant, or be held by the plan. */
-    bool branches;          /* It has an `alongside`. */
-    bool inherits;          /* See lowering/heirs.c. */
-    bool needless;          /* No variant needs an element. */
-    int first_needed;       /* This is the element of `first_need`. Both serve to fetch memory ahead. */
-    const Need *first_need; /* This is the first need of the first variant. */
-    const struct VariantIndex *index; /* This may be NULL. See variant_index.h. */
-} BoundOperation;
 
 typedef struct Operation {
     int index;

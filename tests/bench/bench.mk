@@ -1,6 +1,6 @@
 # make bench: speed beside the peers, by example and by command; then growth, and a signalled line beside SUMO.
 # BENCH=peers runs one part.
-BENCH ?= peers examples commands growth signals
+BENCH ?= peers untuned examples commands growth signals
 BENCH_PACKAGES := g++ time libsystemc-dev python3-simpy3 sumo
 
 .PHONY: bench bench-setup

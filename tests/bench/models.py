@@ -159,6 +159,40 @@ def state_and_job(jobs: int, when: str = "", priority: str = "") -> Tables:
     }
 
 
+def claiming_operations(operations: int) -> Tables:
+    """Every operation claims, and all share one pool."""
+    return {
+        "settings": settings(300 * operations),
+        "elements": "element,count\ncrew,10\n",
+        "operations": table("operation,use,duration,claim_after", (
+            f"o{i},crew({1 + i % 3}),exponential(5.5),20" for i in range(operations))),
+        "arrivals": table("flow,operation,every", (
+            f"jobs,o{i},exponential({operations})" for i in range(operations))),
+    }
+
+
+def claimed_pools(pools: int) -> Tables:
+    return {
+        "settings": settings(2000),
+        "elements": table("element,count", (f"c{i},3" for i in range(pools))),
+        "operations": table("operation,use,duration,claim_after", (
+            f"o{i},c{i}(gang),exponential(1.1),2" for i in range(pools))),
+        "arrivals": table("flow,operation,every,gang", (
+            f"jobs,o{i},exponential(1),integer(1; 3)" for i in range(pools))),
+    }
+
+
+def roster(members: int) -> Tables:
+    """Each member of the group has its own eight hours."""
+    return {
+        "settings": settings(14400),
+        "elements": table("element,groups,hours", (
+            f"m{i},staff,{i % 24}:{7 * i % 60:02}-{(i + 8) % 24}:{7 * i % 60:02}" for i in range(members))),
+        "operations": "operation,use,duration\nwork,staff,exponential(60)\n",
+        "arrivals": f"flow,operation,every\njobs,work,exponential({190 / members:g})\n",
+    }
+
+
 def single_line(stations: int) -> Tables:
     """A day of trains both ways on a single line, where every third station has a loop."""
     rows, last = ["west,boundary,,l0,", "east,boundary,,,"], stations - 1
@@ -279,8 +313,12 @@ GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
     ("pieces of a layout", layout, 2000),
     ("images, each with its control", controls, 1000),
     ("vehicles of all lengths for shared tracks", shared_tracks, 1500),
-    ("jobs with a condition on state and job", lambda n: state_and_job(n, when="free(loco) >= u"), 10_000),
-    ("the same under such a priority", lambda n: state_and_job(n, priority="u * if(done > 3; 1; 2)"), 10_000),
+    ("jobs with a condition on state and job", lambda n: state_and_job(n, when="free(loco) / 1.5 >= u"),
+     10_000),
+    ("the same under such a priority", lambda n: state_and_job(n, priority="u * (1 + free(loco))"), 10_000),
+    ("operations that claim one pool", claiming_operations, 1000),
+    ("pools, each with claims", claimed_pools, 200),
+    ("members of a group, each with its own hours", roster, 5000),
     ("stations of a single line, with avoid_head_on", single_line, 90),
     ("variants chosen by an attribute", variants, 1000),
     ("replications of a small model", replications, 100_000),

@@ -1,8 +1,9 @@
 """Times Istra, and prints Markdown tables.
 
-    speed.py BUILD [peers] [examples] [commands] [growth] [signals]
+    speed.py BUILD [peers] [untuned] [examples] [commands] [growth] [signals]
 
 Every time is of a whole process, from start to exit with the results stored, and the least of three runs.
+If $BENCH_BEFORE names another build of Istra, the examples are timed beside it.
 """
 import csv
 import io
@@ -21,11 +22,18 @@ import peer_sumo
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent.parent / "data" / "models"
 SHARED = HERE.parent.parent.parent / "shared" / "data"
+STUDY = SHARED.parent / "cases" / "studies" / "hump_yard"
 SIMPY = ["/usr/bin/python3", "-B", str(HERE / "peer_simpy.py")]  # Debian's, which has the package
 # Stations, servers and load; then the minutes simulated beside the hand loop, SystemC and SimPy.
 LINES = [("M/M/1, load 0.9", 1, 1, 0.9, (20_000_000, 3_000_000, 300_000)),
          ("five M/M/3, load 0.8", 5, 3, 0.8, (3_000_000, 500_000, 60_000)),
          ("1,000 M/M/3", 1000, 3, 0.8, (15_000, 6000, 3500))]
+
+# The engine was not tuned on these. The last number is the minutes simulated.
+UNTUNED_LINES = [("M/M/20, load 0.95", 1, 20, 0.95, 8_000_000),
+                 ("three M/M/1, load 0.5", 3, 1, 0.5, 3_000_000),
+                 ("50 M/M/2, load 0.6", 50, 2, 0.6, 200_000),
+                 ("3,000 M/M/1, load 0.7", 3000, 1, 0.7, 12_000)]
 
 
 @dataclass
@@ -110,17 +118,41 @@ class Bench:
         row("a yard", f"{1e9 / rate:.0f} ({own.megabytes:.0f} MB)", "", "",
             self.peer("SimPy", [*SIMPY, "yard"], models.yard(2e6), rate))
 
+    def untuned(self) -> None:
+        heading("Lines that the engine was not tuned on", "model", "Istra, ns an operation", "hand loop")
+        for name, length, servers, rho, horizon in UNTUNED_LINES:
+            tables = models.line(length, servers, rho, horizon)
+            own = self.run(self.write(tables))
+            rate = own.operations() / own.seconds
+            command = [str(self.build / "bench" / "hand_loop"), str(length), str(servers), str(rho)]
+            row(name, f"{1e9 / rate:.0f}", self.peer("hand loop", command, tables, rate))
+
+    def against_before(self, model: Path, own: Timing, *options: str) -> str:
+        """How many times as fast as the other build this one is. That build may not know the model."""
+        before = os.environ.get("BENCH_BEFORE")
+        if not before or subprocess.run([before, "check", str(model)], capture_output=True).returncode:
+            return ""
+        theirs = least([before, "run", str(model), "--format", "csv", "--threads", "1", *options])
+        return f"{theirs.seconds / theirs.operations() * own.operations() / own.seconds:.2f} ×"
+
     def examples(self) -> None:
         heading("The examples on one thread, with no warm-up, replicated for about half a second",
-                "example", "operations a replication", "ns an operation", "against five M/M/3")
+                "example", "operations a replication", "ns an operation", "against five M/M/3",
+                "speed against BENCH_BEFORE")
         line = self.run(self.write(models.line(5, 3, 0.8, 2e6)))
         for model in sorted(EXAMPLES.iterdir()):
             pilot = self.run(model, "--set", "warmup=0", "--replications", "50", times=1)
             count = math.ceil(50 * 0.7 / pilot.seconds)
-            own = self.run(model, "--set", "warmup=0", "--replications", str(count))
+            options = ["--set", "warmup=0", "--replications", str(count)]
+            own = self.run(model, *options)
             cost = own.seconds / own.operations()
             row(model.name, f"{own.operations() / count:,.0f}", f"{cost * 1e9:.0f}",
-                f"{cost * line.operations() / line.seconds:.1f} ×")
+                f"{cost * line.operations() / line.seconds:.1f} ×", self.against_before(model, own, *options))
+        if STUDY.exists():
+            hand = least([str(self.build / "bench" / "hand_loop"), "5", "3", "0.8", "2000000"])
+            own = self.run(STUDY, "--replications", "300")
+            cost = own.seconds / 300 / (hand.seconds / 1e7)
+            print(f"\nA replication of the hump yard study costs {cost:,.0f} operations of the hand loop.")
 
     def commands(self) -> None:
         heading("Commands on all cores, ms", "command", "starter", "hump_yard", "bulk_port")
@@ -173,8 +205,8 @@ def main(build: str, *parts: str) -> None:
     with tempfile.TemporaryDirectory() as work:
         bench = Bench(Path(build).resolve(), Path(work))
         for part in parts:
-            {"peers": bench.peers, "examples": bench.examples, "commands": bench.commands,
-             "growth": bench.growth, "signals": bench.signals}[part]()
+            {"peers": bench.peers, "untuned": bench.untuned, "examples": bench.examples,
+             "commands": bench.commands, "growth": bench.growth, "signals": bench.signals}[part]()
 
 
 if __name__ == "__main__":
