@@ -2,17 +2,14 @@
  * the agenda, lets the model settle, and starts jobs one by one until none can start. When a tick is over,
  * no ready job can start and the blame of every waiting job is up to date. */
 #include "control/dispatch/queue.h"
-#include "control/dispatch/refresh.h"
 #include "control/dispatch/rescan.h"
 #include "control/fetch_ahead.h"
-#include "control/run_state.h"
+#include "control/settle.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/interrupt.h"
 #include "operations/engine/knock_on.h"
 #include "operations/engine/reach.h"
 #include "operations/engine/work.h"
-#include "operations/movement/appearance.h"
-#include "operations/movement/request.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -37,8 +34,7 @@ static SELDOM void count_step(Run *run, const Job *job)
     if (steps >= STEP_LIMIT)
         world_fail(world, job->operation->place,
                    "the tick never settles: jobs of \"%s\" keep reaching %s while no time passes; give one "
-                   "of these a "
-                   "duration or a need that runs out",
+                   "of these a duration or a need that runs out",
                    world->spec->flows[job->flow], run->spinning.text);
 }
 
@@ -55,19 +51,13 @@ static SELDOM void sort_by_rank(World *world)
     guard_release(ranked);
 }
 
-HOT bool is_unsettled(const Run *run)
-{
-    return run->information.woken_count | run->classifier.listed.count | run->world.outbox.endings.count |
-           run->arrivals.listed.count | run->world.outbox.freed_rows.count | run->world.railway.unsettled;
-}
-
 /* Whether anything but the outbox has to be looked at before the tick is over. */
 HOT bool is_unfinished(const Run *run)
 {
     const Dispatcher *dispatcher = &run->dispatcher;
     return dispatcher_has_contenders(dispatcher) ||
            (run->world.state.changed_count | dispatcher->gates.count | dispatcher->expiring.count) ||
-           (run->has_more && (is_unsettled(run) | run->world.railway.requests.count |
+           (run->has_more && (settle_is_due(run) | run->world.railway.requests.count |
                               dispatcher->open_circles.count | run->self_check));
 }
 
@@ -132,92 +122,6 @@ HOT bool empty_outbox(Run *run)
     }
 }
 
-static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int change_id)
-{
-    const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
-    dispatcher_notice_fully(&run->dispatcher, change_id);
-    if (run->world.railway.watches)
-        request_notice(&run->world, change_id);
-    for (const Subscriber *subscriber = subscribers.items; subscriber < subscribers.items + subscribers.count;
-         subscriber++) {
-        const Queue *queue;
-        switch (subscriber->kind) {
-        case SUBSCRIBER_OPERATION:
-            queue = &run->dispatcher.queues[subscriber->index];
-            if (queue->own.head || queue->classes)
-                queue_wake(&run->dispatcher, subscriber->index);
-            break;
-        case SUBSCRIBER_FORMULAS:
-            refresh_formulas(&run->dispatcher, subscriber->index);
-            break;
-        case SUBSCRIBER_LENGTHS:
-            refresh_lengths(&run->dispatcher, subscriber->index);
-            break;
-        case SUBSCRIBER_IMAGE:
-            information_wake(&run->information, subscriber->index);
-            break;
-        case SUBSCRIBER_CONTROL:
-            classifier_wake(&run->classifier, &run->world, subscriber->index);
-            break;
-        case SUBSCRIBER_ROW:
-            arrivals_wake(&run->arrivals, &run->world, subscriber->index);
-            break;
-        case SUBSCRIBER_WEAR:
-            outages_review_wear(&run->outages, &run->world, subscriber->index);
-            break;
-        case SUBSCRIBER_CLAIMS:
-            circle_spoil(&run->dispatcher, &run->dispatcher.circles[subscriber->index]);
-            break;
-        }
-    }
-}
-
-HOT void spread_changes(Run *run)
-{
-    State *state = &run->world.state;
-    while (state->changed_count) {
-        const int change_id = state->changed[--state->changed_count];
-        state->flags[change_id] &= (uint8_t)~CHANGE_LISTED;
-        dispatcher_notice(&run->dispatcher, change_id);
-        if (state->flags[change_id] & CHANGE_FOLLOWED)
-            notify_followers(run, change_id);
-    }
-}
-
-/* No route is in use between two starts, so this is also when a full router can forget. */
-static void settle_railway(Run *run)
-{
-    World *world = &run->world;
-    world->railway.unsettled = false;
-    if (router_is_full(world->railway.router))
-        router_forget(world->railway.router);
-    for (Job *job; (job = appearance_place_next(world));)
-        if (job->state == JOB_QUEUED)
-            queue_reclassify(&run->dispatcher, job);
-    state_advance(&world->state, spec_change_id(world->spec, CHANGE_TRAINS));
-    spread_changes(run);
-}
-
-/* The railway; then images, level by level; then controls; then `when` rows. Says whether the model must
- * settle again. */
-static SELDOM bool settle_further(Run *run)
-{
-    World *world = &run->world;
-    if (world->railway.unsettled)
-        settle_railway(run);
-    for (int next = 0; next >= 0 && run->information.woken_count;) {
-        next = information_settle(&run->information, world, next);
-        spread_changes(run);
-    }
-    const bool ordered = (run->classifier.listed.count || world->outbox.endings.count) &&
-                         situation_classify(&run->classifier, world);
-    if (ordered)
-        spread_changes(run);
-    const bool arrived = (run->arrivals.listed.count || world->outbox.freed_rows.count) &&
-                         arrivals_look(&run->arrivals, world);
-    return ordered || arrived || run->information.woken_count;
-}
-
 static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
 {
     World *world = &run->world;
@@ -274,8 +178,8 @@ static SELDOM __attribute__((flatten)) bool take_turn(Run *run)
 {
     World *world = &run->world;
     Dispatcher *dispatcher = &run->dispatcher;
-    spread_changes(run);
-    if (is_unsettled(run) && settle_further(run))
+    settle_spread_changes(run);
+    if (settle_is_due(run) && settle_further(run))
         return true;
     Job *job = dispatcher_choose(dispatcher);
     if (UNLIKELY(run->self_check))

@@ -4,8 +4,6 @@
 #include "operations/movement/appearance.h"
 #include "operations/movement/drive.h"
 #include <glib.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 void world_init(World *world, Guard *guard, const ModelSpec *spec)
@@ -101,20 +99,10 @@ const char *world_text(const World *world, int number)
     return number < known ? world->spec->texts[number] : world->jobs.injected_labels.items[number - known];
 }
 
-TimeText world_time_text(const World *world, Tick time)
+ClockText world_time_text(const World *world, Tick time)
 {
-    TimeText result;
-    const int64_t seconds = (int64_t)(clock_time(&world->clock, time) * world->clock.unit_seconds + 1e-6);
-    const ModelCalendar *calendar = &world->clock.calendar;
-    int days = 0;
-    if (calendar->dated)
-        days = snprintf(result.text, sizeof result.text, "%.10s ",
-                        date_text(calendar->start + (int)MIN(seconds / DAY_SECONDS, 1 << 30)).text);
-    else if (seconds >= DAY_SECONDS)
-        days = snprintf(result.text, sizeof result.text, "day %" PRId64 " ", seconds / DAY_SECONDS);
-    const int second = (int)(seconds % DAY_SECONDS);
-    (void)snprintf(result.text + days, sizeof result.text - (size_t)days, "%0*d:%02d:%02d",
-                   1 + calendar->dated, second / 3600, second / 60 % 60, second % 60);
+    ClockText result = {0};
+    clock_text(&world->clock, time, &result);
     return result;
 }
 

@@ -7,6 +7,7 @@
 #ifndef OPERATIONS_ENGINE_WORLD_H
 #define OPERATIONS_ENGINE_WORLD_H
 
+#include "data/formula/clock_text.h"
 #include "data/random/stream.h"
 #include "elements/state.h"
 #include "operations/engine/agenda.h"
@@ -96,11 +97,8 @@ const char *world_text(const World *world, int number);
 _Noreturn void world_fail(World *world, Place place, const char *format, ...)
     __attribute__((format(printf, 3, 4), cold));
 
-/* A time as people read it: `6:20:15`, or `day 2 6:20:15`. */
-typedef struct {
-    char text[48];
-} TimeText;
-TimeText world_time_text(const World *world, Tick time);
+/* A time as people read it. */
+ClockText world_time_text(const World *world, Tick time);
 
 /* world_try gives the value of a formula even if it is not finite, and sets `world->scope.fault` if
  * anything went wrong. world_interpret stops the replication instead. `job` may be NULL. */
