@@ -44,7 +44,7 @@
     .elements = "element,count\nA,2\nB,2\nC,2\n",                                                            \
     FILES("calls.csv",                                                                                       \
           "train,place,departure\nR,A,0:00\nR,B,0:05\nR,A,0:10\nR,C,0:15\nS,A,0:02\nS,B,0:07\nS,C,0:12\n",   \
-          "plan.csv", "train,operation,call,gives_way_to,gives_way_call,hold\n" plan)
+          "plan.csv", ("train,operation,call,gives_way_to,gives_way_call,hold\n" plan))
 
 static void a_train_runs_via_its_planned_pieces(void **state)
 {

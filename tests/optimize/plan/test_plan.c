@@ -111,6 +111,29 @@ static void a_train_gives_way_at_one_of_its_calls(void **state)
     assert_string_equal(answer_text(answer, "plan/0/gives_way_call"), "D");
 }
 
+/* Each hour the express would follow the goods train for 15 km. If that waits at Mid, the express is never
+ * held up. */
+static void an_express_overtakes_on_a_signalled_line(void **state)
+{
+    answer_model(
+        *state, "overtaking",
+        "[layout]\npiece,kind,length,right,signal,groups\nWest,boundary,,a1,,\na1,track,3000,a2,right,\n"
+        "a2,track,3000,w,right,\nw,switch,0,Mid 1; Mid 2,,\nMid 1,track,1000,e,right,Mid\n"
+        "Mid 2,track,1000,e,right,Mid\ne,switch,0,b1,,\nb1,track,5000,b2,right,\nb2,track,10000,East,right,\n"
+        "East,boundary,,,,\n"
+        "[calls]\ntrain,place,departure\nG,West,6:00\nG,Mid,6:07\nG,East,6:22\nE,West,6:06\nE,Mid,6:09:30\nE,"
+        "East,6:17\n"
+        "[arrivals]\nflow,operation,label,top,value,every,count\ngoods,run,G,60,60,1h,3\nexpress,run,E,120,"
+        "600,1h,3\n"
+        "[operations]\noperation,move,speed,earliest,delay_cost,next\nrun,next_place,top,departure,value,"
+        "run\n");
+    g_autoptr(json_t) answer = answer_of(*state, 0, "plan overtaking --self-check");
+    /* The goods train waits from 6:07 until the express has left the first block, at 6:12. */
+    assert_near(answer_number(answer, "after/mean"), 3 * 5, 1e-3);
+    assert_int_equal(json_array_size(answer_at(answer, "plan")), 1);
+    assert_string_equal(answer_text(answer, "plan/0/call"), "Mid");
+}
+
 /* With the express at 2, giving way costs 5 min and saves 8. With the express at 6, it costs 9 and saves 4.
  */
 static void the_plan_serves_the_conditions_by_their_weights(void **state)
@@ -216,6 +239,7 @@ int main(void)
         folder_test(no_work_is_left_out_to_save_delay),
         folder_test(an_interrupted_search_keeps_its_plan),
         folder_test(a_plan_that_deadlocks_is_mended),
+        folder_test(an_express_overtakes_on_a_signalled_line),
         folder_test(a_program_can_plan),
         folder_test(what_cannot_be_planned_is_refused),
     };
