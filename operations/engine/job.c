@@ -5,6 +5,7 @@
 #include "operations/engine/hold.h"
 #include "operations/engine/lateness.h"
 #include "operations/movement/appearance.h"
+#include "operations/movement/head_on.h"
 #include "operations/movement/stand.h"
 
 #include <assert.h>
@@ -219,6 +220,8 @@ static SELDOM __attribute__((flatten)) void leave_fully(World *world, Job *job)
     EMIT(world, job, TRACE_LEAVE);
     if (world->plan)
         plan_note_leave(world, job);
+    if (world->railway.follows_trains)
+        head_on_note_leave(world, job);
     holds_free(world, &job->held);
     if (world->jobs.accounts && !job->parent) {
         for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
@@ -240,7 +243,7 @@ void job_leave(World *world, Job *job)
 {
     assert(job->state != JOB_GONE && job->state != JOB_QUEUED);
     assert(!job->branches && !job->paused && !job->claiming);
-    if (UNLIKELY(job->held || job->extras || job->area >= 0 || world->tracer.kinds))
+    if (UNLIKELY(job->held || job->extras || job->position >= 0 || job->area >= 0 || world->tracer.kinds))
         leave_fully(world, job);
     job->state = JOB_GONE;
     pool_give(&world->jobs.records, job);

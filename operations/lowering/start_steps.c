@@ -6,6 +6,7 @@
 #include "operations/lowering/parts.h"
 #include "operations/movement/appearance.h"
 #include "operations/movement/coupling.h"
+#include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
 
 static void join(World *world, Job *job, const Choice *choice)
@@ -71,6 +72,12 @@ static void lock_route(World *world, Job *job, const Choice *choice)
     move_lock(world, job, choice, choice->variant->move);
 }
 
+static void note_way(World *world, Job *job, const Choice *choice)
+{
+    (void)choice;
+    head_on_note(world, job);
+}
+
 static void relocate(World *world, Job *job, const Choice *choice)
 {
     (void)choice;
@@ -85,11 +92,13 @@ void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
         {variant->transfer_count > 0, transfers_start},
         {variant->move != NULL, measure_move},
         {0}};
+    const bool changes_way = variant->move || variant->rendezvous || variant->number;
     const StartStepOffer after[] = {{variant->move && !formula_given(&variant->duration), last_while_running},
                                     {formula_given(&variant->cost), pay},
                                     {variant_may_time(variant), time_needs},
                                     {spec->layout.count && variant_may_hold(variant), keep_own_track},
                                     {variant->move != NULL, lock_route},
+                                    {changes_way && head_on_may_apply(spec), note_way},
                                     {variant_relocates(variant, &spec->elements), relocate},
                                     {0}};
     BoundVariant *bound = &variant->bound;

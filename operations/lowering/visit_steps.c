@@ -8,6 +8,7 @@
 #include "operations/engine/transfer.h"
 #include "operations/lowering/parts.h"
 #include "operations/movement/berth.h"
+#include "operations/movement/head_on.h"
 
 static void refuse_branch(World *world, Job *job)
 {
@@ -113,6 +114,7 @@ void lower_visit(Operation *operation, const ModelSpec *spec, Arena *arena)
         {formula_given(&operation->timeout) || formula_given(&operation->claim_after), read_timers},
         {operation->deal_count > 0, transfers_deal},
         {spec->plan != NULL, tell_plan_of_reach},
+        {head_on_may_apply(spec), head_on_note},
         {0}};
     const JobStepOffer on_start[] = {
         {operation->queue_read, leave_queue_count}, {formula_given(&operation->due), book_lateness},

@@ -73,7 +73,9 @@ typedef struct {
 typedef enum {
     CHANGE_SERVICE, /* a bunker went out of service, or came back */
     CHANGE_LOADS,   /* what a job with branches carries has changed */
-    CHANGE_TRAINS,  /* with avoid_head_on: a train has gone on its way */
+    CHANGE_TRAINS,  /* a train has gone on its way */
+    CHANGE_HOPS,    /* with avoid_head_on: a hop lies ahead of no train any more */
+    CHANGE_RULE,    /* with avoid_head_on: the search takes over from the reservations, or hands back */
     CHANGE_TRACKS,  /* plus a piece: the trains that stand on it have changed */
 } ChangeId;
 

@@ -194,12 +194,17 @@ static void discount_wait(World *world, const Job *job, int track)
             (double)waited;
 }
 
+/* On a shared track a train stands behind the others, so on a dead end it boxes nobody in. */
+static Side end_taken(const Piece *piece)
+{
+    return piece->neighbour_count[SIDE_RIGHT] ? SIDE_LEFT : SIDE_RIGHT;
+}
+
 static void place(World *world, Job *job)
 {
     const Piece *piece = &world->spec->layout.pieces[job->position];
-    /* On a shared track it stands behind the others, so on a dead end it boxes nobody in. */
     if (piece->shared)
-        berth_enter(world, job, job->position, piece->neighbour_count[SIDE_RIGHT] ? SIDE_LEFT : SIDE_RIGHT);
+        berth_enter(world, job, job->position, end_taken(piece));
     else
         hold_take(world, job, (Pick){piece->element, piece->member}, &job->held);
     job->held->fresh = false;
@@ -209,6 +214,13 @@ static void place(World *world, Job *job)
         discount_wait(world, job, piece->element);
     if (job->state == JOB_STANDING)
         stand_notify(world, job);
+    head_on_note(world, job);
+}
+
+static bool may_appear(World *world, Job *job)
+{
+    return has_room(world, job) &&
+           head_on_allows_appearance(world, job, end_taken(&world->spec->layout.pieces[job->position]));
 }
 
 Job *appearance_place_next(World *world)
@@ -224,9 +236,9 @@ Job *appearance_place_next(World *world)
             it->wanted.items[i] = it->wanted.items[--it->wanted.count];
             continue;
         }
-        Job *job = beside && has_room(world, beside)     ? beside
-                   : outside && has_room(world, outside) ? outside
-                                                         : NULL;
+        Job *job = beside && has_room(world, beside)       ? beside
+                   : outside && may_appear(world, outside) ? outside
+                                                           : NULL;
         if (job) {
             place(world, job);
             return job;

@@ -40,7 +40,7 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
     const bool arrives = route->block == route->count;
     const bool stops = arrives && search->pieces[target].kind != PIECE_BOUNDARY;
     /* Under a plan, whether the train stops, and so needs an overlap, can change at any time. */
-    if (search->refused || reason->claims || (search->has_choice && !search->running) ||
+    if (reason->claims || (search->has_choice && !search->running) ||
         ((stops || search->has_choice) && search->world->plan))
         move_await_any_change(search);
     if (stops) {
@@ -55,8 +55,14 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
         const Indices switches = block_overlap(search, variant, route);
         block_explain(search, switches.items, switches.count);
     }
-    /* A train that may not enter a free block blames the first train on its way. */
-    for (int i = passed; search->refused && reason->blockers.count == before && i < route->count; i++)
-        blame_closed(search, route->pieces[i]);
+    if (!search->refused || reason->blockers.count > before)
+        return reason->blockers.count > before;
+    /* A train that may not enter a free block blames the first train on its way. If it has no choice yet, it
+     * does not follow what it prefers further on, so that is its fastest way, short of a choice of targets.
+     */
+    const Route *way = search->has_choice ? route : any_route(search, targets);
+    const int end = way->count - (!search->has_choice && targets.count > 1);
+    for (int i = passed; reason->blockers.count == before && i < end; i++)
+        blame_closed(search, way->pieces[i]);
     return reason->blockers.count > before;
 }

@@ -108,11 +108,20 @@ static bool may_take(MoveSearch *search, const Variant *variant, const Route *ro
 {
     const Route first = route_first_block(&search->world->spec->layout, route), *block = &first;
     const bool opposed = head_on_is_possible(search->world, route, block);
-    if (move_is_supposed(search) || !(search->move->bound.avoid_head_on || opposed))
+    if (move_is_supposed(search) ||
+        !(search->move->bound.avoid_head_on || opposed || search->world->railway.follows_trains))
         return true;
-    move_await_any_change(search);
     return !(opposed && single_line_gives_way(search, route, block)) &&
-           head_on_allows(search->world, search->job, search->train, variant, route, block);
+           head_on_allows(search->world, search->job, search->train, variant, route, block, search->reason);
+}
+
+/* Whether every route that a running train could take has the first block of this one. */
+static bool is_only_block(const MoveSearch *search, const Route *route)
+{
+    bool forks = !search->running || piece_forks(&search->pieces[search->query.origin], route->leaves);
+    for (int i = 0; i + 1 < route->block; i++)
+        forks |= route->steps[i].forks;
+    return !forks;
 }
 
 const Route *block_find_route(MoveSearch *search, const Variant *variant, const Routes *asked,
@@ -135,7 +144,7 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
         if (may_take(search, variant, route))
             return route;
         search->refused = true;
-        if (arrives)
+        if (arrives || is_only_block(search, route))
             return NULL;
         marks_add(&world->railway.avoided, route->pieces[route->block - 1]);
     }

@@ -1,200 +1,151 @@
 #include "operations/movement/head_on.h"
 
 #include "elements/track/block.h"
-#include "elements/track/passing_place.h"
 #include "operations/engine/hold.h"
-#include "operations/movement/head_on_state.h"
+#include "operations/movement/head_on_search.h"
 
 #include <float.h>
-#include <string.h>
 
-enum { PROSPECTS_KEPT = 1 << 16 };
+/* Up to this many trains on the layout, a move that the reservations refuse is searched for as well. */
+enum { TRAINS_SEARCHED = 7 };
 
-/* Where a job with no drive stands, or will stand when its move has ended. */
-static Whereabouts standing_place(Job *job, int piece)
+typedef struct HeadOn {
+    Hops *hops;
+    Courses *courses;
+    Reservations *reservations;
+    HeadOnSearch *search;
+} HeadOn;
+
+static HeadOn *head_on_of(World *world)
 {
-    return (Whereabouts){
-        .job = job, .variant = job->state == JOB_WORKING ? job->variant : NULL, .piece = piece};
-}
-
-static int place_of(const Hold *hold)
-{
-    int place = 0;
-    while (hold && hold->berth && (hold = hold->beside[SIDE_LEFT]))
-        place++;
-    return place;
-}
-
-static void add_holder(Lookahead *ahead, const Hold *hold, int piece, const Job *mover)
-{
-    World *world = ahead->world;
-    Job *job = hold->job;
-    if (!job || job == mover || job_drive(job) || job->position != piece ||
-        hold != hold_of_position(world, job))
-        return;
-    const Traveller train = head_on_follow(ahead, standing_place(job, piece),
-                                           job->attributes[world->spec->length], place_of(hold));
-    STACK_PUSH(world->guard, ahead->trains) = train;
-}
-
-/* A train that comes onto a shared track stands at the end by which it came. */
-static int place_on_entry(Side heading)
-{
-    return heading == SIDE_RIGHT ? -1 : INT32_MAX;
-}
-
-static void gather_running(Lookahead *ahead, const Job *mover)
-{
-    World *world = ahead->world;
-    for (int i = 0; i < world->railway.drives.count; i++) {
-        const Drive *drive = world->railway.drives.items[i];
-        const Job *job = drive_job(drive);
-        if (!job || job == mover)
-            continue;
-        const Whereabouts at = drive_whereabouts(&world->spec->layout, drive, 0);
-        if (world->spec->layout.pieces[at.piece].kind == PIECE_BOUNDARY)
-            continue;
-        const Hold *berth = at.under_way ? NULL : hold_of_position(world, job);
-        const Traveller train =
-            head_on_follow(ahead, at, job->attributes[world->spec->length], place_of(berth));
-        STACK_PUSH(world->guard, ahead->trains) = train;
+    if (!world->railway.head_on) {
+        HeadOn *it = GUARD_NEW(world->guard, HeadOn, 1);
+        it->hops = hops_new(world);
+        it->courses = courses_new(world, it->hops);
+        it->reservations = reservations_new(world, it->hops);
+        it->search = head_on_search_new(world);
+        world->railway.head_on = it;
     }
-}
-
-static void gather_others(Lookahead *ahead, const Job *mover)
-{
-    const World *world = ahead->world;
-    const Layout *layout = &world->spec->layout;
-    for (int piece = 0; piece < layout->count; piece++) {
-        const int element = layout->pieces[piece].element;
-        if (layout->pieces[piece].kind != PIECE_TRACK || world->state.values[value_slot(element)] < 1)
-            continue;
-        if (!world->railway.tracks[piece].end[SIDE_LEFT])
-            add_holder(ahead, world->holding.holders[layout->pieces[piece].member], piece, mover);
-        for (const Hold *hold = world->railway.tracks[piece].end[SIDE_LEFT]; hold;
-             hold = hold->beside[SIDE_RIGHT])
-            add_holder(ahead, hold, piece, mover);
+    HeadOn *it = world->railway.head_on;
+    if (courses_are_many(it->courses)) {
+        reservations_keep_courses(it->reservations, it->courses);
+        courses_forget(it->courses);
     }
+    return it;
 }
 
-/* Puts the trains that stand beside the first or on its way behind it, the nearest first, up to `most` in
- * all. Gives how many it has put in order. */
-static int order_by_nearness(const Lookahead *ahead, Traveller *trains, int count, int most)
+static void forget_trains(HeadOn *it)
 {
-    const PlannedMove *legs = ahead->legs.items;
-    const uint64_t *kinds = ahead->kinds;
-    int placed = 1;
-    for (int leg = trains->leg, step = 0;
-         leg != LEG_NONE && placed < most && (step < 2 || leg != trains->leg) && step < OPERATIONS_AHEAD;
-         step++) {
-        for (int i = placed; i < count && placed < most; i++) {
-            const Traveller it = trains[i];
-            if (it.piece < 0 || !(step ? indices_contain(legs[leg].targets, it.piece)
-                                       : kinds[it.piece] == kinds[trains->piece]))
-                continue;
-            trains[i] = trains[placed];
-            trains[placed++] = it;
-        }
-        leg = step ? legs[leg].next : leg;
-    }
-    return placed;
-}
-
-static int tier_of(int count)
-{
-    return count > FEW ? TIERS - 1 : (count - 1) / 2;
-}
-
-static Prospect prospect_of(Lookahead *ahead, Traveller *trains, int count)
-{
-    uint64_t key = 0;
-    for (const Traveller *it = trains; it < trains + count; it++) {
-        int beside = 0;
-        for (int i = 0; i < count; i++)
-            beside += trains[i].piece == it->piece;
-        for (int i = 0; it->piece == it->first_piece && i < it->covered.count; i++)
-            key = stream_key(key, pair_key(it->covered.pieces[i], it->piece));
-        key = stream_key(stream_key(key, it->leg == LEG_NONE ? 0 : ahead->legs.items[it->leg].key),
-                         beside > 1 ? pair_key(it->piece, it->place) : ahead->kinds[it->piece]);
-    }
-    const Prospect *known = map_find(&ahead->prospects, key);
-    if (known)
-        return *known;
-    const Prospect prospect =
-        explorer_search(ahead->explorers[tier_of(count)], ahead->legs.items, trains, count);
-    if (ahead->prospects.count == PROSPECTS_KEPT)
-        map_reset(&ahead->prospects);
-    return *(Prospect *)map_add(&ahead->prospects, key) = prospect;
-}
-
-/* If the few trains nearest to the mover cannot get through, then all trains together cannot either, and the
- * few take far less searching. This looks at fewer than `count` trains, so it never uses the explorer that
- * called it. */
-static bool is_doomed(void *context, const Traveller *trains, int count, int mover)
-{
-    Lookahead *ahead = context;
-    const int tier = tier_of(count);
-    Traveller few[FEW];
-    ahead->near.count = 0;
-    for (int i = 0; i < count; i++)
-        STACK_PUSH(ahead->world->guard, ahead->near) = trains[(mover + i) % count];
-    const int near = order_by_nearness(ahead, ahead->near.items, count, 2 * tier);
-    memcpy(few, ahead->near.items, (size_t)near * sizeof *few);
-    return prospect_of(ahead, few, near) == PROSPECT_HOPELESS;
-}
-
-/* Tracks between the same neighbours, as long as each other and in the same groups, are of one kind. */
-static uint64_t kind_of(const World *world, const Piece *piece)
-{
-    uint64_t kind =
-        number_key(pair_key(2 * (int)piece->kind + piece->built, piece->towards), piece->usable_length);
-    for (int side = 0; side < 2; side++)
-        for (int i = 0; i < piece->neighbour_count[side]; i++)
-            kind += stream_key((uint64_t)side + (piece->signal[side] ? 4 : 0),
-                               (uint64_t)piece->neighbours[side][i]);
-    EACH_INDEX (group, world->state.elements[piece->element].groups)
-        kind += stream_key(2, (uint64_t)*group);
-    return kind;
-}
-
-static Lookahead *lookahead_new(World *world)
-{
-    const Layout *layout = &world->spec->layout;
-    Lookahead *ahead = GUARD_NEW(world->guard, Lookahead, 1);
-    ahead->world = world;
-    ahead->kinds = GUARD_NEW(world->guard, uint64_t, layout->count);
-    ahead->usual_kinds = GUARD_NEW(world->guard, uint64_t, layout->count);
-    for (int piece = 0; piece < layout->count; piece++)
-        ahead->kinds[piece] = ahead->usual_kinds[piece] = kind_of(world, &layout->pieces[piece]);
-    for (int tier = 0; tier < TIERS; tier++)
-        ahead->explorers[tier] = explorer_new(world, ahead->kinds, tier ? is_doomed : NULL, ahead);
-    ahead->passings = GUARD_NEW(world->guard, Passing, world->spec->operations.count);
-    map_init(&ahead->places, world->guard, sizeof(PassingPlace));
-    map_init(&ahead->prospects, world->guard, sizeof(Prospect));
-    return ahead;
+    hops_reset(it->hops);
+    reservations_reset(it->reservations);
 }
 
 void head_on_reset(World *world)
 {
-    if (world->railway.lookahead)
-        map_reset(&world->railway.lookahead->prospects);
+    HeadOn *it = world->railway.head_on;
+    world->railway.follows_trains = world->spec->avoid_head_on && world->spec->layout.count;
+    if (!it)
+        return;
+    forget_trains(it);
+    courses_reset(it->courses);
+    head_on_search_reset(it->search);
 }
 
-static Lookahead *begin_lookahead(World *world, bool marking)
+/* Where a job stands, or will stand when it has run over all that it has locked. `train` is the job, or the
+ * one that it is about to join. */
+static Whereabouts whereabouts_of(const World *world, Job *job, const Job *train)
 {
-    Lookahead *ahead = world->railway.lookahead =
-        world->railway.lookahead ? world->railway.lookahead : lookahead_new(world);
-    if (!marking)
-        memcpy(ahead->kinds, ahead->usual_kinds, (size_t)world->spec->layout.count * sizeof(uint64_t));
-    ahead->legs.count = ahead->trains.count = 0;
-    ahead->marking = marking;
-    return ahead;
+    if (job_drive(train))
+        return drive_whereabouts(&world->spec->layout, job_drive(train), 0);
+    return (Whereabouts){.job = job,
+                         .variant = job->state == JOB_WORKING ? job->variant : NULL,
+                         .piece = train->position,
+                         .heading = (Side)train->heading};
+}
+
+static bool is_inside(const World *world, const Job *train, const Whereabouts *at)
+{
+    const PieceKind kind = world->spec->layout.pieces[at->piece].kind;
+    return job_drive(train) ? kind != PIECE_BOUNDARY : kind == PIECE_TRACK && hold_of_position(world, train);
+}
+
+static Stance stance_of(const World *world, HeadOn *it, const Job *train, const Stance *before,
+                        const Whereabouts *at)
+{
+    const double length = train->attributes[world->spec->length];
+    return (Stance){(Job *)train, course_progress(it->courses, before ? &before->progress : NULL, at, length),
+                    at->piece, SIDE_ANY, at->covered};
+}
+
+static bool has_few_trains(const HeadOn *it)
+{
+    return reservations_count(it->reservations) <= TRAINS_SEARCHED;
+}
+
+static void put_train(World *world, HeadOn *it, const Stance *stance)
+{
+    const bool held = reservations_hold(it->reservations), had_few = has_few_trains(it);
+    if (!reservations_put(it->reservations, stance))
+        return;
+    state_advance(&world->state, spec_change_id(world->spec, CHANGE_TRAINS));
+    if (held != reservations_hold(it->reservations) || had_few != has_few_trains(it))
+        state_advance(&world->state, spec_change_id(world->spec, CHANGE_RULE));
+}
+
+void head_on_note_leave(World *world, const Job *job)
+{
+    HeadOn *it = world->railway.head_on;
+    const Stance *before = it ? reservations_find(it->reservations, job) : NULL;
+    if (!before)
+        return;
+    Stance gone = *before;
+    gone.progress.leg = LEG_NONE;
+    put_train(world, it, &gone);
+}
+
+void head_on_follow(World *world, Job *job)
+{
+    const Whereabouts at = whereabouts_of(world, job, job);
+    if (!is_inside(world, job, &at)) {
+        head_on_note_leave(world, job);
+        return;
+    }
+    HeadOn *it = head_on_of(world);
+    const Stance stance = stance_of(world, it, job, reservations_find(it->reservations, job), &at);
+    put_train(world, it, &stance);
+}
+
+static void follow_all_trains(World *world, HeadOn *it)
+{
+    EACH_JOB (job, world) {
+        if (job->position < 0 || !job->held)
+            continue;
+        const Whereabouts at = whereabouts_of(world, job, job);
+        if (!is_inside(world, job, &at))
+            continue;
+        const Stance stance = stance_of(world, it, job, NULL, &at);
+        reservations_put(it->reservations, &stance);
+    }
 }
 
 void head_on_note_train(World *world, Job *job)
 {
-    head_on_follow(begin_lookahead(world, true), standing_place(job, job->position),
-                   job->attributes[world->spec->length], 0);
+    HeadOn *it = head_on_of(world);
+    const Whereabouts at = whereabouts_of(world, job, job);
+    if (!course_note_ways(it->courses, &at, job->attributes[world->spec->length]) ||
+        world->railway.follows_trains)
+        return;
+    world->railway.follows_trains = true;
+    follow_all_trains(world, it);
+}
+
+bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)
+{
+    const HeadOn *it = world->railway.head_on;
+    for (int i = 0; it && i < count; i++)
+        if (reservations_come_first(it->reservations, train, pieces[i]))
+            return true;
+    return false;
 }
 
 bool head_on_is_possible(const World *world, const Route *route, const Route *block)
@@ -235,54 +186,51 @@ static Whereabouts after_block(const World *world, Job *job, const Job *train, c
     return at;
 }
 
-/* Whether the move would leave the train face to face with one other, which it could pass before. */
-static bool meets_another(Lookahead *ahead, Traveller before, Traveller after, bool is_outside)
+static bool allows(World *world, Job *job, const Job *train, const Whereabouts *there, Side end,
+                   WaitReason *reason)
 {
-    for (int i = 1; i < ahead->trains.count; i++) {
-        Traveller pair[] = {after, ahead->trains.items[i]};
-        if (prospect_of(ahead, pair, 2) != PROSPECT_HOPELESS)
-            continue;
-        pair[0] = before;
-        if (is_outside ? prospect_of(ahead, pair, 1) == PROSPECT_CLEAR &&
-                             prospect_of(ahead, pair + 1, 1) == PROSPECT_CLEAR
-                       : prospect_of(ahead, pair, 2) != PROSPECT_HOPELESS)
-            return true;
+    HeadOn *it = head_on_of(world);
+    const Stance *known = reservations_find(it->reservations, train);
+    Stance after = stance_of(world, it, train, known, there);
+    after.end = end;
+    if (reason) {
+        reason_await(reason, world, spec_change_id(world->spec, CHANGE_RULE));
+        world->railway.unsettled |= courses_shift(it->courses);
     }
-    return false;
+    const TrialResult result = reservations_hold(it->reservations)
+                                   ? reservations_try(it->reservations, &after, reason)
+                                   : TRIAL_UNDECIDED;
+    const bool is_decided = result == TRIAL_PASSES || (result == TRIAL_FAILS && !has_few_trains(it));
+    if (reason && (!is_decided || courses_shift(it->courses)))
+        reason_await(reason, world, spec_change_id(world->spec, CHANGE_TRAINS));
+    if (is_decided)
+        return result == TRIAL_PASSES;
+    const Whereabouts here = whereabouts_of(world, job, train);
+    const Stance before = known ? *known : stance_of(world, it, train, NULL, &here);
+    return head_on_search_allows(it->search, it->reservations, &before, &after,
+                                 is_inside(world, train, &here));
 }
 
 bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route,
-                    const Route *block)
+                    const Route *block, WaitReason *reason)
 {
     if (world->spec->layout.pieces[block->pieces[block->count - 1]].kind == PIECE_BOUNDARY)
         return true;
-    Lookahead *ahead = begin_lookahead(world, false);
-    const double length = train->attributes[world->spec->length];
     const Whereabouts there = after_block(world, job, train, variant, route, block);
-    const Traveller moved = head_on_follow(ahead, there, length, place_on_entry(there.heading));
-    STACK_PUSH(world->guard, ahead->trains) = moved;
-    gather_others(ahead, train);
-    gather_running(ahead, train);
-    const Prospect after = prospect_of(ahead, ahead->trains.items, ahead->trains.count);
-    /* A train from outside can wait where it is, and is not let in where ways would be hard to find again. */
-    const Drive *drive = job_drive(train);
-    const Hold *hold = drive ? NULL : hold_of_position(world, train);
-    const bool inside = drive || hold;
-    if (after == PROSPECT_CLEAR || (after == PROSPECT_NARROW && inside))
-        return true;
-    /* If they are past saving as they stand, holding this train back would only hide the fault. One that
-     * holds no track is in nobody's way, so it and the others are judged apart. */
-    Traveller *trains = ahead->trains.items;
-    trains[0] = head_on_follow(ahead,
-                               drive ? drive_whereabouts(&world->spec->layout, drive, 0)
-                                     : standing_place(job, train->position),
-                               length, place_of(hold));
-    const int together = inside ? ahead->trains.count : 1;
-    const Prospect own = prospect_of(ahead, trains, together);
-    const Prospect others = prospect_of(ahead, trains + together, ahead->trains.count - together);
-    /* If the search gave up both before and after the move, the move is allowed too. Otherwise every move
-     * would be refused, and the line would stop with no message. */
-    const bool no_worse = own == PROSPECT_HOPELESS || others == PROSPECT_HOPELESS ||
-                          (after == PROSPECT_UNKNOWN && inside && own == PROSPECT_UNKNOWN);
-    return no_worse && !(world->railway.signalled && meets_another(ahead, trains[0], moved, !inside));
+    if (world->railway.follows_trains)
+        return allows(world, job, train, &there, block->enters, reason);
+    /* The train would be the first to run against the others. Nothing may be kept of a mere question. */
+    follow_all_trains(world, head_on_of(world));
+    const bool allowed = allows(world, job, train, &there, block->enters, NULL);
+    forget_trains(world->railway.head_on);
+    if (reason)
+        reason_await(reason, world, spec_change_id(world->spec, CHANGE_TRAINS));
+    world->railway.unsettled |= reason != NULL;
+    return allowed;
+}
+
+bool head_on_allows_appearance(World *world, Job *job, Side end)
+{
+    const Whereabouts there = whereabouts_of(world, job, job);
+    return !world->railway.follows_trains || allows(world, job, job, &there, end, NULL);
 }

@@ -1,25 +1,48 @@
-/* The setting `avoid_head_on`, which also holds wherever signalled track is run both ways. Before a train
- * moves, this module works out the moves that every train on the layout is likely to make, and asks the
- * look-ahead whether they can all still get through. A move is refused only if it turns a position that can
- * be solved into one that cannot. The answers are cached for one replication. */
+/* The setting `avoid_head_on`, which also holds wherever signalled track is run both ways. A train may move
+ * only if all trains on the layout can still get through afterwards.
+ *
+ * Each train is followed along its likely course (course.h). Its reservations (reservation.h) decide most
+ * requests by looking at a few trains nearby. A search of all positions (head_on_search.h) decides the rest.
+ * An answer depends on the reservations alone, and only the functions that note something change those. */
 #ifndef OPERATIONS_MOVEMENT_HEAD_ON_H
 #define OPERATIONS_MOVEMENT_HEAD_ON_H
 
-#include "operations/engine/world.h"
+#include "operations/engine/wait_reason.h"
 
-/* False if all trains could get through now, but not once `train` has taken `block`. That is the first part,
- * or all, of a route by that variant of `job`'s operation. */
-SELDOM bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant,
-                           const Route *route, const Route *block);
+/* Whether `train` may take `block`. That is the first part, or all, of a route by that variant of `job`'s
+ * operation. If there is a reason, it is given a test for all that the answer depends on. */
+bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant, const Route *route,
+                    const Route *block, WaitReason *reason);
+
+/* Whether a train may appear on the track that is its position, at that end. */
+bool head_on_allows_appearance(World *world, Job *job, Side end);
 
 /* Notes in which directions a new train is likely to run over the pieces of a signalled layout. */
-SELDOM void head_on_note_train(World *world, Job *job);
+void head_on_note_train(World *world, Job *job);
+
+static inline bool head_on_may_apply(const ModelSpec *spec)
+{
+    return spec->layout.signalled || (spec->avoid_head_on && spec->layout.count);
+}
+
+/* Trains are followed while Railway.follows_trains is set. With signals alone, that is from when the ways of
+ * two trains are first opposed. */
+void head_on_follow(World *world, Job *job);
+void head_on_note_leave(World *world, const Job *job);
+
+/* The job has reached or started an operation, or has got a track or a block. */
+static inline void head_on_note(World *world, Job *job)
+{
+    if (world->railway.follows_trains && job->position >= 0)
+        head_on_follow(world, job);
+}
+
+/* Whether a train that has no choice must ask for these pieces all the same. */
+bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count);
 
 /* Whether any train so far was to run the other way over a piece of the block. */
 bool head_on_is_possible(const World *world, const Route *route, const Route *block);
 
-/* Forgets what earlier searches found. Where a search gives up depends on which of two like tracks it met
- * first, so one replication's must not serve the next. */
 void head_on_reset(World *world);
 
 #endif

@@ -33,7 +33,7 @@ static bool is_tucked_away(const Explorer *explorer, const Traveller *train)
 {
     if (train->piece < 0)
         return true;
-    if (explorer->standing[train->piece] > 1 || (train->loops && !explorer->legs[train->leg].round))
+    if (explorer->standing[train->piece] > 1 || (train->loops && !train->legs[train->leg].round))
         return false;
     for (int twin = explorer->twins[train->piece]; twin != train->piece; twin = explorer->twins[twin])
         if (!explorer->standing[twin] && explorer->kinds[twin] == explorer->kinds[train->piece])
@@ -69,7 +69,7 @@ static uint64_t position_key(const Explorer *explorer, uint64_t *occupied)
         if (it->piece < 0)
             continue;
         const bool crowded = explorer->standing[it->piece] > 1;
-        key += stream_key(explorer->legs[it->leg].key,
+        key += stream_key(it->legs[it->leg].key,
                           crowded ? pair_key(it->piece, it->place) : explorer->kinds[it->piece]);
         *occupied |= explorer->bits[it->piece];
     }
@@ -151,7 +151,7 @@ static bool advance(Explorer *explorer)
     Frame *frame = &explorer->path.items[explorer->path.count - 1];
     for (int index; (index = next_in_turn(explorer, &frame->turn)) >= 0; frame->turn++, frame->target = 0) {
         const Traveller *train = &explorer->trains[index];
-        const PlannedMove *leg = &explorer->legs[train->leg];
+        const PlannedMove *leg = &train->legs[train->leg];
         const int changes = explorer->changes.count;
         while (frame->target < leg_target_count(leg)) {
             if (!explorer_can_move(explorer, train, frame->target++))
@@ -180,9 +180,8 @@ static bool is_cruising(const Explorer *explorer)
     return cruising;
 }
 
-Prospect explorer_search(Explorer *explorer, const PlannedMove *legs, Traveller *trains, int count)
+Prospect explorer_search(Explorer *explorer, Traveller *trains, int count)
 {
-    explorer->legs = legs;
     explorer->trains = trains;
     explorer->count = count;
     explorer->open.count = explorer->roots.count = explorer->path.count = explorer->changes.count = 0;

@@ -4,24 +4,10 @@
 #ifndef OPERATIONS_MOVEMENT_LOOKAHEAD_H
 #define OPERATIONS_MOVEMENT_LOOKAHEAD_H
 
-#include "operations/movement/drive.h"
-
-enum { LEG_NONE = -1 };
-
-/* One move of a train, or the part of it up to a passing place. */
-typedef struct {
-    const Move *move;
-    Indices targets, via;
-    uint32_t
-        fitting;   /* 0, or for a passing place a bit for each of its targets at which the train can wait */
-    bool optional; /* the train need not wait there */
-    int next;      /* a later leg, an earlier one on a loop, or LEG_NONE: the train is then out of the way */
-    bool round;    /* it is on the loop */
-    uint64_t key;  /* trains at legs with equal keys are interchangeable */
-} PlannedMove;
+#include "operations/movement/course.h"
 
 typedef struct {
-    Job *job;
+    const PlannedMove *legs;
     double length;
     int piece; /* where it stands; -1 once it is out of the way */
     int place; /* rises from left to right among the trains on one track */
@@ -47,6 +33,6 @@ Explorer *explorer_new(World *world, const uint64_t *kinds, Doomed *doomed, void
 
 /* Clear if some order of moves gets every train out of the way or, on a loop, round and round for ever.
  * Unknown if the search has to give up. The trains are left as they were. */
-Prospect explorer_search(Explorer *explorer, const PlannedMove *legs, Traveller *trains, int count);
+Prospect explorer_search(Explorer *explorer, Traveller *trains, int count);
 
 #endif

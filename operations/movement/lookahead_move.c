@@ -55,7 +55,7 @@ static bool has_overlap(const Explorer *explorer, const Move *move, const Route 
 bool explorer_can_move(const Explorer *explorer, const Traveller *train, int index)
 {
     World *world = explorer->world;
-    const PlannedMove *leg = &explorer->legs[train->leg];
+    const PlannedMove *leg = &train->legs[train->leg];
     const int target = leg_target(leg, train, index);
     const Piece *piece = &world->spec->layout.pieces[target];
     if (target == train->piece || (!leg->fitting && indices_contain(leg->targets, train->piece)))
@@ -67,11 +67,14 @@ bool explorer_can_move(const Explorer *explorer, const Traveller *train, int ind
                right = !is_boxed_in(explorer, train, SIDE_RIGHT);
     if (!left && !right)
         return false;
-    RouteQuery query =
-        move_query(world, train->job, train->job, leg->move, train->piece, target, side_among(left, right));
-    query.enters = leg->fitting ? SIDE_ANY : query.enters;
-    query.via_count = leg->via.count;
-    query.via = leg->via.items;
+    const RouteQuery query = {.origin = train->piece,
+                              .target = target,
+                              .leaves = side_among(left, right),
+                              .enters = leg->enters,
+                              .via_count = leg->via.count,
+                              .via = leg->via.items,
+                              .top_speed = leg->top_speed,
+                              .most = 1};
     const Routes routes = move_find(world, leg->move, &query, is_empty, explorer);
     return routes.count &&
            (leg->fitting || !world->railway.signalled || has_overlap(explorer, leg->move, routes.routes));
@@ -83,7 +86,7 @@ static bool runs_through(Explorer *explorer, Traveller *train)
         return true;
     const Traveller was = *train;
     bool through = false;
-    const PlannedMove *leg = &explorer->legs[was.leg];
+    const PlannedMove *leg = &train->legs[was.leg];
     for (int i = 0; !through && i < leg_target_count(leg); i++) {
         if (!explorer_can_move(explorer, train, i))
             continue;
@@ -114,8 +117,8 @@ static bool has_barred_leg(Explorer *explorer, const Traveller *train)
 {
     int leg = train->leg;
     explorer_count(explorer, train, -1);
-    while (leg != LEG_NONE && !is_barred(explorer, train, &explorer->legs[leg]))
-        leg = explorer->legs[leg].next;
+    while (leg != LEG_NONE && !is_barred(explorer, train, &train->legs[leg]))
+        leg = train->legs[leg].next;
     explorer_count(explorer, train, 1);
     return leg != LEG_NONE;
 }
@@ -128,7 +131,7 @@ bool explorer_can_leave(Explorer *explorer, Traveller *train)
 
 bool explorer_can_go_on(Explorer *explorer, Traveller *train)
 {
-    for (int i = 0; i < leg_target_count(&explorer->legs[train->leg]); i++)
+    for (int i = 0; i < leg_target_count(&train->legs[train->leg]); i++)
         if (explorer_can_move(explorer, train, i))
             return true;
     return false;

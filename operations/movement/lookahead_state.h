@@ -33,7 +33,6 @@ struct Explorer {
     const uint64_t *kinds;
     Doomed *doomed;
     void *context;
-    const PlannedMove *legs;
     Traveller *trains;
     int count;
     int *standing;  /* by piece: how many trains */

@@ -40,9 +40,8 @@ static const Route *choose_target(MoveSearch *search, const Variant *variant, In
         const Route *route = move_choose_route(search, asked);
         if (!route)
             continue;
-        if (cautious)
-            move_await_any_change(search);
-        if (!cautious || head_on_allows(world, search->job, search->train, variant, route, route))
+        if (!cautious ||
+            head_on_allows(world, search->job, search->train, variant, route, route, search->reason))
             return route;
         search->refused = true;
     }

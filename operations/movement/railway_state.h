@@ -47,7 +47,8 @@ typedef struct {
     Marks avoided; /* by piece */
     Job *scout;
     const Timing *timing; /* of the move that is starting */
-    struct Lookahead *lookahead;
+    struct HeadOn *head_on;
+    bool follows_trains; /* see head_on.h */
     struct Appearances *appearances;
     bool unsettled; /* a train waits for its track or for any change at all, or the router is full */
 } Railway;

@@ -5,6 +5,7 @@
 #include "operations/engine/work.h"
 #include "operations/movement/block_search.h"
 #include "operations/movement/drive_state.h"
+#include "operations/movement/head_on.h"
 
 #include <string.h>
 
@@ -53,6 +54,13 @@ static SELDOM const Route *choose_block(World *world, Drive *drive, WaitReason *
     return route;
 }
 
+static bool is_contested(const World *world, const Drive *drive)
+{
+    return world->railway.follows_trains &&
+           head_on_is_contested(world, drive->job, drive->way.pieces + drive->locked,
+                                drive->block_end - drive->locked);
+}
+
 /* What the request would get now, or NULL. `reason` may be NULL. */
 static const Route *judge(World *world, Drive *drive, WaitReason *reason)
 {
@@ -60,7 +68,7 @@ static const Route *judge(World *world, Drive *drive, WaitReason *reason)
     if (reason)
         reason_begin(reason);
     drive->had_choice = false;
-    if (!drive->block_end)
+    if (!drive->block_end || is_contested(world, drive))
         return choose_block(world, drive, reason);
     return may_take_planned_block(world, drive, reason) ? &drive->plan : NULL;
 }
@@ -71,7 +79,7 @@ static bool is_plainly_free(const World *world, const Drive *drive)
     for (int i = drive->locked; i < drive->block_end; i++)
         if (!boolean_is_free(&world->state, drive->way.steps[i].member))
             return false;
-    return drive->block_end && !world->precedence;
+    return drive->block_end && !world->precedence && !is_contested(world, drive);
 }
 
 bool request_explain(World *world, Drive *drive, WaitReason *reason)
@@ -242,6 +250,7 @@ void request_grant(World *world, Drive *drive)
     drive->request = REQUEST_NONE;
     drive->offer = NULL;
     drive_extend(world, drive, clears);
+    head_on_note(world, drive->job);
     move_note_change(world, drive->job);
     world->tracer.occupied.count = 0;
     go_on(world, drive->job);

@@ -82,12 +82,8 @@ static bool finds_rival(RivalSearch *rivals, int from, int piece)
     return false;
 }
 
-bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block)
+static bool follows_before_a_rival(const MoveSearch *search, const Route *route, const Route *block)
 {
-    /* The answer depends on how long the job has waited, and so holds only for the head of a wait class. A
-     * job that lacks something else must blame what the others of its class do. */
-    if (search->reason && search->reason->blaming && search->reason->blockers.count)
-        return false;
     const World *world = search->world;
     const Layout *layout = &world->spec->layout;
     bool enters = search->pieces[search->query.origin].kind == PIECE_BOUNDARY, follows = false;
@@ -113,4 +109,14 @@ bool single_line_gives_way(const MoveSearch *search, const Route *route, const R
         if (finds_rival(&rivals, route->pieces[end], fork->neighbours[towards][n]))
             return true;
     return false;
+}
+
+/* The answer depends on how long the job has waited, and so holds only for the head of a wait class. A job
+ * that lacks something else must blame what the others of its class do. */
+bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block)
+{
+    if (move_lacks_more(search) || !follows_before_a_rival(search, route, block))
+        return false;
+    move_await_any_change(search);
+    return true;
 }

@@ -1,0 +1,283 @@
+#include "operations/movement/course_state.h"
+
+#include "elements/track/passing_place.h"
+#include "operations/movement/move_query.h"
+
+/* A train that runs on is found up to this many operations further on. */
+enum { STOPS_SOUGHT = 40, SIZE_KEPT = 1 << 15 };
+
+static void note_formula(Courses *courses, bool *steers, const Formula *formula)
+{
+    if (formula->shape <= SHAPE_CONSTANT)
+        return;
+    formula_mark_attributes(formula, steers);
+    courses->reads |= formula->reads;
+}
+
+/* The speed decides among routes, which matters only where there are signals or a cap. */
+static void note_variant(Courses *courses, bool *steers, const Variant *variant)
+{
+    const Layout *layout = &courses->world->spec->layout;
+    for (int i = 0; i < variant->term_count; i++)
+        if (!(variant->terms[i].reads & READS_STATE))
+            note_formula(courses, steers, &variant->terms[i]);
+    for (int i = 0; i < variant->chance_count; i++)
+        if (!(variant->chances[i].amount.reads & READS_RANDOM))
+            note_formula(courses, steers, &variant->chances[i].amount);
+    for (int i = 0; i < variant->named_count; i++)
+        steers[variant->named[i].reference.attribute] = true;
+    const Move *move = variant->move;
+    if (move && !move->to.here && move->to.place.attribute >= 0)
+        steers[move->to.place.attribute] = true;
+    if (move && (layout->signalled || layout->route_variants))
+        note_formula(courses, steers, &move->speed);
+}
+
+Courses *courses_new(World *world, Hops *hops)
+{
+    const ModelSpec *spec = world->spec;
+    const Itineraries *calls = &spec->itineraries;
+    Courses *courses = GUARD_NEW(world->guard, Courses, 1);
+    *courses = (Courses){.world = world, .hops = hops, .replication = 1, .sweep = 1};
+    map_init(&courses->known, world->guard, sizeof(Course *));
+    map_init(&courses->places, world->guard, sizeof(PassingPlace));
+    courses->passings = GUARD_NEW(world->guard, Passing, spec->operations.count);
+    bool *steers = GUARD_NEW(world->guard, bool, spec->attribute_count);
+    for (const Operation *it = world->operations; it < world->operations + spec->operations.count; it++)
+        for (int v = 0; v < it->variant_count; v++)
+            note_variant(courses, steers, &it->variants[v]);
+    for (int c = 0; calls->count && c < calls->column_count; c++)
+        courses->personal |= c != CALL_PLACE && c != CALL_TARGET && c != CALL_PASS &&
+                             (steers[calls->columns[c].here] || steers[calls->columns[c].next]);
+    if (calls->count)
+        steers[calls->itinerary] = steers[calls->reached] = true;
+    for (int i = 0; i < spec->attribute_count; i++)
+        if (steers[i])
+            STACK_PUSH(world->guard, courses->steering) = i;
+    guard_release(steers);
+    return courses;
+}
+
+void courses_reset(Courses *courses)
+{
+    courses->replication++;
+}
+
+bool courses_shift(const Courses *courses)
+{
+    return courses->reads & (READS_STATE | READS_NOW | READS_CLOCK);
+}
+
+uint64_t course_steering(const Courses *courses, const Job *job)
+{
+    uint64_t key = 0;
+    for (int i = 0; i < courses->steering.count; i++)
+        key = number_key(key, job->attributes[courses->steering.items[i]]);
+    return key;
+}
+
+static int size_of(const Course *course)
+{
+    return 4 + course->legs.count + course->stops.count + course->ways.count / 8;
+}
+
+static Course *find_course(Courses *courses, const Whereabouts *at, double length, uint64_t steering)
+{
+    World *world = courses->world;
+    const Job *job = at->job;
+    const Standpoint origin = {at->piece, at->heading};
+    uint64_t key = stream_key(number_key(steering, length), pair_key(origin.piece, (int)origin.heading));
+    key = stream_key(key, pair_key(whereabouts_operation(at), at->under_way ? 1 + at->via_passed : 0));
+    key = stream_key(key, (uintptr_t)at->variant);
+    if (courses->reads & READS_PLAN)
+        key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
+    if (courses->personal || world->plan || courses->reads & READS_RANDOM)
+        key = stream_key(stream_key(key + job->draw, job->serial), courses->replication);
+    if (courses_shift(courses))
+        key = stream_key(key, ++courses->asked);
+    Course **known = map_find(&courses->known, key);
+    if (known)
+        return *known;
+    Course *course = STACK_PUSH(world->guard, courses->all) = GUARD_NEW(world->guard, Course, 1);
+    *course = (Course){.origin = origin, .length = length};
+    course_plan(courses, course, at);
+    courses->size += size_of(course);
+    return *(Course **)map_add(&courses->known, course->key = key) = course;
+}
+
+bool course_note_ways(Courses *courses, const Whereabouts *at, double length)
+{
+    Course *course = find_course(courses, at, length, course_steering(courses, at->job));
+    bool opposed = false;
+    for (int i = 0; course->noted != courses->replication && i < course->ways.count; i++) {
+        const Standpoint way = course->ways.items[i];
+        Track *track = &courses->world->railway.tracks[way.piece];
+        track_note_way(track, way.heading);
+        opposed |= track->ways >> side_opposite(way.heading) & 1;
+    }
+    course->noted = courses->replication;
+    return opposed;
+}
+
+bool courses_are_many(const Courses *courses)
+{
+    return courses->size > 2 * courses->size_kept + SIZE_KEPT;
+}
+
+void course_keep(Courses *courses, Course *course)
+{
+    course->kept = courses->sweep;
+}
+
+void courses_forget(Courses *courses)
+{
+    int count = 0;
+    courses->size = 0;
+    map_reset(&courses->known);
+    for (int i = 0; i < courses->all.count; i++) {
+        Course *it = courses->all.items[i];
+        if (it->kept == courses->sweep) {
+            *(Course **)map_obtain(&courses->known, it->key) = courses->all.items[count++] = it;
+            courses->size += size_of(it);
+            continue;
+        }
+        guard_release(it->legs.items);
+        guard_release(it->stops.items);
+        guard_release(it->ways.items);
+        guard_release(it);
+    }
+    courses->all.count = count;
+    courses->size_kept = courses->size;
+    courses->sweep++;
+}
+
+/* Finds the hop of a leg from the origins that are in the scratch. If `allowed` is given, the train stops
+ * only there. Says whether there is a way from each origin. */
+static bool find_hop(Courses *courses, Course *course, int index, const Standpoints *allowed)
+{
+    World *world = courses->world;
+    PlannedMove *leg = &course->legs.items[index];
+    courses->targets.count = 0;
+    for (int i = 0; i < leg->targets.count; i++) {
+        const int target = leg->targets.items[i];
+        const Piece *piece = &world->spec->layout.pieces[target];
+        const bool is_there =
+            standpoints_contain((Standpoints){courses->origins.count, courses->origins.items}, target);
+        if ((is_there || (leg->fitting ? leg->fitting >> i & 1 : piece_fits(piece, course->length))) &&
+            (!allowed || standpoints_contain(*allowed, target) || piece->kind == PIECE_BOUNDARY))
+            STACK_PUSH(world->guard, courses->targets) = target;
+    }
+    const HopQuery query = {.origins = {courses->origins.count, courses->origins.items},
+                            .targets = {courses->targets.count, courses->targets.items},
+                            .stays = leg->targets,
+                            .waits = leg->fitting,
+                            .optional = leg->optional && !leg->via.count,
+                            .move = leg->move,
+                            .query = {.enters = leg->enters,
+                                      .via_count = leg->via.count,
+                                      .via = leg->via.items,
+                                      .top_speed = leg->top_speed}};
+    leg->hop = hop_find(courses->hops, &query);
+    return leg->hop->starts.count == query.origins.count;
+}
+
+/* A train that has reached a boundary is out of the way. */
+static void add_origins(Courses *courses, Standpoints standpoints)
+{
+    for (const Standpoint *it = standpoints.items; it < standpoints.items + standpoints.count; it++)
+        if (courses->world->spec->layout.pieces[it->piece].kind != PIECE_BOUNDARY &&
+            !standpoints_contain((Standpoints){courses->origins.count, courses->origins.items}, it->piece))
+            STACK_PUSH(courses->world->guard, courses->origins) = *it;
+}
+
+static void set_origins(Courses *courses, const Course *course, int index)
+{
+    courses->origins.count = 0;
+    if (index)
+        add_origins(courses, course->legs.items[index - 1].hop->ends);
+    else
+        STACK_PUSH(courses->world->guard, courses->origins) = course->origin;
+}
+
+/* First forwards, for the places that the train can reach. Then backwards, to leave out those from which it
+ * could not go on. */
+static void find_hops(Courses *courses, Course *course)
+{
+    PlannedMove *legs = course->legs.items;
+    const int count = course->legs.count, loop = course->loop;
+    bool whole = true;
+    for (int i = 0; i < count; i++) {
+        set_origins(courses, course, i);
+        whole &= find_hop(courses, course, i, NULL);
+    }
+    for (int i = count - 2; !whole && i >= 0; i--) {
+        set_origins(courses, course, i);
+        find_hop(courses, course, i, &legs[i + 1].hop->starts);
+    }
+    for (int i = 0; !whole && i < count; i++) {
+        set_origins(courses, course, i);
+        course->blind |= !find_hop(courses, course, i, &legs[i].hop->ends);
+    }
+    if (loop != LEG_NONE) {
+        set_origins(courses, course, loop);
+        add_origins(courses, legs[count - 1].hop->ends);
+        course->blind |= !find_hop(courses, course, loop, &legs[loop].hop->ends);
+    }
+    for (int i = count - 1; loop == LEG_NONE && i >= 0; i--)
+        legs[i].straight = i + 1 == count || (legs[i + 1].straight && !legs[i + 1].hop->turns);
+    course->has_hops = true;
+}
+
+static int leg_or_loop(const Course *course, int leg)
+{
+    return leg < course->legs.count ? leg : course->loop;
+}
+
+/* Sets the leg of a train that is at that stop. Says whether it is where the course has it. */
+static bool find_leg(Progress *progress, const Whereabouts *at)
+{
+    const Course *course = progress->course;
+    const PlannedStop *stop = &course->stops.items[progress->stop];
+    if (!at->under_way) {
+        progress->leg = leg_or_loop(course, at->variant ? stop->end : stop->first);
+        return progress->leg == LEG_NONE ||
+               standpoints_contain(progress_leg(*progress)->hop->starts, at->piece);
+    }
+    const bool has_begun = progress->leg > stop->first && progress->leg < stop->end;
+    for (progress->leg = has_begun ? progress->leg : stop->first; progress->leg < stop->end;
+         progress->leg++) {
+        const PlannedMove *leg = progress_leg(*progress);
+        const HopNode *node = hop_node_at(leg->hop, at->piece);
+        if (node && !standpoints_contain(leg->hop->ends, at->piece))
+            return node->heading == at->heading && (node->start || !leg->via.count);
+    }
+    return false;
+}
+
+static bool keeps_to(Progress *progress, const Whereabouts *at, uint64_t steering)
+{
+    const PlannedStop *stops = progress->course->stops.items;
+    const int operation = whereabouts_operation(at), before = progress->leg;
+    for (int sought = 0; progress->stop >= 0 && sought < STOPS_SOUGHT; sought++) {
+        const PlannedStop *stop = &stops[progress->stop];
+        if (stop->operation == operation && stop->steering == steering &&
+            (!at->variant || at->variant == stop->variant))
+            return find_leg(progress, at) &&
+                   (progress->leg >= before || progress->leg == LEG_NONE || progress_leg(*progress)->round);
+        progress->stop = stop->next;
+    }
+    return false;
+}
+
+Progress course_progress(Courses *courses, const Progress *before, const Whereabouts *at, double length)
+{
+    const uint64_t steering = course_steering(courses, at->job);
+    Progress progress = before ? *before : (Progress){0};
+    if (progress.course && progress.course->length == length && progress.leg != LEG_NONE &&
+        keeps_to(&progress, at, steering))
+        return progress;
+    Course *course = find_course(courses, at, length, steering);
+    if (!course->has_hops)
+        find_hops(courses, course);
+    return (Progress){course, course->stops.count ? 0 : -1, course->legs.count ? 0 : LEG_NONE};
+}

@@ -1,0 +1,41 @@
+/* The inside of Courses, which course.c and course_plan.c share. */
+#ifndef OPERATIONS_MOVEMENT_COURSE_STATE_H
+#define OPERATIONS_MOVEMENT_COURSE_STATE_H
+
+#include "operations/movement/course.h"
+
+/* The part of a course that last passed an operation, and its stop there. */
+typedef struct {
+    uint64_t part;
+    int stop;
+} Passing;
+
+struct Courses {
+    World *world;
+    Hops *hops;
+    STACK(int) steering; /* the attributes that decide a way */
+    unsigned reads;      /* what the formulas that decide a way read */
+    bool personal;       /* Equal attributes now do not mean equal ones later. */
+    Map known;           /* Course *, by key */
+    STACK(Course *) all;
+    int size, size_kept; /* of all, in legs, stops and ways */
+    uint64_t replication, sweep, asked;
+    Map places;        /* PassingPlace, by junction and side; made when they are first needed */
+    Passing *passings; /* by operation */
+    uint64_t part;
+    STACK(int) targets; /* scratch */
+    STACK(Standpoint) origins;
+};
+
+uint64_t course_steering(const Courses *courses, const Job *job);
+
+/* The operation at which a train is, or which it has begun. It may be OPERATION_NONE. */
+static inline int whereabouts_operation(const Whereabouts *at)
+{
+    return !at->variant && at->job->state == JOB_AWAITING ? at->job->onward : at->job->operation->index;
+}
+
+/* Fills a new course, whose origin and length are set. */
+void course_plan(Courses *courses, Course *course, const Whereabouts *at);
+
+#endif

@@ -1,0 +1,337 @@
+#include "elements/track/block.h"
+#include "operations/engine/hold.h"
+#include "operations/movement/berth.h"
+#include "operations/movement/reservation_state.h"
+
+#include <glib.h>
+
+typedef enum { RING_UNKNOWN, RING_SOUGHT, RING_AHEAD, RING_NONE } RingState;
+
+/* Whether a train that leaves a piece by that side can come onto a ring without turning. */
+static bool leads_to_ring(const Layout *layout, RingState (*states)[2], int piece, Side side)
+{
+    RingState *state = &states[piece][side];
+    if (*state != RING_UNKNOWN)
+        return *state != RING_NONE;
+    const Piece *it = &layout->pieces[piece];
+    bool found = false;
+    *state = RING_SOUGHT;
+    for (int n = 0; it->kind != PIECE_BOUNDARY && n < it->neighbour_count[side]; n++) {
+        Side towards;
+        piece_onward(&layout->pieces[it->neighbours[side][n]], piece, &towards);
+        found |= leads_to_ring(layout, states, it->neighbours[side][n], towards);
+    }
+    *state = found ? RING_AHEAD : RING_NONE;
+    return found;
+}
+
+Reservations *reservations_new(World *world, Hops *hops)
+{
+    const Layout *layout = &world->spec->layout;
+    Reservations *all = GUARD_NEW(world->guard, Reservations, 1);
+    *all = (Reservations){.world = world, .uses = hops_uses(hops), .oriented = true};
+    all->pieces = GUARD_NEW(world->guard, PieceAhead, layout->count);
+    all->on_ring = guard_alloc(world->guard, (size_t)layout->count * sizeof *all->on_ring);
+    RingState(*states)[2] = guard_alloc(world->guard, (size_t)layout->count * sizeof *states);
+    for (int piece = 0; piece < layout->count; piece++) {
+        const Piece *it = &layout->pieces[piece];
+        all->on_ring[piece][SIDE_LEFT] = all->on_ring[piece][SIDE_RIGHT] =
+            leads_to_ring(layout, states, piece, SIDE_LEFT) &&
+            leads_to_ring(layout, states, piece, SIDE_RIGHT);
+        for (Side side = SIDE_LEFT, towards; side <= SIDE_RIGHT; side++) {
+            for (int n = 0; n < it->neighbour_count[side]; n++) {
+                piece_onward(&layout->pieces[it->neighbours[side][n]], piece, &towards);
+                all->oriented &= towards == side;
+            }
+        }
+    }
+    guard_release(states);
+    map_init(&all->runners, world->guard, sizeof(Runner));
+    pool_init(&all->moves, world->guard, sizeof(ReservedMove));
+    pool_init(&all->reserved, world->guard, sizeof(ReservedPiece));
+    return all;
+}
+
+void reservations_reset(Reservations *all)
+{
+    memset(all->pieces, 0, (size_t)all->world->spec->layout.count * sizeof *all->pieces);
+    map_reset(&all->runners);
+    pool_reset(&all->moves);
+    pool_reset(&all->reserved);
+    all->all.count = all->journal.count = all->trial_count = 0;
+    all->listed = NULL;
+}
+
+int reservations_count(const Reservations *all)
+{
+    return all->all.count;
+}
+
+const Stance *reservations_at(const Reservations *all, int index)
+{
+    return &all->all.items[index]->stance;
+}
+
+const Stance *reservations_find(const Reservations *all, const Job *train)
+{
+    const Runner *runner = map_find(&all->runners, train->serial);
+    return runner ? &runner->stance : NULL;
+}
+
+bool reservations_hold(const Reservations *all)
+{
+    return !all->listed;
+}
+
+bool reservations_come_first(const Reservations *all, const Job *train, int piece)
+{
+    const ReservedPiece *it = all->pieces[piece].reserved;
+    while (it && it->earlier)
+        it = it->earlier;
+    return it && it->move->runner->stance.job != train;
+}
+
+int stance_place(const World *world, const Stance *stance)
+{
+    if (stance->end != SIDE_ANY)
+        return stance->end == SIDE_LEFT ? -1 : INT32_MAX;
+    int place = 0;
+    const Hold *hold = stance->job->position == stance->piece ? hold_of_position(world, stance->job) : NULL;
+    while (hold && hold->berth && (hold = hold->beside[SIDE_LEFT]))
+        place++;
+    return place;
+}
+
+static void note_hop(Reservations *all, const Hop *hop)
+{
+    EACH_NODE(node, hop)
+    if (!node->is_clear && !node->start)
+        piece_written(all, node->piece);
+}
+
+/* The first leg that a train on that one will make, now or on its next round. */
+static int first_leg(Progress progress)
+{
+    return progress.leg != LEG_NONE && progress_leg(progress)->round ? progress.course->loop : progress.leg;
+}
+
+/* The trains that bar a hop which nobody needed so far must make way. */
+static void use_hops(Reservations *all, Progress progress)
+{
+    for (int leg = first_leg(progress); leg != LEG_NONE && leg < progress.course->legs.count; leg++) {
+        Hop *hop = progress.course->legs.items[leg].hop;
+        JOURNAL_SET(all, hop->users, hop->users + 1);
+        if (hop->users > 1)
+            continue;
+        note_hop(all, hop);
+        if (hop_is_passable(all, hop))
+            continue;
+        all->has_new_hops = true;
+        EACH_NODE(node, hop)
+        for (const Footprint *it = all->pieces[node->piece].footprints; !node->start && it; it = it->next)
+            if (!(it->leads >> node->heading & 1))
+                runner_disturb(all, it->runner);
+    }
+}
+
+static void leave_hops(Reservations *all, Progress before, Progress now)
+{
+    const int end =
+        before.course == now.course && now.leg != LEG_NONE ? first_leg(now) : before.course->legs.count;
+    for (int leg = first_leg(before); leg < end; leg++) {
+        Hop *hop = before.course->legs.items[leg].hop;
+        if (--hop->users)
+            continue;
+        note_hop(all, hop);
+        state_advance(&all->world->state, spec_change_id(all->world->spec, CHANGE_HOPS));
+    }
+}
+
+static bool has_piece(const Hop *hop, int piece)
+{
+    EACH_NODE(node, hop)
+    if (node->piece == piece)
+        return true;
+    return false;
+}
+
+/* Numbers the reserved moves as legs of a new course. Says whether they are such, and end as before. */
+static bool fit_moves(Reservations *all, const Runner *runner, Progress progress)
+{
+    for (ReservedMove *move = runner->first; move; move = move->later) {
+        if (progress.leg == LEG_NONE || !standpoints_contain(progress_leg(progress)->hop->ends, move->target))
+            return false;
+        piece_read(all, move->target);
+        for (const ReservedPiece *it = move->pieces; it; it = it->onward)
+            if (!has_piece(progress_leg(progress)->hop, it->piece))
+                return false;
+        JOURNAL_SET(all, move->leg, progress.leg);
+        progress.leg = progress_leg(progress)->next;
+    }
+    return (progress.leg == LEG_NONE) == (runner->leg == LEG_NONE);
+}
+
+/* Forgets what the train has done of its reserved moves; or all of them, if it has done something else. */
+static void drop_what_is_done(Reservations *all, Runner *runner, const Stance *stance)
+{
+    const Progress before = runner->stance.progress, now = stance->progress;
+    if (before.course == now.course)
+        while (runner->first && runner->first->leg != now.leg)
+            runner_drop_move(all, runner);
+    else if (runner->first && runner->first->target == stance->piece && runner->stance.piece != stance->piece)
+        runner_drop_move(all, runner);
+    ReservedMove *move = runner->first;
+    while (move && move->pieces && move->pieces->piece != stance->piece)
+        runner_drop_piece(all, move);
+    if (move && !(move->pieces && (before.course == now.course || fit_moves(all, runner, now))))
+        while (runner->first)
+            runner_drop_move(all, runner);
+}
+
+/* The caller restores the stance after a trial. */
+static void move_runner(Reservations *all, Runner *runner, const Stance *stance)
+{
+    const bool is_new = runner->stance.progress.course != stance->progress.course;
+    const bool had_moves = runner->first;
+    drop_what_is_done(all, runner, stance);
+    const bool is_same_ahead =
+        !is_new && (runner->first || (had_moves && runner->piece == stance->piece &&
+                                      runner->leg == stance->progress.leg && !stance->covered.count));
+    runner->stance = *stance;
+    if (!is_same_ahead) {
+        runner_lift(all, runner);
+        runner_put(all, runner);
+    }
+    if (stance->progress.leg == LEG_NONE)
+        return;
+    for (int i = -1; i < stance->covered.count; i++)
+        runner_evict(all, runner, i < 0 ? stance->piece : stance->covered.pieces[i], 0,
+                     runner->first ? runner->first->turn : INT64_MAX);
+    if (is_new)
+        use_hops(all, stance->progress);
+}
+
+static void begin(Reservations *all, bool trying)
+{
+    all->trying = trying;
+    all->undecided = all->has_new_hops = false;
+    all->stamp++;
+    all->noted.count = 0;
+}
+
+static bool is_same_stance(const Stance *a, const Stance *b)
+{
+    return a->progress.course == b->progress.course && a->progress.leg == b->progress.leg &&
+           a->piece == b->piece && a->covered.count == b->covered.count &&
+           !memcmp(a->covered.pieces, b->covered.pieces, (size_t)a->covered.count * sizeof(int));
+}
+
+static void make_trial(Reservations *all, PastTrial *trial, const Stance *stance)
+{
+    Runner newcomer, *runner = map_find(&all->runners, stance->job->serial);
+    begin(all, true);
+    if (runner)
+        piece_read(all, runner->stance.piece);
+    else
+        runner = memset(&newcomer, 0, offsetof(Runner, footprints));
+    const Stance before = runner->stance;
+    move_runner(all, runner, stance);
+    const bool passes = runners_bring_to_rest(all, runner);
+    journal_undo(all, 0);
+    runner->stance = before;
+    trial->stance = *stance;
+    trial->serial = runner == &newcomer ? 0 : stance->job->serial;
+    trial->result = passes ? TRIAL_PASSES : all->undecided ? TRIAL_UNDECIDED : TRIAL_FAILS;
+    trial->is_new = before.progress.course != stance->progress.course;
+    const PieceList noted = all->noted;
+    all->noted = trial->noted;
+    trial->noted = noted;
+}
+
+/* The dispatcher asks the same several times over. All trains from outside with one course are alike. */
+static const PastTrial *trial_of(Reservations *all, const Stance *stance)
+{
+    const uint64_t serial = reservations_find(all, stance->job) ? stance->job->serial : 0;
+    for (const PastTrial *it = all->trials; it < all->trials + MIN(all->trial_count, TRIALS_KEPT); it++)
+        if (it->serial == serial && it->stance.end == stance->end && is_same_stance(&it->stance, stance))
+            return it;
+    PastTrial *trial = &all->trials[all->trial_count++ % TRIALS_KEPT];
+    make_trial(all, trial, stance);
+    return trial;
+}
+
+TrialResult reservations_try(Reservations *all, const Stance *stance, WaitReason *reason)
+{
+    assert(reservations_hold(all));
+    World *world = all->world;
+    const PastTrial *trial = trial_of(all, stance);
+    for (int i = 0; reason && i < trial->noted.count; i++) {
+        all->pieces[trial->noted.items[i]].watched = true;
+        reason_await(reason, world, berth_change_id(world, trial->noted.items[i]));
+    }
+    if (reason && trial->is_new)
+        reason_await(reason, world, spec_change_id(world->spec, CHANGE_HOPS));
+    return trial->result;
+}
+
+void reservations_keep_courses(Reservations *all, Courses *courses)
+{
+    all->trial_count = 0;
+    for (int i = 0; i < all->all.count; i++)
+        course_keep(courses, all->all.items[i]->stance.progress.course);
+}
+
+/* Keeps the change, and wakes those whose trials have read what it has changed. */
+static void commit(Reservations *all)
+{
+    journal_commit(all);
+    for (Runner **link = &all->listed; *link;) {
+        Runner *it = *link;
+        it->listed = !it->at_rest;
+        if (it->listed)
+            link = &it->next_listed;
+        else
+            *link = it->next_listed;
+    }
+    for (int i = 0; i < all->noted.count; i++) {
+        PieceAhead *piece = &all->pieces[all->noted.items[i]];
+        if (piece->watched)
+            state_advance(&all->world->state, berth_change_id(all->world, all->noted.items[i]));
+        piece->watched = false;
+    }
+}
+
+bool reservations_put(Reservations *all, const Stance *stance)
+{
+    Runner *runner = map_find(&all->runners, stance->job->serial);
+    const bool is_gone = stance->progress.leg == LEG_NONE;
+    if (runner ? is_same_stance(&runner->stance, stance) : is_gone) {
+        if (runner)
+            runner->stance.progress.stop = stance->progress.stop;
+        return false;
+    }
+    if (!runner) {
+        runner = map_add(&all->runners, stance->job->serial);
+        runner->index = all->all.count;
+        STACK_PUSH(all->world->guard, all->all) = runner;
+    }
+    begin(all, false);
+    all->trial_count = 0;
+    const Progress before = runner->stance.progress;
+    if (before.course)
+        piece_written(all, runner->stance.piece);
+    move_runner(all, runner, stance);
+    /* The first try does just what a trial of this move did. */
+    const bool holds = runners_bring_to_rest(all, runner);
+    if (before.course)
+        leave_hops(all, before, stance->progress);
+    if (!holds)
+        runners_bring_to_rest(all, NULL);
+    commit(all);
+    if (is_gone) {
+        all->all.items[runner->index] = all->all.items[--all->all.count];
+        all->all.items[runner->index]->index = runner->index;
+        map_remove(&all->runners, stance->job->serial);
+    }
+    return true;
+}

@@ -1,0 +1,171 @@
+/* The inside of Reservations. reservation.c follows the trains, reservation_book.c keeps the reserved moves,
+ * and reservation_rest.c finds them.
+ *
+ * "Ahead" is the position after all reserved moves. Every change goes through the journal, so that it can be
+ * taken back. While a request is tried, each piece that is read is noted, since the answer depends on it. */
+#ifndef OPERATIONS_MOVEMENT_RESERVATION_STATE_H
+#define OPERATIONS_MOVEMENT_RESERVATION_STATE_H
+
+#include "operations/movement/reservation.h"
+
+#include <string.h>
+
+typedef struct Runner Runner;
+typedef struct ReservedMove ReservedMove;
+
+/* A piece of a reserved move. The first is its origin. */
+typedef struct ReservedPiece {
+    struct ReservedPiece *onward;
+    struct ReservedPiece *earlier; /* on the same piece */
+    ReservedMove *move;
+    int piece;
+} ReservedPiece;
+
+struct ReservedMove {
+    ReservedMove *earlier, *later; /* of the same train */
+    Runner *runner;
+    ReservedPiece *pieces;
+    int64_t turn; /* in the order of all */
+    int leg, target;
+};
+
+/* A piece on which a train stands ahead. The first has its head. */
+typedef struct Footprint {
+    struct Footprint *next;
+    Runner *runner;
+    int piece;
+    unsigned leads; /* at rest: a bit for each Side of the hops that it does not bar */
+} Footprint;
+
+struct Runner {
+    Stance stance;
+    int index;
+    ReservedMove *first, *last;
+    int piece, leg; /* ahead; the piece is -1 once it is out of the way */
+    int footprint_count;
+    bool at_rest; /* or out of the way */
+    bool busy;    /* Moves are being sought for it. */
+    bool listed;
+    Runner *next_listed;
+    Footprint footprints[COVERED_LIMIT + 1];
+};
+
+typedef struct {
+    Footprint *footprints;
+    ReservedPiece *reserved; /* the latest first */
+    uint64_t noted;
+    bool watched; /* A wait reason may have a test for it. */
+} PieceAhead;
+
+/* A value that was overwritten; or, with a pool, a record that was taken (size 1) or dropped (size 0). */
+typedef struct {
+    void *at;
+    union {
+        uint64_t value;
+        Pool *pool;
+    };
+    int size;
+    bool is_record;
+} JournalEntry;
+
+/* The cheapest way to a node of a hop. */
+typedef struct {
+    int cost, from;
+} NodePrice;
+
+typedef STACK(int) PieceList;
+
+/* A trial that was made since the last change. */
+typedef struct {
+    Stance stance;
+    uint64_t serial; /* 0 for a train from outside */
+    TrialResult result;
+    bool is_new; /* The train has another course than before. */
+    PieceList noted;
+} PastTrial;
+
+enum { TRIALS_KEPT = 8 };
+
+struct Reservations {
+    World *world;
+    const HopUse *const *uses;
+    PieceAhead *pieces;
+    bool (*on_ring)[2]; /* by piece and heading: a train might come back there without turning */
+    bool oriented;      /* Each link joins a right side to a left side. */
+    Map runners;        /* by serial */
+    STACK(Runner *) all;
+    Runner *listed; /* all that are not at rest, and maybe others */
+    int64_t turns;
+    Pool moves, reserved;
+    PastTrial trials[TRIALS_KEPT];
+    int trial_count;
+    /* Of one trial or change. */
+    STACK(JournalEntry) journal;
+    PieceList noted;
+    uint64_t stamp;
+    bool trying;
+    bool undecided;
+    bool has_new_hops; /* Trains have been disturbed by hops that nobody needed so far. */
+    int allowance;     /* how often a train may still find another in its way */
+    STACK(NodePrice) prices;
+    STACK(bool) passable;
+};
+
+/* Gives a field of at most 8 bytes a new value. */
+#define JOURNAL_SET(all, field, new_value)                                                                   \
+    do {                                                                                                     \
+        JournalEntry *entry_ = &STACK_PUSH((all)->world->guard, (all)->journal);                             \
+        *entry_ = (JournalEntry){.at = (void *)&(field), .size = (int)sizeof(__typeof__(field))};            \
+        memcpy(&entry_->value, (void *)&(field), sizeof(__typeof__(field)));                                 \
+        (field) = (new_value);                                                                               \
+    } while (0)
+
+/* Takes back all but that many entries. */
+void journal_undo(Reservations *all, int count);
+void journal_commit(Reservations *all);
+
+static inline PieceAhead *piece_written(Reservations *all, int piece)
+{
+    PieceAhead *it = &all->pieces[piece];
+    if (it->noted != all->stamp) {
+        it->noted = all->stamp;
+        STACK_PUSH(all->world->guard, all->noted) = piece;
+    }
+    return it;
+}
+
+static inline const PieceAhead *piece_read(Reservations *all, int piece)
+{
+    return all->trying ? piece_written(all, piece) : &all->pieces[piece];
+}
+
+static inline const PlannedMove *runner_leg(const Runner *runner, int leg)
+{
+    return &runner->stance.progress.course->legs.items[leg];
+}
+
+/* Takes a train off the position ahead, and puts it where its reserved moves end, not yet at rest. */
+void runner_lift(Reservations *all, Runner *runner);
+void runner_put(Reservations *all, Runner *runner);
+
+/* The train is no longer known to be at rest. */
+void runner_disturb(Reservations *all, Runner *runner);
+
+/* Reserves the way to a node of the train's next hop, as the prices give it. */
+void runner_reserve(Reservations *all, Runner *runner, const NodePrice *prices, int node);
+
+/* These forget the first reserved move of a train, and its first piece. */
+void runner_drop_move(Reservations *all, Runner *runner);
+void runner_drop_piece(Reservations *all, ReservedMove *move);
+
+/* Cancels the moves of other trains over the pieces where the train stands, between two turns. */
+void runner_evict(Reservations *all, const Runner *runner, int piece, int64_t after, int64_t before);
+
+/* Whether the trains at rest leave a way from each origin of a hop. */
+bool hop_is_passable(Reservations *all, const Hop *hop);
+
+/* Brings as many of the listed trains to rest as it can, and says whether that is all. `mover` may be NULL.
+ */
+bool runners_bring_to_rest(Reservations *all, const Runner *mover);
+
+#endif

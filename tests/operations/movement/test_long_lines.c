@@ -1,0 +1,117 @@
+/* Crowded random single lines, on which the reservations must decide alone. They have a branch, short loops,
+ * and trains of mixed lengths that pass stations, dwell, turn back, appear and end. Half have signals. All
+ * trains must get through, under the self-check. */
+#include "tests/support/random_model.h"
+
+typedef struct {
+    GRand *random;
+    Arena *arena;
+    int stations, junction, branch; /* The branch has that many stations, and comes in before the junction. */
+    const char *signal;
+    GString *layout, *operations, *arrivals;
+} LongLine;
+
+static int between(LongLine *line, int least, int most)
+{
+    return g_rand_int_range(line->random, least, most + 1);
+}
+
+/* The station is the group S`name`. Its first track takes any train. One or two links lead on from it. */
+static void lay_station(LongLine *line, const char *name, const char *next)
+{
+    g_string_append_printf(line->layout, "a%s,switch,50\nb%s,switch,50\n", name, name);
+    for (int t = 0, count = 1 + between(line, 1, 6) / 3; t < count; t++)
+        g_string_append_printf(line->layout, "t%s_%d,track,%d,a%s,b%s,S%s,%s\n", name, t,
+                               t && !between(line, 0, 2) ? 300 : 600, name, name, name, line->signal);
+    const bool two = between(line, 0, 1);
+    g_string_append_printf(line->layout, "l%s,link,%d,b%s,%s,,%s\n", name, 400 * between(line, 1, 5), name,
+                           two ? arena_printf(line->arena, "k%s", name) : next, line->signal);
+    if (two)
+        g_string_append_printf(line->layout, "k%s,link,1500,,%s,,%s\n", name, next, line->signal);
+}
+
+/* The stations of the branch take the place of those just before the junction. */
+static const char *station_name(const LongLine *line, int n, bool by_branch)
+{
+    return arena_printf(line->arena, "%s%d", by_branch && n < line->junction ? "x" : "", n);
+}
+
+static void lay_line(LongLine *line)
+{
+    g_string_append_printf(line->layout,
+                           "piece,kind,length,left,right,groups,signal\nWest,boundary,,,a0\nEast,boundary\n"
+                           "North,boundary,,,ax%d\n",
+                           line->junction - line->branch);
+    for (int n = 0; n < line->stations; n++)
+        lay_station(line, station_name(line, n, false),
+                    n + 1 < line->stations ? arena_printf(line->arena, "a%d", n + 1) : "East");
+    for (int n = line->junction - line->branch; n < line->junction; n++)
+        lay_station(line, station_name(line, n, true),
+                    arena_printf(line->arena, "a%s", station_name(line, n + 1, true)));
+}
+
+static void add_service(LongLine *line, int service)
+{
+    const bool by_branch = !between(line, 0, 2), appears = service > 1 && !between(line, 0, 2);
+    const int first = by_branch ? line->junction - line->branch : 0, passes = between(line, 0, 2);
+    const char *west = by_branch ? "North" : "West";
+    int step = service % 2 ? 1 : -1, calls = 0;
+    int at = appears ? between(line, first, line->stations - 1) : step > 0 ? first : line->stations - 1;
+    const int turn = service > 1 && !between(line, 0, 2) ? between(line, 1, 9) : -1;
+    const int most = service > 1 && !between(line, 0, 2) ? between(line, 2, 12) : 2 * line->stations;
+    g_string_append_printf(line->arrivals, "f,m%d_0,%s,exponential(%d),%d,%s\n", service,
+                           appears    ? arena_printf(line->arena, "t%s_0", station_name(line, at, by_branch))
+                           : step > 0 ? west
+                                      : "East",
+                           between(line, 3, 12), between(line, 5, 10),
+                           between(line, 0, 1) ? "250" : "100 * integer(1; 5)");
+    for (; at >= first && at < line->stations && calls < most; at += step) {
+        if (calls && at % 3 && between(line, 0, 2) < passes)
+            continue;
+        g_string_append_printf(
+            line->operations, "m%d_%d,S%s,,d%d_%d(%d%%); m%d_%d,%d\nd%d_%d,,exponential(4),m%d_%d\n", service,
+            calls, station_name(line, at, by_branch), service, calls, between(line, 0, 1) ? 30 : 100, service,
+            calls + 1, between(line, 0, 1), service, calls, service, calls + 1);
+        step = calls++ == turn ? -step : step;
+    }
+    g_string_append_printf(line->operations, "m%d_%d,%s\n", service, calls,
+                           calls == most ? ""
+                           : step > 0    ? "East"
+                                         : west);
+}
+
+static void check_long_line(Arena *arena, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) layout = g_string_new(NULL);
+    g_autoptr(GString) operations = g_string_new("operation,move,duration,next,priority\n");
+    g_autoptr(GString) arrivals = g_string_new("flow,operation,from,every,count,length\n");
+    LongLine line = {random, arena, .signal = seed % 2 ? "both" : "", layout, operations, arrivals};
+    line.stations = between(&line, 12, 24);
+    line.junction = between(&line, 4, line.stations - 2);
+    line.branch = between(&line, 1, 4);
+    lay_line(&line);
+    for (int service = between(&line, 2, 5); service >= 0; service--)
+        add_service(&line, service);
+    g_autoptr(Simulation) simulation =
+        SIMULATE(.settings = seed % 2
+                                 ? "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\nbraking,0.5\n"
+                                 : "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
+                 .layout = layout->str, .operations = operations->str, .arrivals = arrivals->str);
+    if (simulation_figure(simulation, "f.finished") != simulation_figure(simulation, "f.arrived"))
+        simulation_fail(simulation, "not all trains get through");
+}
+
+static void test_all_trains_get_through(void **state)
+{
+    (void)state;
+    for_each_seed(16, check_long_line);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_all_trains_get_through),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
