@@ -2,6 +2,15 @@
  * given the few facts that it needs. */
 #include "control/run_state.h"
 
+/* Slices serve the pilot and the check of start-up bias. That check passes over a few days with a daily
+ * rhythm. Half a day is taken off, so that the rounding of ticks cannot matter. */
+static Tick least_sliced(const Design *design)
+{
+    if (design->warmup_auto || !traffic_has_daily_rhythm(&design->spec))
+        return 0;
+    return TRAFFIC_LEAST_STEADY_DAYS * design->spec.clock.day - design->spec.clock.day / 2;
+}
+
 void run_connect_meter(Run *run)
 {
     const Design *design = run->design;
@@ -20,6 +29,7 @@ void run_connect_meter(Run *run)
                                       .information = &run->information,
                                       .classifier = &run->classifier,
                                       .price = design->price,
+                                      .least_sliced = least_sliced(design),
                                       .component_count = model->component_count,
                                       .promise_count = model->promise_count,
                                       .components = components,

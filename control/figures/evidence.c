@@ -37,7 +37,8 @@ void evidence_write(FigureWriter *writer)
     const Meter *meter = writer->meter;
     const ModelSpec *spec = writer->spec;
     const Classifier *classifier = meter->of.classifier;
-    write_series(writer);
+    if (meter->series.is_sliced)
+        write_series(writer);
     for (int i = 0; i < spec->operations.count; i++)
         write_trend(writer, SCOPE_QUEUE_TREND, i, METRIC_QUEUE_MEAN,
                     &meter->series.queues[i * TREND_QUARTERS]);

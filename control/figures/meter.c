@@ -53,11 +53,12 @@ void meter_reset(Meter *meter, Tick begin, Tick end, struct Rescan *rescan)
     memset(series->levels_before, 0, (size_t)spec->elements.count * sizeof(double));
     coverage_reset(meter);
     measured_hours_reset(meter);
-    series->slices = 0;
+    series->is_sliced = end - begin >= meter->of.least_sliced;
+    series->slices = series->is_sliced ? 0 : SERIES_SLICES;
     series->quarters = begin ? 0 : 1;
     series->jobs_before = series->stock_before = 0;
     find_next_other(meter);
-    meter->next = earlier(series->slice_ends[0], meter->next_other);
+    meter->next = earlier(series->slice_ends[series->slices], meter->next_other);
 }
 
 static inline double jobs_sum(const World *world)

@@ -29,6 +29,8 @@ typedef struct {
     Information *information;
     const Classifier *classifier;
     double price;
+    Tick
+        least_sliced; /* A shorter measured period is not cut into slices, because nothing would read them. */
     int component_count, promise_count;
     const MeteredComponent *components;
     const Promise *promises;
@@ -36,6 +38,7 @@ typedef struct {
 
 /* Sums as they stood at set times of the run, for the evidence of start-up bias and of overload. */
 typedef struct {
+    bool is_sliced;
     int slices, quarters;               /* passed so far; the first quarter mark is the end of the warm-up */
     Tick slice_ends[SERIES_SLICES + 1]; /* The last is TICK_NEVER. */
     double jobs[SERIES_SLICES], stock[SERIES_SLICES]; /* the sums within each slice */
