@@ -5,7 +5,7 @@
 #include "control/deadlock/deadlock.h"
 #include "control/dispatch/rescan.h"
 #include "control/fetch_ahead.h"
-#include "control/timetable/solo.h"
+#include "control/timetable/row_paths.h"
 #include "data/base/text.h"
 #include "operations/engine/emit.h"
 #include "operations/engine/follow_plan.h"
@@ -24,7 +24,7 @@ static bool set_up(Run *run, bool solo)
     knock_on_init(world);
     world->solo = world->scope.typical = solo;
     if (!solo && (world->spec->keep_order || world->spec->give_way))
-        precedence_init(world, solo_paths_of_rows(run->design, &run->guard));
+        precedence_init(world, row_paths(run->design, &run->guard));
     dispatcher_init(&run->dispatcher, world, &run->design->interests);
     arrivals_init(&run->arrivals, world);
     outages_init(&run->outages, world);

@@ -1,6 +1,6 @@
 #include "control/timetable/solo.h"
 
-#include "control/run_state.h"
+#include "control/timetable/stand_in.h"
 #include "operations/engine/transfer.h"
 #include "operations/model/arrival_plan.h"
 
@@ -11,15 +11,19 @@ enum { BLOCKING_LIMIT = 100000 };
 
 static const unsigned SOLO_EVENTS = 1U << TRACE_ARRIVE | 1U << TRACE_REACH | 1U << TRACE_BLAME |
                                     1U << TRACE_START | 1U << TRACE_OCCUPY | 1U << TRACE_VACATE |
-                                    1U << TRACE_LEAVE;
+                                    1U << TRACE_END | 1U << TRACE_LEAVE;
 
 struct Solo {
     Run *run;
     GArray *blockings;
+    GArray *jobs;  /* SoloJob */
+    guint unowned; /* The jobs from this one on have been made by the next that ends an operation. */
+    StandIns *stand_ins;
+    uint64_t lacking;
     int *open;    /* by element: one more than the index of its blocking that has not ended, or 0 */
     int *holders; /* by element */
     TrainPath path;
-    Tick planned, reserve, last_event;
+    Tick planned, last_event;
     int present; /* jobs, and blockings that have not ended */
     int waits_at;
     Observer *observer; /* or NULL */
@@ -35,6 +39,11 @@ static Indices choices_of(const World *world, const Job *job, int piece)
     return indices_contain(places, piece) ? places : (Indices){0};
 }
 
+static SoloJob *job_of(const Solo *solo, uint64_t serial)
+{
+    return &g_array_index(solo->jobs, SoloJob, serial - 1);
+}
+
 static void begin_blocking(Solo *solo, const TraceEvent *event)
 {
     const World *world = &solo->run->world;
@@ -43,9 +52,9 @@ static void begin_blocking(Solo *solo, const TraceEvent *event)
         return;
     const Job *job = world->holding.holders[event->member]->job;
     Blocking blocking = {.element = event->element,
-                         .own = event->job == 1,
+                         .job = (int)event->job - 1,
                          .from = world->now - solo->planned,
-                         .reserve = solo->reserve,
+                         .reserve = job_of(solo, event->job)->reserve,
                          .urgency = UINT64_MAX,
                          .length = event->attributes[world->spec->length]};
     if (job->state == JOB_WORKING) {
@@ -66,11 +75,51 @@ static void end_blocking(Solo *solo, int element, Tick time)
     solo->present--;
 }
 
+static void ask_for_stand_in(Solo *solo, uint64_t serial)
+{
+    World *world = &solo->run->world;
+    SoloJob *it = job_of(solo, serial);
+    EACH_JOB (job, world) {
+        if (job->serial != serial || job->state == JOB_WORKING || it->wanted)
+            continue;
+        it->wanted = stand_in_wanted(world, job);
+        solo->lacking = solo->lacking || solo_has_stand_in(solo, it->wanted) ? solo->lacking : it->wanted;
+        stand_ins_bring(solo->stand_ins, it->wanted, solo->run, job);
+    }
+}
+
+/* A job is made at the end of its maker's operation, and reaches its own after that. */
+static void follow_job(Solo *solo, const TraceEvent *event)
+{
+    if (event->kind == TRACE_ARRIVE) {
+        g_array_set_size(solo->jobs, (guint)event->job);
+        const int owner = event->parent ? job_of(solo, event->parent)->owner : (int)event->job - 1;
+        *job_of(solo, event->job) = (SoloJob){-1, owner, OPERATION_NONE, event->piece, event->piece, 0, 0};
+    }
+    SoloJob *job = job_of(solo, event->job);
+    job->last = event->piece;
+    for (; event->kind == TRACE_END && solo->unowned < solo->jobs->len; solo->unowned++) {
+        SoloJob *made = job_of(solo, solo->unowned + 1);
+        made->maker = job->owner;
+        made->reserve = job->reserve;
+    }
+    if (event->kind == TRACE_BLAME)
+        ask_for_stand_in(solo, event->job);
+    if (event->kind != TRACE_REACH)
+        return;
+    solo->unowned = solo->jobs->len;
+    job->operation = job->operation == OPERATION_NONE ? event->operation : job->operation;
+    job->reserve += clock_span(&solo->run->world.clock, event->ready - event->time);
+    job->wanted = 0;
+}
+
 static void observe(void *context, const TraceEvent *event)
 {
     Solo *solo = context;
     const World *world = &solo->run->world;
     solo->last_event = world->now;
+    if (event->kind != TRACE_VACATE)
+        follow_job(solo, event);
     solo->present += (event->kind == TRACE_ARRIVE) - (event->kind == TRACE_LEAVE);
     solo->path.waits += event->kind == TRACE_BLAME;
     if (event->kind == TRACE_OCCUPY)
@@ -79,11 +128,7 @@ static void observe(void *context, const TraceEvent *event)
         end_blocking(solo, event->element, world->now);
     if (event->kind == TRACE_VACATE || event->job != 1)
         return;
-    solo->path.last = event->piece;
-    if (event->kind == TRACE_ARRIVE)
-        solo->path.origin = event->piece;
     if (event->kind == TRACE_REACH) {
-        solo->reserve += clock_span(&world->clock, event->ready - event->time);
         solo->waits_at = event->operation;
     } else if (event->kind == TRACE_START || event->kind == TRACE_LEAVE) {
         solo->path.working += event->kind == TRACE_START ? clock_span(&world->clock, event->value) : 0;
@@ -99,6 +144,8 @@ Solo *solo_new(const Design *design)
     Solo *solo = g_new0(Solo, 1);
     *solo = (Solo){.run = run,
                    .blockings = g_array_new(FALSE, FALSE, sizeof(Blocking)),
+                   .jobs = g_array_new(FALSE, TRUE, sizeof(SoloJob)),
+                   .stand_ins = stand_ins_new(),
                    .open = g_new0(int, (size_t)design->spec.elements.count),
                    .holders = g_new0(int, (size_t)design->spec.elements.count)};
     run_observe(run, SOLO_EVENTS, observe, solo);
@@ -126,6 +173,8 @@ void solo_free(Solo *solo)
         return;
     run_free(solo->run);
     g_array_unref(solo->blockings);
+    g_array_unref(solo->jobs);
+    stand_ins_free(solo->stand_ins);
     g_free(solo->open);
     g_free(solo->holders);
     g_free(solo);
@@ -154,14 +203,19 @@ static bool play(Solo *solo, const SoloTrain *train)
 TrainPath solo_run(Solo *solo, const SoloTrain *train, Diagnostics *diagnostics)
 {
     g_array_set_size(solo->blockings, 0);
-    solo->path = (TrainPath){.origin = -1, .last = -1};
+    solo->path = (TrainPath){0};
     solo->planned = solo->last_event = train->planned;
-    solo->reserve = solo->present = 0;
+    g_array_set_size(solo->jobs, 0);
+    solo->lacking = 0;
+    solo->unowned = 1;
+    solo->present = 0;
     solo->waits_at = OPERATION_NONE;
     const bool stuck = play(solo, train);
     if (solo->run->failed && diagnostics)
         diagnostics_append(diagnostics, solo->run->guard.diagnostics);
     const Tick end = stuck || solo->run->failed ? solo->last_event : train->planned + train->span;
+    solo->path.origin = solo->jobs->len ? job_of(solo, 1)->origin : -1;
+    solo->path.last = solo->jobs->len ? job_of(solo, 1)->last : -1;
     solo->path.items = (Blocking *)solo->blockings->data;
     solo->path.count = (int)solo->blockings->len;
     solo->path.stuck_at = stuck ? solo->waits_at : OPERATION_NONE;
@@ -182,24 +236,23 @@ Tick solo_typical_time(const ModelSpec *spec, int row)
                : MIN(clock_span(&spec->clock, formula_mean(&arrival->at, &(Scope){0})), TICK_LIMIT / 4);
 }
 
-const TrainPath *solo_paths_of_rows(const Design *design, Guard *guard)
+SoloJobs solo_jobs(const Solo *solo)
 {
-    const ModelSpec *spec = &design->spec;
-    TrainPath *paths = GUARD_NEW(guard, TrainPath, spec->arrival_count);
-    Solo *solo = solo_new(design);
-    if (!solo)
-        guard_fail(guard, NOWHERE, "there is not enough memory to find the paths of the trains");
-    for (int row = 0; row < spec->arrival_count; row++) {
-        const SoloTrain train = {
-            .row = row, .planned = solo_typical_time(spec, row), .span = 2 * spec->clock.day};
-        const TrainPath path = solo_run(solo, &train, NULL);
-        paths[row] = path;
-        paths[row].count = 0;
-        paths[row].items = GUARD_NEW(guard, Blocking, path.count);
-        for (int i = 0; i < path.count; i++)
-            if (path.items[i].own && spec->elements.items[path.items[i].element].piece >= 0)
-                paths[row].items[paths[row].count++] = path.items[i];
-    }
-    solo_free(solo);
-    return paths;
+    return (SoloJobs){(int)solo->jobs->len, (const SoloJob *)(void *)solo->jobs->data};
+}
+
+uint64_t solo_note_stands(Solo *solo)
+{
+    stand_ins_note(solo->stand_ins, &solo->run->world);
+    return solo->lacking;
+}
+
+bool solo_admit_stand_ins(Solo *solo)
+{
+    return stand_ins_admit(solo->stand_ins);
+}
+
+bool solo_has_stand_in(const Solo *solo, uint64_t wanted)
+{
+    return stand_ins_have(solo->stand_ins, wanted);
 }

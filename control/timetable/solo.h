@@ -5,7 +5,6 @@
 #define CONTROL_TIMETABLE_SOLO_H
 
 #include "control/design.h"
-#include "data/base/guard.h"
 #include "operations/record/trace_event.h"
 #include "operations/record/train_path.h"
 
@@ -39,7 +38,27 @@ TrainPath solo_run(Solo *solo, const SoloTrain *train, Diagnostics *diagnostics)
 /* A time at which the row plans a train, or might. */
 Tick solo_typical_time(const ModelSpec *spec, int row);
 
-/* By row of arrivals.csv, the path of a typical train. The guard owns the memory. */
-const TrainPath *solo_paths_of_rows(const Design *design, Guard *guard);
+/* A job of the last run. */
+typedef struct {
+    int maker;        /* the job that spawned it or split it off, or -1 */
+    int owner;        /* the job whose branch it is, or else itself */
+    int operation;    /* where it began */
+    int origin, last; /* as in TrainPath */
+    Tick reserve;
+    uint64_t wanted; /* the stand-in that it has asked for at its operation, or 0 */
+} SoloJob;
+
+typedef struct {
+    int count;
+    const SoloJob *items;
+} SoloJobs;
+
+SoloJobs solo_jobs(const Solo *solo);
+
+/* Remembers the trains that the last run has left at a stand, as stand-ins (stand_in.h). It gives one that
+ * the run lacked, or 0. The second lets later runs use them, and says whether any were new. */
+uint64_t solo_note_stands(Solo *solo);
+bool solo_admit_stand_ins(Solo *solo);
+bool solo_has_stand_in(const Solo *solo, uint64_t wanted);
 
 #endif

@@ -6,6 +6,7 @@
 #include "operations/engine/lateness.h"
 #include "operations/movement/appearance.h"
 #include "operations/movement/head_on.h"
+#include "operations/movement/precedence.h"
 #include "operations/movement/stand.h"
 
 #include <assert.h>
@@ -97,6 +98,8 @@ SELDOM Job *job_offspring(World *world, Job *job, int operation, int number, boo
     for (int i = spec->elements.unit_count; i < spec->attribute_count; i++)
         child->attributes[i] = job->attributes[i];
     setbacks_copy(world, child, job);
+    if (world->precedence && !branch)
+        precedence_note_offspring(world, job, child, operation);
     return child;
 }
 

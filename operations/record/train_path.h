@@ -9,7 +9,7 @@
 /* The time for which one piece, or one single element, is kept for the train. */
 typedef struct {
     int element;
-    bool own;         /* The train itself takes it, and not a part, a branch or a spawned job. */
+    int job;          /* that takes it, counted from 0 in the order in which they appear */
     Tick from, until; /* `from` never falls along a path. */
     Tick reserve;     /* The train has waited this long for its times so far, which a late one would save. */
     uint64_t urgency; /* of the operation that takes it; see rank.h */
@@ -25,5 +25,13 @@ typedef struct {
     Tick working;     /* the time of all its operations */
     int stuck_at;     /* an operation that it could never start alone, or -1 */
 } TrainPath;
+
+/* The path of one job, and those of the jobs that it spawns or splits off, in the order of their making. All
+ * their times count from the planned time of the first. */
+typedef struct FamilyPath {
+    TrainPath path;
+    int operation; /* where it begins */
+    const struct FamilyPath *offspring, *sibling;
+} FamilyPath;
 
 #endif

@@ -130,6 +130,62 @@ static void test_a_running_train_is_held_at_its_signal(void **state)
     assert_figure(it, "(dispatching).delay", 0.5);
 }
 
+/* A comes from N to the platform in 1 minute. A minute after that, another job takes it on to E. */
+#define PLATFORM                                                                                             \
+    "piece,kind,length,right\nN,boundary,,p\np,track,1000,line\nS,boundary,,line\nline,link,4000,E\nE,"      \
+    "boundary,,\n"
+
+static void test_a_spawned_train_is_waited_for_before_it_is_made(void **state)
+{
+    (void)state;
+    const char *operations =
+        "operation,move,duration,next,spawn\nenter,p,,turn,\nturn,,1,,onward\nonward,E\nrun,E\n";
+#define TURNING(late) "flow,operation,label,at,lateness,from\na,enter,A,6:00," late ",N\nb,run,B,6:03,,S\n"
+    g_autoptr(Simulation) kept =
+        SIMULATE(TURNING("4"), operations, .layout = PLATFORM, .settings = SETTINGS "keep_order,5\n");
+    assert_starts(kept, "A", "onward", 366);
+    assert_starts(kept, "B", "run", 370);
+    g_autoptr(Simulation) too_late =
+        SIMULATE(TURNING("9"), operations, .layout = PLATFORM, .settings = SETTINGS "keep_order,5\n");
+    assert_starts(too_late, "B", "run", 363);
+}
+
+/* The part of 100 m is ready at 6:02, and X needs the line from 6:03 to 6:05. */
+static void test_a_split_part_gives_way(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) it = SIMULATE(
+        "flow,operation,label,at,from,length\na,enter,A,6:00,N,300\nb,run,X,6:03,S,0\n",
+        "operation,move,duration,next,split,speed,priority\nenter,p,1,,part(100)\npart,,1,onward\nonward,E\n"
+        "run,E,,,,120,1\n",
+        .layout = PLATFORM, .settings = SETTINGS "give_way,3\n");
+    assert_starts(it, "X", "run", 363);
+    assert_starts(it, "A", "onward", 365);
+}
+
+/* D is planned to take A's train over the line at 6:05. */
+static void test_a_joined_train_keeps_the_order(void **state)
+{
+    (void)state;
+    const char *operations =
+        "operation,move,next,join,match\nenter,p,stand\nstand\nform,E,,stand,feeder = label\nrun,E\n";
+#define JOINING(rows) "flow,operation,label,at,lateness,from,feeder\n" rows
+    g_autoptr(Simulation) waits =
+        SIMULATE(JOINING("a,enter,A,6:00,,N,\nd,form,D,6:05,,,A\nb,run,B,6:04,3,S,\n"), operations,
+                 .layout = PLATFORM, .settings = SETTINGS "keep_order,5\n");
+    assert_starts(waits, "B", "run", 367);
+    assert_starts(waits, "D", "form", 371);
+    g_autoptr(Simulation) awaited =
+        SIMULATE(JOINING("a,enter,A,6:00,,N,\nd,form,D,6:05,3,,A\nb,run,B,6:06,,S,\n"), operations,
+                 .layout = PLATFORM, .settings = SETTINGS "keep_order,5\n");
+    assert_starts(awaited, "D", "form", 368);
+    assert_starts(awaited, "B", "run", 372);
+    g_autoptr(Simulation) in_vain =
+        SIMULATE(JOINING("a,enter,A,6:00,60,N,\nd,form,D,6:05,,,A\nb,run,B,6:06,,S,\n"), operations,
+                 .layout = PLATFORM, .settings = SETTINGS "keep_order,5\n");
+    assert_starts(in_vain, "B", "run", 366);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -142,6 +198,9 @@ int main(void)
         cmocka_unit_test(test_a_crossing_stays_where_it_was_planned),
         cmocka_unit_test(test_a_running_train_is_held_at_its_signal),
         cmocka_unit_test(test_no_train_waits_for_one_that_is_stuck_behind_it),
+        cmocka_unit_test(test_a_spawned_train_is_waited_for_before_it_is_made),
+        cmocka_unit_test(test_a_split_part_gives_way),
+        cmocka_unit_test(test_a_joined_train_keeps_the_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -133,12 +133,50 @@ static void test_a_train_that_lacks_something_else_gives_way_to_nobody(void **st
     assert_figure(s, "cause.up.crew.delay", (29 + 10) / 2.0 + 2 * (68 + 1) + 1.5);
 }
 
+/* The halts h1 and h2 lie between a loop and the east end. */
+#define HALTS                                                                                                \
+    .settings = "setting,value\nspeed,60\nhorizon,100\nwarmup,0\navoid_head_on,yes\n",                       \
+    .layout =                                                                                                \
+        "piece,kind,length,right,groups\nWest,boundary,,w,\nw,link,500,t1; t2,\nt1,track,500,e,loop\n"       \
+        "t2,track,500,e,loop\ne,link,500,h1,\nh1,track,500,h2,\nh2,track,1000,East,\nEast,boundary,,,\n"
+#define UP "up,loop,,up1\nup1,h1,,wait\nwait,,5,up2\nup2,h2,,up3\nup3,East\n"
+
+/* U stands at h1 from 2 to 7, and has left h2 at 8. */
+static void test_a_train_does_not_appear_in_front_of_another(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(HALTS, .arrivals = "flow,operation,at,label,from\nup,up,0,U,West\ndown,down,3,D,h2\n",
+                 .operations = "operation,move,duration,next\n" UP "down,West\n");
+    assert_starts(s, "D", "down", 8);
+    assert_figure(s, "cause.down.h2.delay", 5);
+}
+
+/* T ends at h2 at 2.5, and goes back at 10 as another job. It is in the loop at 11.5. */
+static void test_nobody_follows_a_train_that_will_come_back_as_another(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) spawned =
+        SIMULATE(HALTS, .arrivals = "flow,operation,at,label,from\nturn,out,0,T,West\nup,up,3,U,West\n",
+                 .operations = "operation,move,duration,next,spawn\n" UP
+                               "out,h2,2.5,turn\nturn,,7.5,,back\nback,loop,,home\nhome,West\n");
+    assert_starts(spawned, "U", "up1", 11.5);
+    g_autoptr(Simulation) joined = SIMULATE(
+        HALTS,
+        .arrivals = "flow,operation,at,label,from\nturn,out,0,T,West\nup,up,3,U,West\nform,back,10,F,\n",
+        .operations = "operation,move,duration,next,join\n" UP
+                      "out,h2,2.5,stand\nstand\nback,loop,,home,stand\nhome,West\n");
+    assert_starts(joined, "U", "up1", 11.5);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_trains_get_through),
         cmocka_unit_test(test_shuttles_keep_going_round),
         cmocka_unit_test(test_a_train_that_lacks_something_else_gives_way_to_nobody),
+        cmocka_unit_test(test_a_train_does_not_appear_in_front_of_another),
+        cmocka_unit_test(test_nobody_follows_a_train_that_will_come_back_as_another),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
