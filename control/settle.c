@@ -3,14 +3,13 @@
 #include "control/dispatch/queue.h"
 #include "control/dispatch/refresh.h"
 #include "operations/movement/appearance.h"
-#include "operations/movement/request.h"
+#include "operations/movement/railway.h"
 
 static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int change_id)
 {
     const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
     dispatcher_notice_fully(&run->dispatcher, change_id);
-    if (run->world.railway.watches)
-        request_notice(&run->world, change_id);
+    railway_notice(&run->world, change_id);
     for (const Subscriber *subscriber = subscribers.items; subscriber < subscribers.items + subscribers.count;
          subscriber++) {
         const Queue *queue;

@@ -179,10 +179,8 @@ static SELDOM void blame_conditions(World *world, Job *job, WaitReason *reason)
 bool needs_explain(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
     reason_begin(reason);
-    if (UNLIKELY(job->footing == FOOTING_OUTSIDE)) {
-        appearance_explain(world, job, reason);
+    if (UNLIKELY(job->footing == FOOTING_OUTSIDE) && appearance_explain(world, job, reason))
         return false;
-    }
     if (UNLIKELY(world->plan) && !reason->favourable && plan_holds(world, job)) {
         reason_blame(reason, world->spec->plan_reason, WHY_BUSY);
         return false;

@@ -170,24 +170,11 @@ HOT void free_what_is_due(World *world, Job *job)
     }
 }
 
-/* Whether the tick has left nothing for anybody to react to. */
-HOT bool is_calm(const World *world)
-{
-    return !(world->state.changed_count | world->state.touched_count | world->outbox.reaching.count |
-             world->outbox.endings.count | world->holding.lost.count | world->railway.requests.count |
-             world->railway.unsettled) &&
-           !world->outbox.handed;
-}
-
 /* A train frees the pieces of its route one after another, and mostly nobody waits for them. Such a tick
  * has nothing else in it, so the clock goes straight on to the job's next step, without the agenda. */
 static SELDOM __attribute__((flatten)) bool free_timed_holds(World *world, Job *job, Tick limit)
 {
-    if (job_drive(job)) {
-        drive_progress(world, job_drive(job));
-        limit = 0;
-    }
-    if (!job->timed || job->timed->until > world->now)
+    if (job->timed->until > world->now)
         return job->ends == world->now;
     limit = agenda_next(&world->agenda) < limit ? agenda_next(&world->agenda) : limit;
     for (;;) {
@@ -195,7 +182,7 @@ static SELDOM __attribute__((flatten)) bool free_timed_holds(World *world, Job *
         if (job->ends == world->now)
             return true;
         const Tick next = job_next_step(job);
-        if (next >= limit || !is_calm(world)) {
+        if (next >= limit || !world_is_calm(world)) {
             agenda_add(&world->agenda, next, EVENT_WORK, job);
             return false;
         }
@@ -208,6 +195,11 @@ void work_progress(World *world, Job *job, Tick limit)
     if (UNLIKELY(job->state != JOB_WORKING || job->paused))
         return;
     assert(job->ends >= world->now);
-    if (job->timed || job_drive(job) ? free_timed_holds(world, job, limit) : LIKELY(job->ends == world->now))
+    if (UNLIKELY(job_drive(job))) {
+        drive_progress(world, job_drive(job),
+                       limit && !job->timed && agenda_next(&world->agenda) > world->now);
+        limit = 0;
+    }
+    if (job->timed ? free_timed_holds(world, job, limit) : LIKELY(job->ends == world->now))
         end(world, job);
 }

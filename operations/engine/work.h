@@ -20,4 +20,13 @@ void work_progress(World *world, Job *job, Tick limit);
 /* The operation that `next` gives for the job. */
 int work_choose_next(World *world, Job *job, const Variant *variant);
 
+/* Whether the tick has left nothing for anybody to react to. */
+HOT bool world_is_calm(const World *world)
+{
+    return !(world->state.changed_count | world->state.touched_count | world->outbox.reaching.count |
+             world->outbox.endings.count | world->holding.lost.count | world->railway.requests.count |
+             world->railway.unsettled) &&
+           !world->outbox.handed;
+}
+
 #endif

@@ -1,8 +1,7 @@
 #include "operations/engine/world.h"
 
 #include "operations/model/time_scale.h"
-#include "operations/movement/appearance.h"
-#include "operations/movement/drive.h"
+#include "operations/movement/railway.h"
 #include <glib.h>
 #include <string.h>
 
@@ -32,24 +31,14 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec)
     world->judging.weights = GUARD_NEW(guard, double, operations->transfer_limit);
     world->judging.shifts = GUARD_NEW(guard, double, elements->count);
     world->judging.loads = GUARD_NEW(guard, double, elements->unit_count);
-    world->railway.tracks = GUARD_NEW(guard, Track, spec->layout.count);
-    world->railway.spans = GUARD_NEW(guard, Span, spec->layout.count + 1);
-    world->railway.overlap = GUARD_NEW(guard, int, spec->layout.count);
-    world->railway.avoided.marks = GUARD_NEW(guard, uint64_t, spec->layout.count);
-    world->railway.scout = guard_alloc(guard, world->jobs.records.size);
-    world->railway.signalled = spec->layout.signalled;
-    map_init(&world->partners.stands, guard, sizeof(Stand));
-    pool_init(&world->partners.places, guard, sizeof(StandPlace));
-    world->railway.appearances = spec->layout.count ? appearances_new(world) : NULL;
-    world->railway.router = spec->layout.count ? router_new(&spec->layout) : NULL;
+    railway_init(world);
 }
 
 void world_free(World *world)
 {
     if (world->completions.arena)
         arena_free(world->completions.arena);
-    if (world->railway.router)
-        router_free(world->railway.router);
+    router_free(world->railway.router);
 }
 
 void world_reset(World *world, uint64_t key, Tick end)
@@ -77,13 +66,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     map_reset(&world->partners.connections);
     memset((void *)world->holding.pauses, 0, (size_t)spec->elements.member_count * sizeof(Pause *));
     memset(world->judging.shifts, 0, (size_t)spec->elements.count * sizeof(double));
-    world->railway.unsettled = false;
-    drives_reset(world);
-    if (world->railway.appearances)
-        appearances_reset(world->railway.appearances);
-    memset(world->railway.tracks, 0, (size_t)spec->layout.count * sizeof(Track));
-    map_reset(&world->partners.stands);
-    pool_reset(&world->partners.places);
+    railway_reset(world);
 }
 
 int world_add_text(World *world, const char *text)

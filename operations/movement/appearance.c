@@ -35,7 +35,8 @@ typedef enum {
 struct Appearances {
     STACK(Ranked) newcomers; /* of this tick; not yet in a queue */
     TrackQueue (*queues)[2]; /* by piece: first those beside a train there, then those outside */
-    STACK(int) wanted;       /* the pieces whose queues are not both empty */
+    STACK(int) wanted;       /* the pieces whose queues are neither both empty nor closed */
+    bool *closed;            /* by piece: nobody can appear there before it is free */
     unsigned *ahead;         /* by operation: bits of Ahead */
 };
 
@@ -59,6 +60,7 @@ Appearances *appearances_new(World *world)
     const Operations *operations = &world->spec->operations;
     Appearances *it = GUARD_NEW(world->guard, Appearances, 1);
     it->queues = guard_alloc(world->guard, (size_t)world->spec->layout.count * sizeof *it->queues);
+    it->closed = GUARD_NEW(world->guard, bool, world->spec->layout.count);
     it->ahead = GUARD_NEW(world->guard, unsigned, operations->count);
     /* The sweeps go up and down by turns, so that a chain written in either order takes few of them. */
     for (bool grew = true, up = false; grew; up = !up) {
@@ -73,8 +75,22 @@ Appearances *appearances_new(World *world)
     return it;
 }
 
-void appearances_reset(Appearances *appearances)
+void appearance_notice(World *world, int piece)
 {
+    Appearances *it = world->railway.appearances;
+    if (piece < 0 || !it->closed[piece])
+        return;
+    it->closed[piece] = false;
+    world->railway.closed_queues--;
+    STACK_PUSH(world->guard, it->wanted) = piece;
+    world->railway.unsettled = true;
+}
+
+void appearances_reset(World *world)
+{
+    Appearances *appearances = world->railway.appearances;
+    for (int piece = 0; world->railway.closed_queues; piece++)
+        appearance_notice(world, piece);
     for (int i = 0; i < appearances->wanted.count; i++) {
         TrackQueue *queues = appearances->queues[appearances->wanted.items[i]];
         queues[0].jobs.count = queues[0].front = queues[1].jobs.count = queues[1].front = 0;
@@ -243,17 +259,28 @@ Job *appearance_place_next(World *world)
             place(world, job);
             return job;
         }
+        /* On a shared track, the room also depends on who is first in the queue. */
+        const Piece *track = &world->spec->layout.pieces[piece];
+        if (!track->shared && !boolean_is_free(&world->state, track->member)) {
+            it->wanted.items[i] = it->wanted.items[--it->wanted.count];
+            it->closed[piece] = true;
+            world->railway.closed_queues++;
+            world->state.flags[track->element] |= CHANGE_FOLLOWED;
+        }
     }
     world->railway.unsettled |= it->wanted.count > 0;
     return NULL;
 }
 
-void appearance_explain(const World *world, const Job *job, WaitReason *reason)
+bool appearance_explain(const World *world, const Job *job, WaitReason *reason)
 {
     assert(job->footing == FOOTING_OUTSIDE);
+    if (reason->favourable && has_room(world, job))
+        return false;
     const int track = world->spec->layout.pieces[job->position].element;
     reason_blame(reason, track, WHY_BUSY);
     reason_obstacle(reason, track);
+    return true;
 }
 
 int appearance_own_need(const World *world, const Job *job, const Variant *variant)

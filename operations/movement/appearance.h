@@ -14,7 +14,7 @@
 typedef struct Appearances Appearances;
 
 Appearances *appearances_new(World *world);
-void appearances_reset(Appearances *appearances);
+void appearances_reset(World *world);
 
 /* A new job that has a position is about to reach its first operation. */
 void appearance_begin(World *world, Job *job);
@@ -26,9 +26,12 @@ void appearance_inherit(World *world, Job *job, const Job *other);
  * their operations, since they go by rank. */
 Job *appearance_place_next(World *world);
 
-/* Why a job that is still outside cannot start. It needs no test, because appearance_place_next returns the
- * job. */
-void appearance_explain(const World *world, const Job *job, WaitReason *reason);
+/* The state of a piece has changed. `piece` may be -1. */
+void appearance_notice(World *world, int piece);
+
+/* Whether a job that is still outside is kept there, and why. It needs no test, because appearance_place_next
+ * returns the job. Only the search for deadlocks, which frees tracks by supposition, can find room for it. */
+bool appearance_explain(const World *world, const Job *job, WaitReason *reason);
 
 /* The need of the variant that is met by the track on which the job appeared, or -1. */
 int appearance_own_need(const World *world, const Job *job, const Variant *variant);

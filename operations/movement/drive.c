@@ -2,6 +2,7 @@
 #include "operations/engine/job.h"
 #include "operations/movement/drive_state.h"
 #include "operations/movement/move.h"
+#include "operations/movement/request.h"
 
 #include <glib.h>
 #include <string.h>
@@ -118,7 +119,7 @@ void drive_take_over(World *world, Drive *drive)
     drive->leg_start = drive->leg_began = world->now;
     drive->leg_duration = drive->job->ends - world->now;
     drive->job->ends = TICK_NEVER;
-    drive_progress(world, drive);
+    drive_progress(world, drive, false);
 }
 
 bool drive_is_held_up(const Drive *drive)
@@ -147,44 +148,31 @@ static SELDOM void end_leg(World *world, Drive *drive)
     }
     memmove(drive->legs.items, drive->legs.items + 1, (size_t)--drive->legs.count * sizeof(Leg));
     drive->last_leg--;
+    drive_plan_end(drive);
 }
 
-/* Asks for the next block if it is time, and otherwise gives that time. */
-static Tick ask_in_time(World *world, Drive *drive)
-{
-    if (drive->request != REQUEST_NONE || drive_is_complete(drive))
-        return TICK_NEVER;
-    const Tick due = drive->epoch + drive->asks;
-    if (due > world->now)
-        return due;
-    drive->request = REQUEST_NEW;
-    drive->scout->rank.ready = world->now;
-    STACK_PUSH(world->guard, world->railway.requests) = drive;
-    return TICK_NEVER;
-}
-
-void drive_progress(World *world, Drive *drive)
+__attribute__((flatten)) void drive_progress(World *world, Drive *drive, bool alone)
 {
     Job *job = drive->job;
     if (job->paused)
         return;
-    if (world->tracer.kinds)
+    if (UNLIKELY(world->tracer.kinds))
         drive_trace_past(world, drive);
     /* The delay so far was spent on the pieces that the train has now. */
     if (drive->request == REQUEST_REFUSED)
         drive_book_delay(world, drive);
-    if (drive->next_release <= world->now)
-        drive_free_behind(world, drive);
-    const Tick frees = drive->next_release, asks = ask_in_time(world, drive);
+    do {
+        if (drive->next_release <= world->now)
+            drive_free_behind(world, drive);
+    } while (drive->asks <= world->now && request_make(world, drive, alone && drive->ends > world->now));
     /* Between two legs, or when one is just ending, the start of the next comes here again. */
     if (job->state != JOB_WORKING || job->ends == world->now)
         return;
-    const Tick ends = drive_tick_at(drive, drive->way.spans[drive->legs.items->end - 1].end, 0);
-    if (ends <= world->now) {
+    if (drive->ends <= world->now) {
         end_leg(world, drive);
         return;
     }
-    const Tick next = MIN(ends, MIN(frees, asks));
+    const Tick next = MIN(drive->ends, MIN(drive->next_release, drive->asks));
     /* A new request is judged in this tick, and that comes here again. */
     if (next != drive->scheduled && drive->request != REQUEST_NEW)
         agenda_add(&world->agenda, drive->scheduled = next, EVENT_WORK, job);
@@ -195,6 +183,8 @@ void drive_postpone(Drive *drive, Tick time)
     drive->epoch += time;
     drive->leg_start += time;
     drive->next_release = 0;
+    drive->asks += drive->asks < TICK_NEVER ? time : 0;
+    drive->ends += drive->ends < TICK_NEVER ? time : 0;
 }
 
 void drive_note_pause(World *world, Drive *drive)

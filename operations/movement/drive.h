@@ -67,8 +67,9 @@ void drive_aim(Drive *drive);
 /* Takes over the end of the operation that has just started. */
 void drive_take_over(World *world, Drive *drive);
 
-/* Does what is due: frees pieces, asks for a block, or sets the end of the job's operation to now. */
-void drive_progress(World *world, Drive *drive);
+/* Does what is due: frees pieces, asks for a block, or sets the end of the job's operation to now. `alone`
+ * says that no other event follows in this tick, and that the run may take shortcuts. */
+SELDOM void drive_progress(World *world, Drive *drive, bool alone);
 
 /* The job has been paused for that long. */
 void drive_postpone(Drive *drive, Tick time);

@@ -78,7 +78,10 @@ static void replan(World *world, Drive *drive, RunPhase start)
     drive->next_release = 0;
     /* The time of asking is rounded down, so that a coarse tick does not make the train late. */
     const double seconds = profile.braking_point.time - drive->last_leg->setup;
-    drive->asks = drive_ticks(drive, seconds > 0 ? seconds - drive->tick / 2 : 0);
+    drive->asks = drive_is_complete(drive)
+                      ? TICK_NEVER
+                      : drive->epoch + drive_ticks(drive, seconds > 0 ? seconds - drive->tick / 2 : 0);
+    drive_plan_end(drive);
 }
 
 /* The earliest time at which the train could pass the end of what it has locked. */

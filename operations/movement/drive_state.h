@@ -75,7 +75,8 @@ struct Drive {
     double free_end;             /* when the unhindered run would reach the end of what is locked */
     Tick next_release;           /* when the next piece is freed, or 0 if that must be worked out again */
     int next_freed;              /* that piece */
-    Tick asks;                   /* when the train asks for its next block, counted from `epoch` */
+    Tick asks;                   /* when the train asks for its next block, or TICK_NEVER */
+    Tick ends;                   /* when its first leg ends, or TICK_NEVER if that is not known yet */
     Tick scheduled;              /* the last event that was put on the agenda */
 
     RequestState request;
@@ -126,6 +127,11 @@ static inline Tick drive_tick_at(const Drive *drive, double metres, double after
         return TICK_NEVER;
     return drive->epoch +
            drive_ticks(drive, profile_time_at(drive->phases.items, drive->phases.count, metres) + after);
+}
+
+static inline void drive_plan_end(Drive *drive)
+{
+    drive->ends = drive_tick_at(drive, drive->way.spans[drive->legs.items->end - 1].end, 0);
 }
 
 /* drive_way.c. drive_add_leg begins a move from the last locked piece, or from the origin of the drive.

@@ -3,47 +3,52 @@
 #include "operations/engine/job.h"
 #include "operations/movement/block_search.h"
 
-/* Whether the reason has such a test of the piece already. If not, the caller must add it next. */
-static bool is_tested(const MoveSearch *search, int piece, TestKind kind)
+/* A search meets the same pieces again and again, and each test costs the dispatcher a watch. So a test of
+ * what is free of a change id is added only if the reason does not have it yet. */
+HOT void add_test(const MoveSearch *search, int change_id, double threshold)
 {
-    const WaitReason *reason = search->reason;
-    int *index = &search->world->railway.tracks[piece].test;
+    WaitReason *reason = search->reason;
+    const int slot = free_slot(change_id);
+    const bool passes = search->world->state.values[slot] >= threshold;
+    int *index = &search->world->railway.tested[change_id];
     const Test *known = *index < reason->tests.count ? &reason->tests.items[*index] : NULL;
-    if (known && known->slot == free_slot(search->pieces[piece].element) && known->kind == kind &&
-        known->threshold == 1)
-        return true;
+    if (known && known->slot == slot && known->threshold == threshold &&
+        (known->kind != TEST_RISE || reason->gated))
+        return;
     *index = reason->tests.count;
-    return false;
+    if (passes)
+        reason_passed(reason, slot, threshold);
+    else
+        reason_failed(reason, slot, threshold);
+}
+
+static void await_change(const MoveSearch *search, int change_id)
+{
+    if (search->reason)
+        add_test(search, change_id, search->world->state.values[free_slot(change_id)] + 1);
 }
 
 /* A piece that is closed only because the variant's own needs take it gets no test, since the job of such a
  * variant is tried again at every change of those needs. */
 void move_await_piece(const MoveSearch *search, int piece)
 {
-    WaitReason *reason = search->reason;
-    const int slot = free_slot(search->pieces[piece].element);
-    if (reason && search->world->state.values[slot] < 1 &&
-        !is_tested(search, piece, reason->gated ? TEST_RISE : TEST_GATE))
-        reason_failed(reason, slot, 1);
+    const int element = search->pieces[piece].element;
+    if (search->reason && search->world->state.values[free_slot(element)] < 1)
+        add_test(search, element, 1);
 }
 
 void move_follow_piece(const MoveSearch *search, int piece)
 {
-    const int slot = free_slot(search->pieces[piece].element);
     if (search->pieces[piece].kind == PIECE_BOUNDARY || !search->pieces[piece].built)
         return;
     if (search->world->railway.tracks[piece].end[SIDE_LEFT])
         move_await_berths(search, piece);
-    if (search->world->state.values[slot] < 1)
-        move_await_piece(search, piece);
-    else if (!is_tested(search, piece, TEST_FALL))
-        reason_passed(search->reason, slot, 1);
+    add_test(search, search->pieces[piece].element, 1);
 }
 
 void move_await_berths(const MoveSearch *search, int piece)
 {
-    if (search->reason)
-        reason_await(search->reason, search->world, berth_change_id(search->world, piece));
+    await_change(search, berth_change_id(search->world, piece));
 }
 
 void move_note_obstacle(const MoveSearch *search, int piece)
@@ -54,10 +59,8 @@ void move_note_obstacle(const MoveSearch *search, int piece)
 
 void move_await_any_change(const MoveSearch *search)
 {
-    if (!search->reason)
-        return;
-    reason_await(search->reason, search->world, spec_change_id(search->world->spec, CHANGE_TRAINS));
-    search->world->railway.unsettled = true;
+    await_change(search, spec_change_id(search->world->spec, CHANGE_TRAINS));
+    search->world->railway.unsettled |= search->reason != NULL;
 }
 
 /* Records the state of each piece that a route locks, as far as the blame depends on it. */
@@ -67,16 +70,15 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
     const int target = route->pieces[route->count - 1];
     if (search->move->light && search->world->railway.tracks[target].end[SIDE_LEFT])
         move_await_berths(search, target);
-    for (int i = 0; i < route->count - search->move->light; i++) {
-        const Piece *piece = &search->pieces[route->pieces[i]];
-        if (piece->kind == PIECE_BOUNDARY)
+    const int count = route->count - (search->move->light || route->steps[route->count - 1].member < 0);
+    for (int i = 0; i < count; i++) {
+        const RouteStep *step = &route->steps[i];
+        const bool open = member_is_open(search->world, step->member);
+        if (!open && move_owns(search, &search->pieces[route->pieces[i]]))
             continue;
-        if (search->world->state.values[free_slot(piece->element)] >= 1)
-            reason_passed(reason, free_slot(piece->element), 1);
-        else if (!move_owns(search, piece))
-            move_await_piece(search, route->pieces[i]);
-        if (blame && i + 1 < route->count && !move_may_pass(search, route->pieces[i]))
-            reason_blame(reason, piece->element, WHY_BUSY);
+        add_test(search, step->element, 1);
+        if (blame && !open && i + 1 < route->count)
+            reason_blame(reason, step->element, WHY_BUSY);
     }
 }
 
@@ -144,7 +146,8 @@ static void blame_targets(const MoveSearch *search, Indices targets)
         move_follow_piece(search, targets.items[i]);
 }
 
-static SELDOM void explain_failure(MoveSearch *search, const Variant *variant, Indices targets)
+static SELDOM __attribute__((flatten)) void explain_failure(MoveSearch *search, const Variant *variant,
+                                                            Indices targets)
 {
     WaitReason *reason = search->reason;
     if (move_neighbour(search, search->query.origin, SIDE_LEFT) ||

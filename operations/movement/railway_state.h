@@ -16,7 +16,6 @@ typedef struct {
     Integral crowd; /* the trains beyond the first */
     Tick open_from; /* with signals: one more than the time at which it last opened, or 0 */
     int closed_by;  /* who kept it until then, as Blocker.by */
-    int test;       /* where the reason that is being filled in may have a test of this piece */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
     Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
                        serial */
@@ -44,13 +43,15 @@ typedef struct {
     /* Scratch. */
     Span *spans; /* by piece of a route, with its origin */
     int *overlap;
+    int *tested;   /* by change id: where the reason that is being filled in may have a test of it */
     Marks avoided; /* by piece */
     Job *scout;
     const Timing *timing; /* of the move that is starting */
     struct HeadOn *head_on;
     bool follows_trains; /* see head_on.h */
     struct Appearances *appearances;
-    bool unsettled; /* a train waits for its track or for any change at all, or the router is full */
+    int closed_queues; /* the tracks at which trains wait to appear until the track is free */
+    bool unsettled;    /* a train waits for its track or for any change at all, or the router is full */
 } Railway;
 
 typedef struct StandPlace {

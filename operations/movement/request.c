@@ -133,10 +133,9 @@ void request_notice(World *world, int change_id)
 /* A grant or a refusal changes what is due next. It may even end the job's operation. */
 static void go_on(World *world, Job *job)
 {
-    if (job->state == JOB_WORKING)
+    drive_progress(world, job_drive(job), false);
+    if (job->state == JOB_WORKING && job->ends == world->now)
         work_progress(world, job, 0);
-    else
-        drive_progress(world, job_drive(job));
 }
 
 /* While a job is paused, an observer hears only of that. */
@@ -229,15 +228,8 @@ static SELDOM void change_plan(World *world, Drive *drive, const Route *route)
     job_relocate(world, job);
 }
 
-void request_grant(World *world, Drive *drive)
+static void take_offer(World *world, Drive *drive)
 {
-    Railway *railway = &world->railway;
-    int at = railway->requests.count - 1;
-    while (railway->requests.items[at] != drive)
-        at--;
-    railway->requests.items[at] = railway->requests.items[--railway->requests.count];
-    world->judging.claiming = false;
-    world->judging.taken.stamp++;
     if (drive->request == REQUEST_REFUSED)
         drive_book_delay(world, drive);
     if (!is_planned(drive, drive->offer))
@@ -253,7 +245,35 @@ void request_grant(World *world, Drive *drive)
     head_on_note(world, drive->job);
     move_note_change(world, drive->job);
     world->tracer.occupied.count = 0;
+}
+
+void request_grant(World *world, Drive *drive)
+{
+    Railway *railway = &world->railway;
+    int at = railway->requests.count - 1;
+    while (railway->requests.items[at] != drive)
+        at--;
+    railway->requests.items[at] = railway->requests.items[--railway->requests.count];
+    world->judging.claiming = false;
+    world->judging.taken.stamp++;
+    take_offer(world, drive);
     go_on(world, drive->job);
+}
+
+bool request_make(World *world, Drive *drive, bool alone)
+{
+    Job *scout = drive->scout;
+    drive->asks = TICK_NEVER;
+    scout->rank.ready = world->now;
+    if (alone && world_is_calm(world) && is_plainly_free(world, drive)) {
+        scout->rank.urgency = job_urgency(world, scout);
+        drive->offer = &drive->plan;
+        take_offer(world, drive);
+        return true;
+    }
+    drive->request = REQUEST_NEW;
+    STACK_PUSH(world->guard, world->railway.requests) = drive;
+    return false;
 }
 
 void requests_charge(World *world)

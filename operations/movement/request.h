@@ -12,6 +12,10 @@ typedef struct {
     bool news; /* A train has just been held up. Others may decide otherwise now, so the tick must go on. */
 } FirstRequest;
 
+/* The train asks for its next block. If it is `alone` in the tick, has no choice, and nothing else could want
+ * its turn, it gets a free block at once, and the result is true. */
+bool request_make(World *world, Drive *drive, bool alone);
+
 /* With `self_check`, it judges every request, and stops the replication if a change was missed. */
 FirstRequest request_find_first(World *world, bool self_check);
 

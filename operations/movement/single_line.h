@@ -7,9 +7,9 @@
 #include "operations/movement/move_search.h"
 
 /* A job has appeared at a boundary. */
-void single_line_note_arrival(World *world, Job *job);
+SELDOM void single_line_note_arrival(World *world, Job *job);
 
 /* Whether the train must leave the first block of that route alone for now. */
-bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block);
+SELDOM bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block);
 
 #endif

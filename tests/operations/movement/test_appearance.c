@@ -122,6 +122,19 @@ static void test_a_train_that_is_still_outside_cannot_be_joined(void **state)
     assert_starts(s, "D", "form", 10);
 }
 
+/* When the run ends, A is passing over the track, which it will free. */
+static void test_one_that_waits_for_a_passing_train_is_in_no_deadlock(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.arrivals = TRAINS "f,pass,0,A,West,500\nf,stay,1,B,T,500\n",
+                 .operations = "operation,move,duration\npass,East,1000\nstay,,1\n",
+                 .layout = "piece,kind,length,right\nWest,boundary,,T\nT,track,1000,East\nEast,boundary\n",
+                 .settings = "setting,value\nhorizon,10\nwarmup,0\n");
+    assert_int_equal(s->outcome.verdict, VERDICT_SOUND);
+    assert_figure(s, "T.delay", 9);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -135,6 +148,7 @@ int main(void)
         cmocka_unit_test(test_a_spawned_task_takes_no_track),
         cmocka_unit_test(test_a_job_that_comes_to_join_takes_no_track),
         cmocka_unit_test(test_a_train_that_is_still_outside_cannot_be_joined),
+        cmocka_unit_test(test_one_that_waits_for_a_passing_train_is_in_no_deadlock),
     };
     return cmocka_run_group_tests_name("appearance", tests, NULL, NULL);
 }

@@ -1,0 +1,44 @@
+#include "operations/movement/railway.h"
+
+#include "operations/movement/appearance.h"
+#include "operations/movement/drive.h"
+#include "operations/movement/request.h"
+
+#include <string.h>
+
+void railway_init(World *world)
+{
+    const ModelSpec *spec = world->spec;
+    Guard *guard = world->guard;
+    world->railway.tracks = GUARD_NEW(guard, Track, spec->layout.count);
+    world->railway.spans = GUARD_NEW(guard, Span, spec->layout.count + 1);
+    world->railway.overlap = GUARD_NEW(guard, int, spec->layout.count);
+    world->railway.tested = GUARD_NEW(guard, int, spec->layout.count ? spec->change_id_count : 0);
+    world->railway.avoided.marks = GUARD_NEW(guard, uint64_t, spec->layout.count);
+    world->railway.scout = guard_alloc(guard, world->jobs.records.size);
+    world->railway.signalled = spec->layout.signalled;
+    map_init(&world->partners.stands, guard, sizeof(Stand));
+    pool_init(&world->partners.places, guard, sizeof(StandPlace));
+    world->railway.appearances = spec->layout.count ? appearances_new(world) : NULL;
+    world->railway.router = spec->layout.count ? router_new(&spec->layout) : NULL;
+}
+
+void railway_reset(World *world)
+{
+    const ModelSpec *spec = world->spec;
+    drives_reset(world);
+    if (world->railway.appearances)
+        appearances_reset(world);
+    world->railway.unsettled = false;
+    memset(world->railway.tracks, 0, (size_t)spec->layout.count * sizeof(Track));
+    map_reset(&world->partners.stands);
+    pool_reset(&world->partners.places);
+}
+
+void railway_notice(World *world, int change_id)
+{
+    if (world->railway.watches)
+        request_notice(world, change_id);
+    if (world->railway.closed_queues && change_id < world->state.element_count)
+        appearance_notice(world, world->state.elements[change_id].piece);
+}
