@@ -66,7 +66,8 @@ void propose_leaps(SearchState *search, GArray *offers)
 }
 
 /* A forced step is made up for by a leap, which is planned on the step's own delays if it has been run. Or it
- * is made up for by one other step. The two are then taken to add up, as measured or else as forecast. */
+ * is made up for by another step, as often as a limit needs. They are taken to add up, as measured or else as
+ * forecast. */
 void propose_trades(SearchState *search, GArray *offers)
 {
     const int count = 2 * search->lattice.count, aims = search->goal.count;
@@ -75,6 +76,7 @@ void propose_trades(SearchState *search, GArray *offers)
     const CandidateDesign *steps[MOST_OFFERS];
     double means[MOST_OFFERS][aims], home[aims], sum[aims];
     search_means(search, search->incumbent, home);
+    const double least = goal_limit_count(&search->goal) ? -2 * UNKNOWN_GAIN : -INDIFFERENCE;
     for (int a = 0; a < count; a++) {
         const Axis *axis = &search->lattice.axes[a / 2];
         const int here = search->incumbent->levels[a / 2],
@@ -90,18 +92,22 @@ void propose_trades(SearchState *search, GArray *offers)
             search_means(search, step, means[a]);
         if (!search->rugged[a / 2])
             offer_plan(search, offers, AIM_LIMITS, a / 2, -UNKNOWN_GAIN);
-        for (int b = 0; b / 2 < a / 2; b++) {
-            if (!steps[b])
+    }
+    for (int a = 0; a < count; a++)
+        for (int b = 0; b < count && steps[a]; b++) {
+            if (!steps[b] || a / 2 == b / 2)
                 continue;
+            g_autofree int *levels = g_memdup2(steps[a]->levels, (size_t)count / 2 * sizeof(int));
+            const int distance = steps[b]->levels[b / 2] - search->incumbent->levels[b / 2];
+            int times = 0;
+            while (times == 0 || (times < MOST_TRADED && search_rules_out(search, levels)))
+                levels[b / 2] = axis_clamp(&search->lattice.axes[b / 2],
+                                           search->incumbent->levels[b / 2] + (double)++times * distance);
             for (int i = 0; i < aims; i++)
-                sum[i] = means[a][i] + means[b][i] - home[i];
-            g_autofree int *levels = search_levels(search);
-            levels[a / 2] = step->levels[a / 2];
-            levels[b / 2] = steps[b]->levels[b / 2];
+                sum[i] = means[a][i] + times * (means[b][i] - home[i]);
             const double promise = search_promise(search, sum);
-            if (search->deterministic || promise > -INDIFFERENCE)
+            if ((b < a || times > 1) && (search->deterministic || promise > least))
                 offer_add(search, offers, levels, promise);
         }
-    }
     offers_rank(offers, search->deterministic ? MOST_OFFERS : MOST_OFFERS / 2);
 }

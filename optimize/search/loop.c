@@ -194,7 +194,7 @@ static bool discovers_overload(SearchState *search)
 static bool can_sharpen(const SearchState *search)
 {
     const int usual = MAX(USUAL_EFFORT, search->lattice.origin->replications);
-    const int most = search->has_budget ? MOST_EFFORT : search->patience > 0 ? RUGGED_EFFORT : 0;
+    const int most = search->has_budget ? MOST_EFFORT : SPARE_EFFORT;
     return !search->deterministic && !search->restarted &&
            archive_left(search->archive) / 3 >= search->effort &&
            (search->effort < usual ||

@@ -7,7 +7,7 @@
 enum {
     THOROUGH_EFFORT = 8, /* The search does not end below this effort, unless the budget does. */
     USUAL_EFFORT = 64,   /* Beyond this, the effort rises only out of spare replications. */
-    RUGGED_EFFORT = 256, /* It rises this far if some axes are rugged, and to the next with a budget. */
+    SPARE_EFFORT = 256,  /* It rises this far without a budget, and to the next with one. */
     MOST_EFFORT = 1024,
     PATIENCE = 8,          /* The effort doubles after this many times the effort is spent with no gain. */
     MOST_OFFERS = 64,      /* This many of the most promising steps, trades or bundles are looked at. */
@@ -15,6 +15,7 @@ enum {
     RUGGED_PATIENCE = 120, /* Each two rugged axes, and each wide one, add this to the patience. */
     RESTART_LENGTH = 12,   /* A restart may take this many times its effort for each axis. */
     MOST_PASSES = 2000,    /* A leap is planned in at most this many passes over the axes. */
+    MOST_TRADED = 8,       /* One step is traded for at most this many of another axis. */
     LEAST_CONFIRMATION = 10,
     MOST_CONFIRMATIONS = 4,
 

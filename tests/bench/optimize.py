@@ -129,8 +129,12 @@ def measure(simulator: Simulator, seeds: range, rivals: Sequence[str]) -> list[s
         return statistics.median([*(needed(simulator, course, best) for course in courses), *left_out])
 
     spent = statistics.median(result["replications"] for result in results)
-    theirs = contest(simulator, seeds, rivals, best, min(LEAD * median_needed(own), spent))
-    best = best_of(simulator, best, [course[-1][1] for *_, courses in theirs for course in courses])
+    # If a rival finds a better design, the mark moves, and the contest is held again.
+    mark = None
+    while best != mark:
+        mark = best
+        theirs = contest(simulator, seeds, rivals, best, min(LEAD * median_needed(own), spent))
+        best = best_of(simulator, best, [course[-1][1] for *_, courses in theirs for course in courses])
     excesses = [excess(simulator, design, best) for design in answers]
     row = [
         f"{statistics.median(excesses):.1%} / {max(excesses):.1%}",
