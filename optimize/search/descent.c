@@ -59,8 +59,7 @@ static DescentStage descent_check(Descent *descent)
 
 static DescentStage (*const STAGES[])(Descent *) = {
     [STAGE_OPEN] = descent_open,   [STAGE_CLASSIC] = descent_classic, [STAGE_SEARCH] = descent_search,
-    [STAGE_CHECK] = descent_check, [STAGE_CONFIRM] = descent_confirm, [STAGE_JUDGE] = descent_judge,
-};
+    [STAGE_CHECK] = descent_check, [STAGE_CONFIRM] = descent_confirm, [STAGE_JUDGE] = descent_judge};
 
 static bool iterate(Study *study)
 {
@@ -141,9 +140,16 @@ void descent_take(Descent *descent, CandidateDesign *to, const char *because)
         .because = because,
         .objective = search_moments(search, to, 0, to->count).mean,
         .replications = descent_spent(descent)};
-    *ARENA_PUSH(search->arena, Step, descent->steps, descent->step_count) =
-        (Step){account, search->incumbent, to};
+    *ARENA_PUSH(search->arena, Step, descent->steps, descent->step_count) = (Step){account, to};
     search_accept(search, to);
+}
+
+bool descent_has_passed(const Descent *descent, const CandidateDesign *candidate)
+{
+    bool passed = candidate == descent->search.archive->candidates->pdata[0];
+    for (int i = 0; i < descent->step_count; i++)
+        passed |= descent->steps[i].to == candidate;
+    return passed;
 }
 
 int descent_step_count(const Study *study)

@@ -48,14 +48,6 @@ static CandidateDesign *next_point(Descent *descent, Culprit *worst)
     return worst->element ? archive_candidate(search->archive, levels) : NULL;
 }
 
-static bool was_visited(const Descent *descent, const CandidateDesign *candidate)
-{
-    for (int i = 0; i < descent->step_count; i++)
-        if (descent->steps[i].from == candidate)
-            return true;
-    return false;
-}
-
 /* NULL if it took a step; otherwise why it stops. */
 static const char *take_step(Descent *descent)
 {
@@ -69,7 +61,7 @@ static const char *take_step(Descent *descent)
         return "the delay was within the permissible";
     Culprit worst;
     CandidateDesign *next = next_point(descent, &worst);
-    if (!next || was_visited(descent, next))
+    if (!next || descent_has_passed(descent, next))
         return "no parameter could relieve what causes the delay";
     archive_replicate(search->archive, &next, 1, search->effort);
     if (next->failed || next->count < search->effort)

@@ -51,14 +51,6 @@ static int least_recorded(const SearchState *search)
     }
 }
 
-static bool is_on_the_way(const Descent *descent, const CandidateDesign *candidate)
-{
-    for (int i = 0; i < descent->step_count; i++)
-        if (descent->steps[i].from == candidate || descent->steps[i].to == candidate)
-            return true;
-    return false;
-}
-
 static void add_tried(const RecordDraft *draft)
 {
     const SearchState *search = &draft->descent->search;
@@ -66,7 +58,8 @@ static void add_tried(const RecordDraft *draft)
     for (guint i = 0; i < search->archive->candidates->len; i++) {
         CandidateDesign *candidate = search->archive->candidates->pdata[i];
         const bool tried = candidate->count || (candidate->failed && !candidate->forbidden);
-        const bool kept = least == 1 || candidate->count >= least || is_on_the_way(draft->descent, candidate);
+        const bool kept =
+            least == 1 || candidate->count >= least || descent_has_passed(draft->descent, candidate);
         Sample *sample = tried && kept ? replay(search, candidate) : NULL;
         if (!sample)
             continue;

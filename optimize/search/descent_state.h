@@ -19,7 +19,7 @@ typedef enum {
 
 typedef struct {
     StepAccount account;
-    const CandidateDesign *from, *to;
+    const CandidateDesign *to;
 } Step;
 
 typedef struct {
@@ -43,6 +43,9 @@ typedef struct {
 
 /* Makes `to` the incumbent. */
 void descent_take(Descent *descent, CandidateDesign *to, const char *because);
+
+/* Whether the candidate is the start, or has been the incumbent. */
+bool descent_has_passed(const Descent *descent, const CandidateDesign *candidate);
 
 /* Each of these does its stage, and gives the next. */
 DescentStage descent_classic(Descent *descent);

@@ -65,49 +65,67 @@ void propose_leaps(SearchState *search, GArray *offers)
     }
 }
 
-/* A forced step is made up for by a leap, which is planned on the step's own delays if it has been run. Or it
- * is made up for by another step, as often as a limit needs. They are taken to add up, as measured or else as
- * forecast. */
+/* One step along an axis, and the mean of each aim there: as measured, or else as forecast. */
+typedef struct {
+    int axis;
+    const int *levels;
+    double *means;
+} ForcedStep;
+
+/* The step `b` is made as often as a limit on the parameters needs, and the steps are taken to add up. Where
+ * once is not enough, a leap may find the rest instead. */
+static void add_pair(const SearchState *search, GArray *offers, const ForcedStep *a, const ForcedStep *b,
+                     const double *home)
+{
+    g_autofree int *levels = g_memdup2(a->levels, (size_t)search->lattice.count * sizeof(int));
+    const double here = search->incumbent->levels[b->axis], distance = b->levels[b->axis] - here;
+    int times = 0;
+    while (times == 0 || (times < MOST_TRADED && search_rules_out(search, levels)))
+        levels[b->axis] = axis_clamp(&search->lattice.axes[b->axis], here + ++times * distance);
+    if (times > 1 && times < MOST_TRADED) {
+        forecast_learn(search->forecast, search->incumbent);
+        forecast_move(search->forecast, a->axis, a->levels[a->axis]);
+        forecast_move(search->forecast, b->axis, b->levels[b->axis]);
+        offer_plan(search, offers, AIM_LIMITS, a->axis, -INDIFFERENCE);
+    }
+    double *sum = g_newa(double, (size_t)search->goal.count);
+    for (int i = 0; i < search->goal.count; i++)
+        sum[i] = a->means[i] + times * (b->means[i] - home[i]);
+    const double promise = search_promise(search, sum);
+    const double least = goal_limit_count(&search->goal) ? -2 * UNKNOWN_GAIN : -INDIFFERENCE;
+    if ((b < a || times > 1) && (search->deterministic || promise > least))
+        offer_add(search, offers, levels, promise);
+}
+
+/* A forced step is made up for by another step, or by a leap that is planned on the step's own delays. */
 void propose_trades(SearchState *search, GArray *offers)
 {
-    const int count = 2 * search->lattice.count, aims = search->goal.count;
-    if (search->incumbent->failed || count > MOST_OFFERS)
+    if (search->incumbent->failed || 2 * search->lattice.count > MOST_OFFERS)
         return;
-    const CandidateDesign *steps[MOST_OFFERS];
-    double means[MOST_OFFERS][aims], home[aims], sum[aims];
+    const size_t aims = (size_t)search->goal.count;
+    g_autofree double *home = g_new(double, (MOST_OFFERS + 1) * aims);
     search_means(search, search->incumbent, home);
-    const double least = goal_limit_count(&search->goal) ? -2 * UNKNOWN_GAIN : -INDIFFERENCE;
-    for (int a = 0; a < count; a++) {
-        const Axis *axis = &search->lattice.axes[a / 2];
-        const int here = search->incumbent->levels[a / 2],
-                  pace = search->rugged[a / 2] ? 1 : axis_pace(axis, here);
-        const CandidateDesign *step =
-            axis->choices ? NULL : search_neighbour(search, a / 2, here + (a % 2 ? pace : -pace));
-        if (!(steps[a] = step && !step->failed ? step : NULL))
+    ForcedStep steps[MOST_OFFERS], *end = steps;
+    for (int i = 0; i < 2 * search->lattice.count; i++) {
+        const Axis *axis = &search->lattice.axes[i / 2];
+        const int here = search->incumbent->levels[i / 2],
+                  pace = search->rugged[i / 2] ? 1 : axis_pace(axis, here);
+        const CandidateDesign *step = search_neighbour(search, i / 2, here + (i % 2 ? pace : -pace));
+        if (axis->choices || !step || step->failed)
             continue;
         forecast_learn(search->forecast, step->count && !step->deadlocked ? step : search->incumbent);
-        forecast_move(search->forecast, a / 2, step->levels[a / 2]);
-        memcpy(means[a], forecast_means(search->forecast, 1), sizeof home);
+        forecast_move(search->forecast, i / 2, step->levels[i / 2]);
+        double *means =
+            memcpy(&home[(size_t)(i + 1) * aims], forecast_means(search->forecast, 1), aims * sizeof *home);
         if (step->count)
-            search_means(search, step, means[a]);
-        if (!search->rugged[a / 2])
-            offer_plan(search, offers, AIM_LIMITS, a / 2, -UNKNOWN_GAIN);
+            search_means(search, step, means);
+        *end++ = (ForcedStep){i / 2, step->levels, means};
+        if (!search->rugged[i / 2])
+            offer_plan(search, offers, AIM_LIMITS, i / 2, -UNKNOWN_GAIN);
     }
-    for (int a = 0; a < count; a++)
-        for (int b = 0; b < count && steps[a]; b++) {
-            if (!steps[b] || a / 2 == b / 2)
-                continue;
-            g_autofree int *levels = g_memdup2(steps[a]->levels, (size_t)count / 2 * sizeof(int));
-            const int distance = steps[b]->levels[b / 2] - search->incumbent->levels[b / 2];
-            int times = 0;
-            while (times == 0 || (times < MOST_TRADED && search_rules_out(search, levels)))
-                levels[b / 2] = axis_clamp(&search->lattice.axes[b / 2],
-                                           search->incumbent->levels[b / 2] + (double)++times * distance);
-            for (int i = 0; i < aims; i++)
-                sum[i] = means[a][i] + times * (means[b][i] - home[i]);
-            const double promise = search_promise(search, sum);
-            if ((b < a || times > 1) && (search->deterministic || promise > least))
-                offer_add(search, offers, levels, promise);
-        }
+    for (const ForcedStep *a = steps; a < end; a++)
+        for (const ForcedStep *b = steps; b < end; b++)
+            if (a->axis != b->axis)
+                add_pair(search, offers, a, b, home);
     offers_rank(offers, search->deterministic ? MOST_OFFERS : MOST_OFFERS / 2);
 }

@@ -166,27 +166,18 @@ static Turn play(Loop *loop, Account *account)
     return turn;
 }
 
-/* Whether the tables offer some element more work than it can do. It needs no replication. */
-static bool is_offered_too_much(const SearchState *search)
-{
-    Design *design = archive_bind(search->archive, search->incumbent->levels, NULL);
-    if (!design)
-        return false;
-    const Loads loads = loads_expect(design->arena, design);
-    bool too_much = false;
-    for (int i = 0; i < design->spec.elements.count; i++)
-        too_much |= loads.elements[i].load >= 1;
-    design_free(design);
-    return too_much;
-}
-
-/* The confirmation would find an overload too, but by then the budget may be spent. */
+/* The load is judged only if the tables offer some element more work than it can do. The confirmation would
+ * find an overload too, but by then the budget may be spent. */
 static bool discovers_overload(SearchState *search)
 {
-    if (search->restarted || search->judges_load || search->incumbent->load_judged ||
-        !is_offered_too_much(search))
+    if (search->restarted || search->judges_load || search->incumbent->load_judged)
         return false;
-    archive_judge_load(search->archive, search->incumbent, search->deterministic ? 1 : 2);
+    Design *design = archive_bind(search->archive, search->incumbent->levels, NULL);
+    const Loads loads = design ? loads_expect(design->arena, design) : (Loads){0};
+    for (int i = 0; design && i < design->spec.elements.count; i++)
+        if (loads.elements[i].load >= 1)
+            archive_judge_load(search->archive, search->incumbent, search->deterministic ? 1 : 2);
+    design_free(design);
     search->judges_load = search->incumbent->overloaded;
     return search->judges_load;
 }

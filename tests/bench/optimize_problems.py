@@ -262,8 +262,8 @@ def station_calls(work: Path, count: int, seed: int, tune: str) -> Problem:
 def problems(work: Path) -> dict[str, list[Problem]]:
     """The problems, by whether the method was tuned on them."""
     marks = ("budget", "buffers", "together", "platforms", "offsets")
-    sizes = ("wagon shop", "ferry port", "engine depot", "box terminal", "cement works")
-    new = ("grain terminal", "carriage sidings", "tram junction", "through station")
+    sizes = ("wagon shop", "ferry port", "engine depot", "box terminal", "carriage sidings", "cement works")
+    new = ("grain terminal", "steel dispatch", "tram junction", "through station")
     return {
         "Written after the method was frozen": [*map(stored, new)],
         "Used in making the method": [

@@ -135,6 +135,20 @@ static void never_runs_a_design_that_breaks_a_limit_on_parameters(void **state)
     assert_near(answer_number(answer, "sensitivity/1/up/replications"), 0, 0);
 }
 
+static void sells_as_much_of_one_thing_as_a_step_of_another_costs(void **state)
+{
+    /* The price of 24 allows a = 1 with b = 14, or a = 2 with b = 4. A job then takes 104 min, or 64. */
+    answer_model(*state, "cap",
+                 "[settings]\nsetting,value\nreplications,2\n"
+                 "[parameters]\nparameter,value,min,max,step,price\na,1,1,2,1,10\nb,14,0,14,2,1\n"
+                 "[operations]\noperation,duration\nwork,90 / a + 21 - b / 2\n"
+                 "[arrivals]\nflow,operation,at\nparts,work,1:00\n");
+    g_autoptr(json_t) answer =
+        answer_of(*state, 0, "optimize cap --minimize parts.time_mean --subject-to 'price<=24'");
+    assert_near(answer_number(answer, "objective"), 64, 1e-6);
+    assert_string_equal(answer_text(answer, "steps/0/change"), "a 1 → 2, b 14 → 4");
+}
+
 static void takes_a_formula_of_figures_and_parameters_as_the_goal(void **state)
 {
     /* 60 / a + 15 a is least at 2, and 240 / b + 15 b at 4. */
@@ -165,6 +179,7 @@ int main(void)
         folder_test(gives_each_train_a_platform_where_it_meets_no_other),
         folder_test(buys_all_that_a_variant_lacks),
         folder_test(never_runs_a_design_that_breaks_a_limit_on_parameters),
+        folder_test(sells_as_much_of_one_thing_as_a_step_of_another_costs),
         folder_test(takes_a_formula_of_figures_and_parameters_as_the_goal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
