@@ -261,8 +261,7 @@ void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
 {
     if (!is_contested(share->cause))
         return;
-    if (!share->by)
-        contest_over(world, share->cause->blocker.element);
+    contest_over(world, share->cause->blocker.element);
     share_out(world, share->cause->blocker.element, flow, share->by, loss);
 }
 
