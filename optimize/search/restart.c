@@ -2,15 +2,24 @@
 #include "data/random/stream.h"
 #include "optimize/search/proposers.h"
 
+/* If the first suggestions have all been tried, it asks for more, one at a time. */
 void propose_clashes(SearchState *search, GArray *offers)
 {
-    for (int n = 0; search->clashes && n < SUGGESTIONS * (offers->len ? 1 : 4); n++) {
-        g_autofree int *levels = search_levels(search);
-        const ClashSuggestion suggestion =
-            clashes_suggest(search->clashes, levels, ldexp(BOLDNESS, -(n % SUGGESTIONS)), search_key(search));
-        search->starts += suggestion.entries_read / ENTRIES_IN_START;
-        if (race_is_open(search, archive_candidate(search->archive, levels), (RaceRules){1, 1, LEAST_GAIN}))
-            offer_add(search, offers, levels, suggestion.gain);
+    const size_t axes = (size_t)search->lattice.count;
+    g_autofree int *points = g_new(int, SUGGESTIONS *axes);
+    for (int n = 0, count = SUGGESTIONS; search->clashes && !offers->len && n < 4 * SUGGESTIONS; count = 1) {
+        ClashSuggestion all[SUGGESTIONS];
+        for (int i = 0; i < count; i++)
+            all[i] = (ClashSuggestion){ldexp(BOLDNESS, -(n++ % SUGGESTIONS)), search_key(search),
+                                       .levels = &points[(size_t)i * axes]};
+        clashes_suggest(search->clashes, search->incumbent->levels, all, count,
+                        workers_thread_count(search->archive->workers));
+        for (const ClashSuggestion *it = all; it < all + count; it++) {
+            search->starts += it->entries_read / ENTRIES_IN_START;
+            if (race_is_open(search, archive_candidate(search->archive, it->levels),
+                             (RaceRules){1, 1, LEAST_GAIN}))
+                offer_add(search, offers, it->levels, it->gain);
+        }
     }
 }
 

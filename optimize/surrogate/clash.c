@@ -143,6 +143,8 @@ static ClashPair *pair_of(Clashes *clashes, int first, int second)
         pair->entry_count *= marks;
     }
     pair->entries = ARENA_NEW(clashes->arena, ClashEntry, pair->entry_count);
+    pair->first_entry = clashes->entry_count;
+    clashes->entry_count += (size_t)pair->entry_count;
     g_ptr_array_add(clashes->pairs, pair);
     return pair;
 }

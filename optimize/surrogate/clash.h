@@ -19,13 +19,16 @@ void clashes_free(Clashes *clashes);
 void clashes_learn(Clashes *clashes, const int *levels, const Outcome *outcome);
 
 typedef struct {
-    double gain; /* This is what the table expects, as a share. */
-    double entries_read;
+    /* With a boldness well below 1 the point is near `home`, and with one well above 1 it may be anywhere. */
+    double boldness;
+    uint64_t key; /* Each gives another point. */
+    int *levels; /* It receives the point, and the next two what the table expects it to gain and has read. */
+    double gain, entries_read;
 } ClashSuggestion;
 
-/* Moves the axes that it covers to a point whose forecast is low. With a `boldness` well below 1 that point
- * is near `levels`, and with one well above 1 it may be anywhere. Each `key` gives another. */
-ClashSuggestion clashes_suggest(Clashes *clashes, int *levels, double boldness, uint64_t key);
+/* Each suggestion is `home` with the covered axes moved to a point whose forecast is low. They do not depend
+ * on the number of threads. */
+void clashes_suggest(Clashes *clashes, const int *home, ClashSuggestion *suggestions, int count, int threads);
 
 /* The pair whose clash a change relieves most, in words; "" if there is none. */
 const char *clashes_cause(const Clashes *clashes, Arena *arena, const int *from, const int *to);

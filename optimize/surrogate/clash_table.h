@@ -10,7 +10,6 @@
 
 typedef struct {
     double sum, weight;
-    double guess; /* This is what the present suggestion takes it to be. */
 } ClashEntry;
 
 /* What the marks of one axis add to the place of an entry. */
@@ -26,7 +25,8 @@ typedef struct {
     ClashKey *keys;
     int gap_count, entry_count; /* An entry's place is its gap plus the offsets of the other keys. */
     ClashEntry *entries;
-    double seen; /* in the replication that is being learnt */
+    size_t first_entry; /* This is the number of its first entry among those of all pairs. */
+    double seen;        /* in the replication that is being learnt */
 } ClashPair;
 
 typedef struct {
@@ -50,6 +50,7 @@ struct Clashes {
     ClashAxis *axes;
     ClashPair **by_parties; /* There is a place for each two, the higher number first. */
     GPtrArray *pairs;       /* Only those that have ever clashed are here. */
+    size_t entry_count;     /* of all pairs */
     int sample_count;
     ClashSample *samples;
     double common_cost, least_cost;
