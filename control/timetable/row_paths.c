@@ -2,20 +2,18 @@
 
 #include "control/timetable/solo.h"
 
-#include <glib.h>
-
 /* A job that takes no piece is left out, unless it makes one that does. A job is made after its maker. */
 static void keep_family(FamilyPath *first, const Solo *solo, TrainPath path, const ModelSpec *spec,
                         Guard *guard)
 {
     const SoloJobs jobs = solo_jobs(solo);
-    g_autofree FamilyPath *all = g_new0(FamilyPath, (size_t)jobs.count + 1);
+    FamilyPath *all = GUARD_NEW(guard, FamilyPath, jobs.count + 1);
     const Blocking *end = path.items + path.count;
     for (const Blocking *it = path.items; it < end; it++)
         all[it->job].path.count += spec->elements.items[it->element].piece >= 0;
     for (int i = 0; i < jobs.count; i++) {
         const int count = all[i].path.count;
-        all[i].path = (TrainPath){.items = count ? GUARD_NEW(guard, Blocking, count) : NULL,
+        all[i].path = (TrainPath){.items = GUARD_NEW(guard, Blocking, count),
                                   .origin = jobs.items[i].origin,
                                   .last = jobs.items[i].last};
         all[i].operation = jobs.items[i].operation;
@@ -32,6 +30,7 @@ static void keep_family(FamilyPath *first, const Solo *solo, TrainPath path, con
         maker->offspring = kept;
     }
     *first = all[0];
+    guard_release(all);
 }
 
 /* A row that lacked a stand-in is run again when there is one, which may leave a train for yet another. */

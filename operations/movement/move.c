@@ -24,12 +24,36 @@ bool move_target_is_open(const MoveSearch *search, int target)
     return false;
 }
 
+/* A closed piece that every route to some target passes, and its index there. */
+typedef struct {
+    int piece, index;
+} Bottleneck;
+
+static bool passes_bottleneck(const Routes *asked, Bottleneck it)
+{
+    return it.piece >= 0 && it.index < asked->common && it.index + 1 < asked->routes->count &&
+           asked->routes->pieces[it.index] == it.piece;
+}
+
+/* The tracks of a ladder lie behind the same switches, so one that is closed rules out many targets. */
+static void find_bottleneck(const MoveSearch *search, const Routes *asked, Bottleneck *it)
+{
+    for (int i = 0; i < asked->common && i + 1 < asked->routes->count; i++) {
+        if (!move_may_pass(search, asked->routes->pieces[i])) {
+            *it = (Bottleneck){asked->routes->pieces[i], i};
+            move_await_piece(search, it->piece);
+            return;
+        }
+    }
+}
+
 /* The route to the first target that fits, is open, and has a route that the train would take now. */
 static const Route *choose_target(MoveSearch *search, const Variant *variant, Indices targets)
 {
     World *world = search->world;
     const bool cautious =
         search->move->bound.avoid_head_on && !search->move->light && !move_is_supposed(search);
+    Bottleneck bottleneck = {-1, 0};
     EACH_INDEX (target, targets) {
         search->query.target = *target;
         if (!piece_fits(&search->pieces[*target], search->length) || !move_target_is_open(search, *target))
@@ -37,7 +61,11 @@ static const Route *choose_target(MoveSearch *search, const Variant *variant, In
         const Routes *asked = move_ask(search, &search->query);
         if (!search->preferred && asked->count)
             search->preferred = asked->routes;
+        if (asked->count && passes_bottleneck(asked, bottleneck))
+            continue;
         const Route *route = move_choose_route(search, asked);
+        if (!route && asked->count && targets.count > 2 && !move_is_supposed(search))
+            find_bottleneck(search, asked, &bottleneck);
         if (!route)
             continue;
         if (!cautious ||

@@ -1,0 +1,153 @@
+/* Follows the trains along their paths, to know when each will want a piece. */
+#include "operations/movement/precedence_state.h"
+
+#include <glib.h>
+
+void precedence_init(World *world, const FamilyPath *paths)
+{
+    Precedence *all = world->precedence = GUARD_NEW(world->guard, Precedence, 1);
+    all->paths = paths;
+    all->marks = GUARD_NEW(world->guard, PieceMark, world->spec->elements.count);
+    pool_init(&all->records, world->guard, sizeof(Expectation));
+    map_init(&all->trains, world->guard, sizeof(Expectation *));
+    agenda_init(&all->coming, world->guard);
+}
+
+void precedence_reset(World *world)
+{
+    Precedence *all = world->precedence;
+    pool_reset(&all->records);
+    map_reset(&all->trains);
+    agenda_reset(&all->coming, world->agenda.end);
+    all->listed.count = 0;
+}
+
+Expectation *expectation_of(const Precedence *all, uint64_t key)
+{
+    Expectation **known = map_find(&all->trains, key);
+    return known ? *known : NULL;
+}
+
+/* The train begins to matter shortly before that time. */
+static Expectation *expect(World *world, const FamilyPath *family, Tick planned, Tick late, Tick comes)
+{
+    Precedence *all = world->precedence;
+    Expectation *train = pool_take(&all->records);
+    *train = (Expectation){.path = &family->path, .family = family, .planned = planned, .late = late};
+    const Tick lead = MAX(world->spec->keep_order, world->spec->give_way);
+    agenda_add(&all->coming, MAX(0, comes - lead), EVENT_PLANNED, train);
+    return train;
+}
+
+static void expect_offspring(World *world, Expectation *train, Tick comes)
+{
+    Expectation **link = &train->offspring;
+    for (const FamilyPath *it = train->family->offspring; it; it = it->sibling, link = &(*link)->sibling) {
+        *link = expect(world, it, train->planned, train->late, comes);
+        (*link)->maker = train;
+        (*link)->reserve = train->reserve;
+    }
+}
+
+SELDOM void precedence_announce(World *world, uint64_t key, int row, Tick planned, Tick comes)
+{
+    Precedence *all = world->precedence;
+    const FamilyPath *family = &all->paths[row];
+    if (!(family->path.count || family->offspring) || expectation_of(all, key))
+        return;
+    Expectation *train = expect(world, family, planned, comes - planned, comes);
+    *(Expectation **)map_add(&all->trains, train->key = key) = train;
+    expect_offspring(world, train, comes);
+}
+
+SELDOM void precedence_note_arrival(World *world, const Job *job)
+{
+    precedence_announce(world, job->key, job->row, job->planned, world->now);
+    Expectation *train = expectation_of(world->precedence, job->key);
+    if (train) {
+        train->job = job;
+        train->serial = job->serial;
+    }
+}
+
+SELDOM void precedence_note_offspring(World *world, const Job *job, const Job *child, int operation)
+{
+    Precedence *all = world->precedence;
+    while (job->parent)
+        job = job->parent;
+    Expectation *maker = expectation_of(all, job->key), **link = maker ? &maker->offspring : NULL;
+    while (link && *link && (*link)->family->operation != operation)
+        link = &(*link)->sibling;
+    if (!link || !*link || expectation_of(all, child->key))
+        return;
+    Expectation *train = *link;
+    *link = train->sibling;
+    train->maker = NULL;
+    train->job = child;
+    train->serial = child->serial;
+    *(Expectation **)map_add(&all->trains, train->key = child->key) = train;
+    expect_offspring(world, train, world->now);
+}
+
+int expectation_find(const Expectation *train, int element)
+{
+    for (int i = train->next; i < MIN(train->path->count, train->next + PATH_SOUGHT); i++)
+        if (train->path->items[i].element == element)
+            return i;
+    return -1;
+}
+
+SELDOM void precedence_note_take(World *world, const Job *job, int element)
+{
+    Expectation *train = expectation_of(world->precedence, job->key);
+    const int at = train ? expectation_find(train, element) : -1;
+    if (at < 0)
+        return;
+    train->next = at + 1;
+    train->late = world->now - train->planned - train->path->items[at].from;
+    train->reserve = train->path->items[at].reserve;
+    for (Expectation *it = train->offspring; it; it = it->sibling) {
+        it->late = train->late;
+        it->reserve = train->reserve;
+    }
+}
+
+void expectations_list(World *world, Precedence *all)
+{
+    while (agenda_next(&all->coming) <= world->now)
+        STACK_PUSH(world->guard, all->listed) = agenda_take(&all->coming).subject;
+    for (int i = 0; i < all->listed.count; i++) {
+        Expectation *it = all->listed.items[i];
+        if (!it->job || (it->job->state != JOB_GONE && it->job->serial == it->serial))
+            continue;
+        map_remove(&all->trains, it->key);
+        it->is_dropped = true;
+        for (Expectation *unmade = it->offspring; unmade; unmade = unmade->sibling)
+            unmade->is_dropped = true;
+    }
+    int kept = 0;
+    for (int i = 0; i < all->listed.count; i++) {
+        if (all->listed.items[i]->is_dropped)
+            pool_give(&all->records, all->listed.items[i]);
+        else
+            all->listed.items[kept++] = all->listed.items[i];
+    }
+    all->listed.count = kept;
+}
+
+Tick expectation_least_time(const Expectation *train, const Blocking *blocking)
+{
+    const Expectation *maker = train->maker;
+    if (maker && maker->next < maker->path->count &&
+        maker->path->items[maker->next].from < train->path->items->from)
+        train = maker;
+    const Blocking *next = &train->path->items[train->next];
+    return MAX(0, blocking->from - next->from - (blocking->reserve - next->reserve));
+}
+
+Tick expectation_time(const World *world, const Expectation *train, const Blocking *blocking)
+{
+    const Tick reserve = blocking->reserve - train->reserve;
+    const Tick late = reserve ? MAX(0, train->late - reserve) : train->late;
+    return MAX(train->planned + blocking->from + late, world->now + expectation_least_time(train, blocking));
+}
