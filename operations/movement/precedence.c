@@ -109,7 +109,7 @@ static bool lacks_partner(const World *world, const Expectation *train)
 {
     const Job *job = train->job;
     const Rendezvous *rendezvous =
-        job && job->state == JOB_QUEUED ? job->operation->variants->rendezvous : NULL;
+        job && (job->state == JOB_READY || job->state == JOB_QUEUED) ? job->operation->variants->rendezvous : NULL;
     return rendezvous && rendezvous->join && !stand_matches(world, rendezvous, job);
 }
 
