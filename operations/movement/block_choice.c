@@ -16,7 +16,8 @@ static const Route *find_target(MoveSearch *search, const Variant *variant, Indi
         if (!asked->count)
             continue;
         const Route *route = block_find_route(search, variant, asked, demand);
-        if (!route && demand == DEMAND_FREE && !asked->sole && !search->world->spec->layout.route_variants)
+        const bool has_one_block = asked->sole || asked->common >= asked->routes->block;
+        if (!route && demand == DEMAND_FREE && !has_one_block && !search->world->spec->layout.route_variants)
             route = block_find_route_by_signal(search, variant);
         if (route)
             return route;

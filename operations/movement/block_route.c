@@ -111,17 +111,22 @@ static bool may_take(MoveSearch *search, const Variant *variant, const Route *ro
     if (move_is_supposed(search) ||
         !(search->move->bound.avoid_head_on || opposed || search->world->railway.follows_trains))
         return true;
+    /* A job that waits for any change needs no other tests. */
+    const bool awaits_all = search->has_choice && !search->running;
+    if (awaits_all)
+        move_await_any_change(search);
     return !(opposed && single_line_gives_way(search, route, block)) &&
-           head_on_allows(search->world, search->job, search->train, variant, route, block, search->reason);
+           head_on_allows(search->world, search->job, search->train, variant, route, block,
+                          awaits_all ? NULL : search->reason);
 }
 
-/* Whether every route that a running train could take has the first block of this one. */
-static bool is_only_block(const MoveSearch *search, const Route *route)
+/* Whether every route passes a piece that is to be avoided. That spares a search along the whole way. */
+static bool has_no_way_round(const MoveSearch *search, const Routes *asked)
 {
-    bool forks = !search->running || piece_forks(&search->pieces[search->query.origin], route->leaves);
-    for (int i = 0; i + 1 < route->block; i++)
-        forks |= route->steps[i].forks;
-    return !forks;
+    for (int i = 0; i < asked->common && i + 1 < asked->routes->count; i++)
+        if (!is_not_avoided(search, asked->routes->pieces[i]))
+            return true;
+    return false;
 }
 
 const Route *block_find_route(MoveSearch *search, const Variant *variant, const Routes *asked,
@@ -130,7 +135,9 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
     World *world = search->world;
     world->railway.avoided.stamp++;
     for (PieceTest *test = NULL;; test = is_not_avoided) {
-        const Route *route = test && asked->sole ? NULL : move_fastest_route(search, asked, test);
+        const Route *route = test && (asked->sole || has_no_way_round(search, asked))
+                                 ? NULL
+                                 : move_fastest_route(search, asked, test);
         if (!route)
             return NULL;
         search->detours = test;
@@ -144,7 +151,7 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
         if (may_take(search, variant, route))
             return route;
         search->refused = true;
-        if (arrives || is_only_block(search, route))
+        if (arrives)
             return NULL;
         marks_add(&world->railway.avoided, route->pieces[route->block - 1]);
     }

@@ -108,8 +108,9 @@ static Tick wait_for(const World *world, const Expectation *other, uint64_t urge
 static bool lacks_partner(const World *world, const Expectation *train)
 {
     const Job *job = train->job;
-    const Rendezvous *rendezvous =
-        job && (job->state == JOB_READY || job->state == JOB_QUEUED) ? job->operation->variants->rendezvous : NULL;
+    const Rendezvous *rendezvous = job && (job->state == JOB_READY || job->state == JOB_QUEUED)
+                                       ? job->operation->variants->rendezvous
+                                       : NULL;
     return rendezvous && rendezvous->join && !stand_matches(world, rendezvous, job);
 }
 
