@@ -235,10 +235,10 @@ const Routes *router_ask_more(Router *router, const Routes *asked, int most)
 }
 
 /* Lists the closed pieces of a route in `closed`, and gives their number. */
-HOT int find_closed(const Route *route, PieceTest *is_open, const void *context, int *closed)
+HOT int find_closed(const Route *route, int reach, PieceTest *is_open, const void *context, int *closed)
 {
     int count = 0;
-    for (const int *piece = route->pieces, *target = piece + route->count - 1; piece < target; piece++)
+    for (const int *piece = route->pieces, *end = piece + MIN(reach, route->count - 1); piece < end; piece++)
         if (!is_open(context, *piece))
             closed[count++] = *piece;
     return count;
@@ -249,12 +249,13 @@ static SELDOM Routes first_open_variant(Router *router, const Routes *asked, Pie
 {
     const Routes *all = router_ask_more(router, asked, router->graph.layout->route_variants);
     for (int i = 0; i < all->count; i++)
-        if (!find_closed(&all->routes[i], is_open, context, router->avoided))
+        if (!find_closed(&all->routes[i], INT_MAX, is_open, context, router->avoided))
             return (Routes){.count = 1, .cut_short = all->cut_short, .routes = &all->routes[i]};
     return (Routes){.cut_short = all->cut_short};
 }
 
-Routes router_ask_open(Router *router, const Routes *asked, PieceTest *is_open, const void *context)
+Routes router_ask_open(Router *router, const Routes *asked, int reach, PieceTest *is_open,
+                       const void *context)
 {
     if (router->graph.layout->route_variants)
         return first_open_variant(router, asked, is_open, context);
@@ -263,7 +264,7 @@ Routes router_ask_open(Router *router, const Routes *asked, PieceTest *is_open, 
         Indices closed = {0, router->avoided};
         for (int i = 0; i < answer->routes.count; i++)
             closed.count +=
-                find_closed(&answer->routes.routes[i], is_open, context, closed.items + closed.count);
+                find_closed(&answer->routes.routes[i], reach, is_open, context, closed.items + closed.count);
         if (!closed.count)
             return answer->routes;
         if (answer->routes.sole || answer->routes.cut_short)

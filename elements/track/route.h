@@ -10,6 +10,8 @@
 
 #include "elements/track/layout.h"
 
+#include <limits.h>
+
 #include <stdint.h>
 
 /* How a route passes one of its pieces. */
@@ -77,8 +79,10 @@ const Routes *router_ask_more(Router *router, const Routes *asked, int most);
 
 /* The fastest routes of the query over open pieces. If the layout has a cap of `route_variants`, the answer
  * is the first open one among that many fastest routes. If the answer is empty, it stays so until one of the
- * pieces that `is_open` refused has opened. */
-Routes router_ask_open(Router *router, const Routes *asked, PieceTest *is_open, const void *context);
+ * pieces that `is_open` refused has opened. Beyond the first `reach` pieces of a route, all may count as
+ * open. */
+Routes router_ask_open(Router *router, const Routes *asked, int reach, PieceTest *is_open,
+                       const void *context);
 
 static inline Routes router_find(Router *router, const RouteQuery *query)
 {
@@ -88,7 +92,7 @@ static inline Routes router_find(Router *router, const RouteQuery *query)
 static inline Routes router_find_open(Router *router, const RouteQuery *query, PieceTest *is_open,
                                       const void *context)
 {
-    return router_ask_open(router, router_ask(router, query), is_open, context);
+    return router_ask_open(router, router_ask(router, query), INT_MAX, is_open, context);
 }
 
 /* Zeroed memory that lasts as long as the routes do. */

@@ -7,6 +7,7 @@
 #include "operations/engine/transfer.h"
 #include "operations/engine/work.h"
 #include "operations/lowering/parts.h"
+#include "operations/movement/berth.h"
 #include "operations/movement/coupling.h"
 
 /* The members that the job has for longer than the operation are freed by events of their own. */
@@ -14,6 +15,7 @@ static void leave_timed_holds(World *world, Job *job)
 {
     for (Hold *hold = job->timed; hold; hold = hold->next) {
         hold->job = NULL;
+        berth_note_disowned(world, hold);
         hold->flow = (uint8_t)knock_on_flow(world, job);
         state_notify(&world->state, hold->element); /* it can be interrupted no longer */
         agenda_add(&world->agenda, hold->until, EVENT_VACATE, hold);

@@ -12,6 +12,13 @@ static inline int berth_change_id(const World *world, int piece)
     return spec_change_id(world->spec, CHANGE_TRACKS) + piece;
 }
 
+/* A hold outlasts its job's operation. A train that it boxes in no longer knows who is in its way. */
+static inline void berth_note_disowned(World *world, const Hold *hold)
+{
+    if (hold->berth)
+        state_advance(&world->state, berth_change_id(world, world->state.elements[hold->element].piece));
+}
+
 /* Notes that an element, if it is a piece, is closed no longer. A route over it can be set from now on. */
 static inline void track_note_opening(World *world, int element, int closed_by)
 {

@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-enum { SIGNALS_TRIED = 32 };
+enum { SIGNALS_TRIED = 32, DETOUR_PIECES = 32 };
 
 /* Whether all that can make the holder a lasting obstacle, or a passing one, calls move_note_change. That is
  * so for the pieces that a drive takes, and for the track on which a train stands. */
@@ -46,8 +46,16 @@ static bool is_not_avoided(const void *context, int piece)
     return !marks_have(&search->world->railway.avoided, piece);
 }
 
+/* On a long way, only the first pieces of the other routes are searched for it. A route that comes to it
+ * later than that is found out when it is tried. */
+static void avoid(MoveSearch *search, const Route *route, int index)
+{
+    marks_add(&search->world->railway.avoided, route->pieces[index]);
+    search->reach = MAX(search->reach, index + DETOUR_PIECES);
+}
+
 /* Marks the pieces before the target that fail the demand, and says whether there were any. */
-static bool avoid_obstacles(const MoveSearch *search, const Route *route, unsigned demand)
+static bool avoid_obstacles(MoveSearch *search, const Route *route, unsigned demand)
 {
     const int block = route->block;
     bool any = false;
@@ -55,7 +63,7 @@ static bool avoid_obstacles(const MoveSearch *search, const Route *route, unsign
         const int piece = route->pieces[i];
         if (i < block && demand & DEMAND_FREE ? !block_may_pass(search, piece)
                                               : is_lasting_obstacle(search, piece)) {
-            marks_add(&search->world->railway.avoided, piece);
+            avoid(search, route, i);
             if (demand == DEMAND_FREE)
                 block_note_closed(search, piece);
             any = true;
@@ -153,7 +161,7 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
         search->refused = true;
         if (arrives)
             return NULL;
-        marks_add(&world->railway.avoided, route->pieces[route->block - 1]);
+        avoid(search, route, route->block - 1);
     }
 }
 

@@ -111,9 +111,8 @@ bool course_note_ways(Courses *courses, const Whereabouts *at, double length)
     bool opposed = false;
     for (int i = 0; course->noted != courses->replication && i < course->ways.count; i++) {
         const Standpoint way = course->ways.items[i];
-        Track *track = &courses->world->railway.tracks[way.piece];
-        track_note_way(track, way.heading);
-        opposed |= track->ways >> side_opposite(way.heading) & 1;
+        track_note_way(&courses->world->railway.tracks[way.piece], way.heading);
+        opposed |= way_is_opposed(courses->world, way.piece, way.heading);
     }
     course->noted = courses->replication;
     return opposed;

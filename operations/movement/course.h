@@ -62,6 +62,13 @@ void courses_reset(Courses *courses);
 /* Whether what is foreseen can change while a job waits. */
 bool courses_shift(const Courses *courses);
 
+/* The two lines of a crossing share its Track.ways, so a crossing says nothing about this. */
+static inline bool way_is_opposed(const World *world, int piece, Side heading)
+{
+    return world->railway.tracks[piece].ways >> side_opposite(heading) & 1 &&
+           world->spec->layout.pieces[piece].kind != PIECE_CROSSING;
+}
+
 /* Notes in Track.ways in which directions a train is likely to run. Says whether it goes against another. */
 bool course_note_ways(Courses *courses, const Whereabouts *at, double length);
 

@@ -1,6 +1,7 @@
 /* A drive frees each piece behind the train, at a time that follows from its run. */
 #include "operations/engine/hold.h"
 #include "operations/engine/knock_on.h"
+#include "operations/movement/berth.h"
 #include "operations/movement/drive_state.h"
 
 #include <glib.h>
@@ -46,6 +47,7 @@ static void leave_behind(World *world, Drive *drive, int index, Tick freed)
     hold_unlink(&drive->job->held, lock->hold);
     if (freed > world->now) {
         lock->hold->job = NULL;
+        berth_note_disowned(world, lock->hold);
         lock->hold->flow = (uint8_t)knock_on_flow(world, drive->job);
         lock->hold->until = freed;
         agenda_add(&world->agenda, freed, EVENT_VACATE, lock->hold);

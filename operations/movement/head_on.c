@@ -216,6 +216,11 @@ bool head_on_allows(World *world, Job *job, const Job *train, const Variant *var
 {
     if (world->spec->layout.pieces[block->pieces[block->count - 1]].kind == PIECE_BOUNDARY)
         return true;
+    bool opposed = world->railway.follows_trains;
+    for (int i = 0; !opposed && i < block->count; i++)
+        opposed = way_is_opposed(world, route->pieces[i], route_heading(&world->spec->layout, route, i));
+    if (!opposed)
+        return true;
     const Whereabouts there = after_block(world, job, train, variant, route, block);
     if (world->railway.follows_trains)
         return allows(world, job, train, &there, block->enters, reason);

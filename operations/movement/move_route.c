@@ -8,8 +8,9 @@ enum { ROUTES_COMPARED = 8 };
 
 static Routes open_routes(const MoveSearch *search, const Routes *asked, PieceTest *test, const void *context)
 {
-    const Routes routes =
-        test ? router_ask_open(search->world->railway.router, asked, test, context) : *asked;
+    const Routes routes = test ? router_ask_open(search->world->railway.router, asked,
+                                                 search->reach ? search->reach : INT_MAX, test, context)
+                               : *asked;
     if (UNLIKELY(routes.cut_short))
         move_fail_tangled(search->world, search->move, &search->query);
     return routes;

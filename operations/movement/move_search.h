@@ -24,6 +24,7 @@ typedef struct {
     bool has_choice;        /* With signals and a reason: its routes do not all begin with the same block. */
     bool detours;           /* With signals: the route found last is not the fastest one of its query. */
     bool has_expected;      /* `expected` has been worked out. Most searches never need it. */
+    int reach;              /* With signals: no piece to be avoided lies further along a route than this. */
     Train expected;
 } MoveSearch;
 

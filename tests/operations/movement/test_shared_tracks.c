@@ -227,6 +227,20 @@ static void test_two_trains_join_where_they_stand(void **state)
     assert_figure(s, "wagons.left", 7);
 }
 
+/* B stands behind A, and both are ready at 10. A's tail clears the track after 0.1 minutes, and its place is
+ * freed half a minute later. The self-check holds the blame to what B sees all that time. */
+static void test_a_train_is_boxed_in_until_the_place_of_the_other_is_released(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.settings = "setting,value\nhorizon,100\nwarmup,0\nspeed,60\nroute_release,30s\n",
+                 .layout = "piece,kind,length,right,shared,signal\nt,track,300,e,yes,right\ne,link,1000,East,"
+                           ",\nEast,boundary\n",
+                 .arrivals = "flow,operation,at,label,from,length\nf,wait,0,A,t,100\nf,wait,1,B,t,100\n",
+                 .operations = "operation,move,earliest,next\nwait,,10,leave\nleave,East\n");
+    assert_figure(s, "cause.leave.t.delay", 0.6);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -243,6 +257,7 @@ int main(void)
         cmocka_unit_test(test_a_part_may_go_to_an_operation_with_a_due_time),
         cmocka_unit_test(test_a_part_as_long_as_the_train_is_an_error),
         cmocka_unit_test(test_two_trains_join_where_they_stand),
+        cmocka_unit_test(test_a_train_is_boxed_in_until_the_place_of_the_other_is_released),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
