@@ -271,7 +271,7 @@ static void send_onward(Journeys *journeys, const Stay *stay, const Cohort *job)
 /* Whether the same operations follow, whichever way is taken. */
 static bool ways_meet_again(const Visit *visit)
 {
-    for (const Way *way = visit->ways; visit->variant_count > 1 && way < visit->ways + visit->way_count;
+    for (const CohortWay *way = visit->ways; visit->variant_count > 1 && way < visit->ways + visit->way_count;
          way++) {
         const Variant *variant = way->variant;
         if (variant->next != visit->ways->variant->next || variant->chance_count || variant->spawn.count ||
@@ -292,7 +292,7 @@ static void visit_operation(Journeys *journeys, const Cohort *cohort)
     EACH_EDGE (edge, operation, EDGE_BRANCH | EDGE_TIMEOUT)
         send(journeys, cohort, edge, (Range){edge.kind == EDGE_BRANCH || visit.way_count == 0, 1});
     const bool sure = ways_meet_again(&visit);
-    for (const Way *way = visit.ways; way < visit.ways + visit.way_count; way++) {
+    for (const CohortWay *way = visit.ways; way < visit.ways + visit.way_count; way++) {
         Cohort *job = memcpy(journeys->job, cohort, journeys->size);
         const Stay stay = stay_begin(journeys->spec, journeys->state, &visit, way, job, &journeys->room);
         if (journeys->observer.stay)

@@ -63,7 +63,7 @@ typedef struct {
     int origin;         /* of the route */
     const Route *route; /* the shortest; NULL if there is none to run, or it is not known */
     bool route_known;
-} Way;
+} CohortWay;
 
 typedef struct {
     const Cohort *cohort; /* after `set` */
@@ -71,13 +71,13 @@ typedef struct {
     const Obstacle *obstacles; /* by variant */
     int variant_count;         /* of those that it may take */
     int way_count;             /* 0: it can never start */
-    const Way *ways;
+    const CohortWay *ways;
 } Visit;
 
 /* A visit, by one way, as formulas read it once the operation has started. */
 typedef struct {
     const Visit *visit;
-    const Way *way;
+    const CohortWay *way;
     RangeScope scope;      /* gives means */
     Range duration;        /* its mean */
     const Range *amounts;  /* by transfer */
@@ -113,7 +113,7 @@ static inline bool variant_moves_train(const Variant *variant)
 }
 
 /* Whether the train leaves its track. It stays if it is at the target of its move already. */
-static inline bool way_leaves_track(const Way *way)
+static inline bool way_leaves_track(const CohortWay *way)
 {
     return variant_moves_train(way->variant) && !(way->route_known && !way->route);
 }

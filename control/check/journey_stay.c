@@ -104,7 +104,7 @@ static double move_setting(const Formula *formula, const RangeScope *scope, doub
 /* Works out `distance` and `running`, and says whether they are known. */
 static bool run_route(const ModelSpec *spec, const Stay *stay, StayRoom *room)
 {
-    const Way *way = stay->way;
+    const CohortWay *way = stay->way;
     const Move *move = way->variant->move;
     room->locals[LOCAL_DISTANCE] = room->locals[LOCAL_RUNNING] =
         way->route_known && !way->route ? range_at(0) : RANGE_NOT_NEGATIVE;
@@ -129,8 +129,8 @@ static bool run_route(const ModelSpec *spec, const Stay *stay, StayRoom *room)
     return true;
 }
 
-Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, const Way *way, Cohort *job,
-                StayRoom *room)
+Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, const CohortWay *way,
+                Cohort *job, StayRoom *room)
 {
     const Variant *variant = way->variant;
     for (int i = 0; i < LOCAL_COUNT; i++)
@@ -202,7 +202,7 @@ static int let_go(const Elements *elements, Cohort *job, int count, int element)
 
 void stay_end(const ModelSpec *spec, const Stay *stay, Cohort *job)
 {
-    const Way *way = stay->way;
+    const CohortWay *way = stay->way;
     const Variant *variant = way->variant;
     const Elements *elements = &spec->elements;
     give_loads(spec, stay, job);

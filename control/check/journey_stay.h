@@ -15,8 +15,8 @@ typedef struct {
 } StayRoom;
 
 /* `job` is a copy of the visit's cohort. It takes, gains and holds as the way's variant says. */
-Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, const Way *way, Cohort *job,
-                StayRoom *room);
+Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, const CohortWay *way,
+                Cohort *job, StayRoom *room);
 
 /* Then it puts, drops, releases and has moved. */
 void stay_end(const ModelSpec *spec, const Stay *stay, Cohort *job);

@@ -7,7 +7,7 @@ void way_finder_open(WayFinder *finder, const ModelSpec *spec, const Range *stat
     *finder = (WayFinder){.spec = spec, .state = state, .layout = spec->layout, .searches = searches};
     finder->asked = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     finder->arena = arena_new();
-    finder->ways = g_array_new(FALSE, FALSE, sizeof(Way));
+    finder->ways = g_array_new(FALSE, FALSE, sizeof(CohortWay));
     finder->obstacles = g_array_new(FALSE, FALSE, sizeof(Obstacle));
 }
 
@@ -120,7 +120,7 @@ static bool may_search(WayFinder *finder, int origin, int target)
 }
 
 /* Fills in the route; false if there surely is none. */
-static bool route_way(WayFinder *finder, Way *way)
+static bool route_way(WayFinder *finder, CohortWay *way)
 {
     const Move *move = way->variant->move;
     way->route_known = way->origin >= 0 && way->origin == way->target;
@@ -153,9 +153,9 @@ static int endpoint_piece(const ModelSpec *spec, const Endpoint *endpoint, const
 
 static Obstacle add_light_run(WayFinder *finder, const Variant *variant, const Cohort *cohort)
 {
-    Way way = {variant, .track_name = -1,
-               .origin = endpoint_piece(finder->spec, &variant->move->from, cohort),
-               .target = endpoint_piece(finder->spec, &variant->move->to, cohort)};
+    CohortWay way = {variant, .track_name = -1,
+                     .origin = endpoint_piece(finder->spec, &variant->move->from, cohort),
+                     .target = endpoint_piece(finder->spec, &variant->move->to, cohort)};
     if (!route_way(finder, &way))
         return (Obstacle){OBSTACLE_ROUTE, finder->layout.pieces[way.target].element, .origin = way.origin};
     g_array_append_val(finder->ways, way);
@@ -177,8 +177,8 @@ static Obstacle add_targets(WayFinder *finder, const Variant *variant, const Coh
         const bool fits = stays || length <= piece->usable_length + FORMULA_EPSILON;
         obstacle.kind = MAX(obstacle.kind, fits ? OBSTACLE_ROUTE : OBSTACLE_LENGTH);
         obstacle.limit = fits ? obstacle.limit : fmax(obstacle.limit, piece->usable_length);
-        Way way = {variant, .target = *target, .track_name = piece->kind == PIECE_BOUNDARY ? -1 : name,
-                   .origin = cohort->piece};
+        CohortWay way = {variant, .target = *target, .track_name = piece->kind == PIECE_BOUNDARY ? -1 : name,
+                         .origin = cohort->piece};
         if (!fits || !route_way(finder, &way))
             continue;
         /* One way stands for all the targets that it may not be able to reach. */
@@ -208,7 +208,7 @@ static Obstacle add_ways(WayFinder *finder, const Variant *variant, const Cohort
     const int name = move && !move->to.here ? reference_known(spec, &move->to.place, cohort->attributes) : -1;
     if (name >= 0 && spec->elements.items[name].places.count)
         return add_targets(finder, variant, cohort, name);
-    const Way way = {variant, .target = -1, .track_name = -1, .origin = -1};
+    const CohortWay way = {variant, .target = -1, .track_name = -1, .origin = -1};
     g_array_append_val(finder->ways, way);
     return obstacle;
 }
@@ -248,14 +248,14 @@ Visit ways_find(WayFinder *finder, const Cohort *cohort)
             obstacle = add_ways(finder, completed(finder, v, cohort), cohort, &scope);
         g_array_append_val(finder->obstacles, obstacle);
         for (unsigned i = first; i < finder->ways->len; i++)
-            g_array_index(finder->ways, Way, i).share = 1.0 / (finder->ways->len - first);
+            g_array_index(finder->ways, CohortWay, i).share = 1.0 / (finder->ways->len - first);
         visit.variant_count += !obstacle.kind;
         passed_over = passed_over || (range_must_hold(when) && needs_nothing(v));
     }
     for (unsigned i = 0; i < finder->ways->len; i++)
-        g_array_index(finder->ways, Way, i).share /= visit.variant_count;
+        g_array_index(finder->ways, CohortWay, i).share /= visit.variant_count;
     visit.obstacles = (const Obstacle *)finder->obstacles->data;
-    visit.ways = (const Way *)finder->ways->data;
+    visit.ways = (const CohortWay *)finder->ways->data;
     visit.way_count = (int)finder->ways->len;
     return visit;
 }

@@ -62,7 +62,7 @@ static double target_share(const ModelSpec *spec, const Stay *stay)
 
 static void book_tracks(LoadSums *sums, const Stay *stay, double busy)
 {
-    const Way *way = stay->way;
+    const CohortWay *way = stay->way;
     const Move *move = way->variant->move;
     const bool leaves = way_leaves_track(way);
     const double sure_busy = stay->visit->variant_count == 1 ? busy : 0;

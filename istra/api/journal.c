@@ -32,16 +32,16 @@ static unsigned trace_bits(unsigned events)
 }
 
 /* One allocation holds the event, then its attributes, and then its texts. */
-typedef struct JournalEntry {
-    struct JournalEntry *next;
+typedef struct QueuedEvent {
+    struct QueuedEvent *next;
     IstraEvent event;
     IstraAttribute attributes[];
-} JournalEntry;
+} QueuedEvent;
 
 struct Journal {
     const Design *design;
     unsigned events;
-    JournalEntry *first, *last, *read;
+    QueuedEvent *first, *last, *read;
     GString *elements;
     GHashTable *occupied; /* by job: what its running operation took at the start */
 };
@@ -111,7 +111,7 @@ static void describe_job(IstraJob *job, IstraAttribute *attributes, const ModelS
     }
 }
 
-static JournalEntry *entry_new(const Journal *journal, const TraceEvent *trace)
+static QueuedEvent *entry_new(const Journal *journal, const TraceEvent *trace)
 {
     const ModelSpec *spec = &journal->design->spec;
     const IstraEventKind kind = PUBLIC_KINDS[trace->kind];
@@ -119,8 +119,8 @@ static JournalEntry *entry_new(const Journal *journal, const TraceEvent *trace)
     const bool at_operation = kind & AT_OPERATION;
     const int attributes = of_job && trace->attributes ? spec->attribute_count : 0;
     const char *label = of_job && trace->label ? trace->label : "";
-    JournalEntry *entry = g_malloc(sizeof *entry + (size_t)attributes * sizeof(IstraAttribute) +
-                                   strlen(label) + journal->elements->len + 2);
+    QueuedEvent *entry = g_malloc(sizeof *entry + (size_t)attributes * sizeof(IstraAttribute) +
+                                  strlen(label) + journal->elements->len + 2);
     char *label_copy = (char *)&entry->attributes[attributes], *elements = g_stpcpy(label_copy, label) + 1;
     g_stpcpy(elements, journal->elements->str);
     entry->next = NULL;
@@ -146,7 +146,7 @@ static void note(void *context, const TraceEvent *trace)
     name_elements(journal, trace);
     if (!(journal->events & PUBLIC_KINDS[trace->kind]))
         return;
-    JournalEntry *entry = entry_new(journal, trace);
+    QueuedEvent *entry = entry_new(journal, trace);
     *(journal->first ? &journal->last->next : &journal->first) = entry;
     journal->last = entry;
 }
