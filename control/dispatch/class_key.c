@@ -82,10 +82,8 @@ static void add_variant(KeyBuilder *builder, const Variant *variant)
     add_reference(builder, &variant->move->to.place);
     if (!variant->move->light && !variant->move->to.here)
         add_shared_targets(builder, &variant->move->to.place);
-    /* The rule looks along the job's whole way, which any attribute may decide. */
-    for (int i = 0; (builder->spec->avoid_head_on || builder->spec->layout.signalled) &&
-                    i < builder->spec->attribute_count;
-         i++)
+    /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
+    for (int i = 0; builder->spec->layout.signalled && i < builder->spec->attribute_count; i++)
         builder->attributes[i] = true;
 }
 

@@ -5,6 +5,7 @@
 #include "operations/model/variant_index.h"
 #include "operations/movement/berth.h"
 #include "operations/movement/coupling.h"
+#include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
 
 #include <assert.h>
@@ -44,6 +45,8 @@ static uint64_t move_key(World *world, Job *job, const Move *move, uint64_t key)
 static uint64_t travel_key(World *world, Job *job, uint64_t key)
 {
     key = stream_key(key, pair_key(job->position, job->heading));
+    if (world->railway.follows_trains && !world->railway.signalled)
+        key = stream_key(key, head_on_likeness(world, job));
     VariantWalk walk = variant_walk(job->operation, job->attributes);
     for (const Variant *v; (v = variant_walk_next(&walk));) {
         if (v->move)

@@ -76,6 +76,20 @@ uint64_t course_steering(const Courses *courses, const Job *job)
     return key;
 }
 
+static uint64_t add_own_terms(const Courses *courses, const Job *job, uint64_t key)
+{
+    if (courses->reads & READS_PLAN)
+        key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
+    if (courses->personal || courses->world->plan || courses->reads & READS_RANDOM)
+        key = stream_key(stream_key(key + job->draw, job->serial), courses->replication);
+    return key;
+}
+
+uint64_t course_likeness(const Courses *courses, const Job *job)
+{
+    return add_own_terms(courses, job, course_steering(courses, job));
+}
+
 static int size_of(const Course *course)
 {
     return 4 + course->legs.count + course->stops.count + course->ways.count / 8;
@@ -88,11 +102,7 @@ static Course *find_course(Courses *courses, const Whereabouts *at, double lengt
     const Standpoint origin = {at->piece, at->heading};
     uint64_t key = stream_key(number_key(steering, length), pair_key(origin.piece, (int)origin.heading));
     key = stream_key(key, pair_key(whereabouts_operation(at), at->under_way ? 1 + at->via_passed : 0));
-    key = stream_key(key, (uintptr_t)at->variant);
-    if (courses->reads & READS_PLAN)
-        key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
-    if (courses->personal || world->plan || courses->reads & READS_RANDOM)
-        key = stream_key(stream_key(key + job->draw, job->serial), courses->replication);
+    key = add_own_terms(courses, job, stream_key(key, (uintptr_t)at->variant));
     if (courses_shift(courses))
         key = stream_key(key, ++courses->asked);
     Course **known = map_find(&courses->known, key);

@@ -62,6 +62,9 @@ void courses_reset(Courses *courses);
 /* Whether what is foreseen can change while a job waits. */
 bool courses_shift(const Courses *courses);
 
+/* Stands for all that decides the ways of a job, but for its length. */
+uint64_t course_likeness(const Courses *courses, const Job *job);
+
 /* The two lines of a crossing share its Track.ways, so a crossing says nothing about this. */
 static inline bool way_is_opposed(const World *world, int piece, Side heading)
 {

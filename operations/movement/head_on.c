@@ -3,6 +3,7 @@
 #include "elements/track/block.h"
 #include "operations/engine/hold.h"
 #include "operations/movement/head_on_search.h"
+#include "operations/movement/move_query.h"
 
 #include <float.h>
 
@@ -139,6 +140,15 @@ void head_on_note_train(World *world, Job *job)
     follow_all_trains(world, it);
 }
 
+uint64_t head_on_likeness(World *world, const Job *job)
+{
+    const Layout *layout = &world->spec->layout;
+    int fitting = 0;
+    for (int piece = 0; piece < layout->count; piece++)
+        fitting += piece_fits(&layout->pieces[piece], job->attributes[world->spec->length]);
+    return stream_key(course_likeness(head_on_of(world)->courses, job), (uint64_t)fitting);
+}
+
 bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)
 {
     const HeadOn *it = world->railway.head_on;
@@ -163,26 +173,30 @@ static Whereabouts after_block(const World *world, Job *job, const Job *train, c
 {
     const Layout *layout = &world->spec->layout;
     const Indices via = variant->move->via;
+    Whereabouts at = {.job = job,
+                      .variant = variant,
+                      .under_way = block->count < route->count,
+                      .piece = block->pieces[block->count - 1],
+                      .heading = side_opposite(block->enters)};
+    if (!at.under_way)
+        return at;
     double metres = 0;
     for (int i = 0; i < block->count; i++)
         metres += layout->pieces[block->pieces[i]].length;
     const double length = train->attributes[world->spec->length];
-    Whereabouts at = job_drive(train) ? drive_whereabouts(layout, job_drive(train), fmax(metres, DBL_MIN))
-                                      : (Whereabouts){0};
-    if (!job_drive(train) && metres + FORMULA_EPSILON < length)
+    if (job_drive(train)) {
+        const Whereabouts behind = drive_whereabouts(layout, job_drive(train), fmax(metres, DBL_MIN));
+        at.covered = behind.covered;
+        at.via_passed = behind.via_passed;
+    } else if (metres + FORMULA_EPSILON < length) {
         covered_add(&at.covered, layout, train->position);
+    }
     for (int i = 0; i < block->count; i++) {
         metres -= layout->pieces[block->pieces[i]].length;
         if (i + 1 < block->count && metres + FORMULA_EPSILON < length)
             covered_add(&at.covered, layout, block->pieces[i]);
         at.via_passed += at.via_passed < via.count && via.items[at.via_passed] == block->pieces[i];
     }
-    at.job = job;
-    at.variant = variant;
-    at.under_way = block->count < route->count;
-    at.piece = block->pieces[block->count - 1];
-    at.heading = side_opposite(block->enters);
-    at.covered.count = at.under_way ? at.covered.count : 0;
     return at;
 }
 
@@ -205,6 +219,9 @@ static bool allows(World *world, Job *job, const Job *train, const Whereabouts *
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_TRAINS));
     if (is_decided)
         return result == TRIAL_PASSES;
+    const Course *course = after.progress.course;
+    if (reservations_count(it->reservations) == (known != NULL) && !course->blind && course->loop == LEG_NONE)
+        return true;
     const Whereabouts here = whereabouts_of(world, job, train);
     const Stance before = known ? *known : stance_of(world, it, train, NULL, &here);
     return head_on_search_allows(it->search, it->reservations, &before, &after,

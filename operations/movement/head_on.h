@@ -37,6 +37,9 @@ static inline void head_on_note(World *world, Job *job)
         head_on_follow(world, job);
 }
 
+/* Without signals, jobs that wait at one place and operation get the same answers if this is equal. */
+SELDOM uint64_t head_on_likeness(World *world, const Job *job);
+
 /* Whether a train that has no choice must ask for these pieces all the same. */
 SELDOM bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count);
 

@@ -5,6 +5,9 @@
 
 #include <glib.h>
 
+/* Up to this many trains, with up to this many legs each, come to the same few positions again and again. */
+enum { IDLE_TRAINS = 3, IDLE_LEGS = 16 };
+
 typedef enum { RING_UNKNOWN, RING_SOUGHT, RING_AHEAD, RING_NONE } RingState;
 
 /* Whether a train that leaves a piece by that side can come onto a ring without turning. */
@@ -29,7 +32,8 @@ Reservations *reservations_new(World *world, Hops *hops)
 {
     const Layout *layout = &world->spec->layout;
     Reservations *all = GUARD_NEW(world->guard, Reservations, 1);
-    *all = (Reservations){.world = world, .uses = hops_uses(hops), .oriented = true};
+    *all = (Reservations){
+        .world = world, .uses = hops_uses(hops), .oriented = true, .is_idle = !layout->signalled};
     all->pieces = GUARD_NEW(world->guard, PieceAhead, layout->count);
     all->on_ring = guard_alloc(world->guard, (size_t)layout->count * sizeof *all->on_ring);
     RingState(*states)[2] = guard_alloc(world->guard, (size_t)layout->count * sizeof *states);
@@ -60,6 +64,7 @@ void reservations_reset(Reservations *all)
     pool_reset(&all->reserved);
     all->all.count = all->journal.count = all->trial_count = 0;
     all->listed = NULL;
+    all->is_idle = !all->world->railway.signalled;
 }
 
 int reservations_count(const Reservations *all)
@@ -80,7 +85,7 @@ const Stance *reservations_find(const Reservations *all, const Job *train)
 
 bool reservations_hold(const Reservations *all)
 {
-    return !all->listed;
+    return !all->listed && !all->is_idle;
 }
 
 bool reservations_come_first(const Reservations *all, const Job *train, int piece)
@@ -301,6 +306,36 @@ static void commit(Reservations *all)
     }
 }
 
+static void change_stance(Reservations *all, Runner *runner, const Stance *stance)
+{
+    begin(all, false);
+    const Progress before = runner->stance.progress;
+    if (before.course)
+        piece_written(all, runner->stance.piece);
+    move_runner(all, runner, stance);
+    /* The first try does just what a trial of this move did. */
+    const bool holds = runners_bring_to_rest(all, runner);
+    if (before.course)
+        leave_hops(all, before, stance->progress);
+    if (!holds)
+        runners_bring_to_rest(all, NULL);
+    commit(all);
+}
+
+static void end_idleness(Reservations *all)
+{
+    all->is_idle = false;
+    begin(all, false);
+    for (int i = 0; i < all->all.count; i++) {
+        Runner *runner = all->all.items[i];
+        const Stance stance = runner->stance;
+        runner->stance = (Stance){0};
+        move_runner(all, runner, &stance);
+    }
+    runners_bring_to_rest(all, NULL);
+    commit(all);
+}
+
 bool reservations_put(Reservations *all, const Stance *stance)
 {
     Runner *runner = map_find(&all->runners, stance->job->serial);
@@ -315,23 +350,19 @@ bool reservations_put(Reservations *all, const Stance *stance)
         runner->index = all->all.count;
         STACK_PUSH(all->world->guard, all->all) = runner;
     }
-    begin(all, false);
     all->trial_count = 0;
-    const Progress before = runner->stance.progress;
-    if (before.course)
-        piece_written(all, runner->stance.piece);
-    move_runner(all, runner, stance);
-    /* The first try does just what a trial of this move did. */
-    const bool holds = runners_bring_to_rest(all, runner);
-    if (before.course)
-        leave_hops(all, before, stance->progress);
-    if (!holds)
-        runners_bring_to_rest(all, NULL);
-    commit(all);
+    if (all->is_idle)
+        runner->stance = *stance;
+    else
+        change_stance(all, runner, stance);
     if (is_gone) {
         all->all.items[runner->index] = all->all.items[--all->all.count];
         all->all.items[runner->index]->index = runner->index;
         map_remove(&all->runners, stance->job->serial);
+        all->is_idle |= !all->all.count && !all->world->railway.signalled;
+    } else if (all->is_idle &&
+               (all->all.count > IDLE_TRAINS || stance->progress.course->legs.count > IDLE_LEGS)) {
+        end_idleness(all);
     }
     return true;
 }

@@ -9,7 +9,9 @@
  * the same piece. If one does, it is cancelled, with those that depend on it, and those trains reserve anew.
  * So a request touches only the trains whose ways overlap its own.
  *
- * A train for which no moves are found is loose. While there is one, the reservations prove nothing. */
+ * A train for which no moves are found is loose. While there is one, the reservations prove nothing.
+ * Nor do they while they are idle. That is while a layout without signals has so few trains that the cached
+ * answers of the search cost less. */
 #ifndef OPERATIONS_MOVEMENT_RESERVATION_H
 #define OPERATIONS_MOVEMENT_RESERVATION_H
 
@@ -39,7 +41,7 @@ const Stance *reservations_at(const Reservations *all, int index);
 /* The stance of a train, or NULL. */
 const Stance *reservations_find(const Reservations *all, const Job *train);
 
-/* Whether no train is loose. */
+/* Whether they are not idle, and no train is loose. */
 bool reservations_hold(const Reservations *all);
 
 /* Whether the first move that is reserved over a piece is that of another train. */

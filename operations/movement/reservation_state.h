@@ -95,6 +95,7 @@ struct Reservations {
     Map runners;        /* by serial */
     STACK(Runner *) all;
     Runner *listed; /* all that are not at rest, and maybe others */
+    bool is_idle;   /* Only the stances are kept. */
     int64_t turns;
     Pool moves, reserved;
     PastTrial trials[TRIALS_KEPT];
