@@ -122,7 +122,7 @@ static bool run_route(const ModelSpec *spec, const Stay *stay, StayRoom *room)
     const BlockRules rules = {move->bound.route_setup * unit, move->bound.route_release * unit,
                               move->bound.overlap};
     room->cleared[way->route->count] = 1;
-    if (!move->light && running.seconds > 0 && route_is_signalled(&spec->layout, way->origin, way->route))
+    if (!move->light && running.seconds > 0 && way->route->signalled)
         blocking_shares(&spec->layout, way->origin, way->route, train, rules, room->cleared);
     room->locals[LOCAL_DISTANCE] = range_at(running.distance);
     room->locals[LOCAL_RUNNING] = range_at(running.seconds / spec->clock.unit_seconds);

@@ -35,7 +35,7 @@ void route_describe(const Layout *layout, int origin, Route *route, double top_s
 {
     route->steps = steps;
     route->block = route->count;
-    route->signalled = layout->pieces[origin].signal[route_heading(layout, route, -1)];
+    route->signalled = layout->pieces[origin].signal[route_heading(route, -1)];
     for (int i = route->count - 1; i >= 0; i--) {
         steps[i] = piece_step(&layout->pieces[route->pieces[i]], heading_over(layout, route, i));
         route->block = steps[i].signal ? i + 1 : route->block;

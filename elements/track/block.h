@@ -11,9 +11,8 @@
 void route_describe(const Layout *layout, int origin, Route *route, double top_speed, RouteStep *steps);
 
 /* The side towards which a train runs over the piece of a route with that index. The origin has index -1. */
-static inline Side route_heading(const Layout *layout, const Route *route, int index)
+static inline Side route_heading(const Route *route, int index)
 {
-    (void)layout;
     return index >= 0                    ? (Side)route->steps[index].towards
            : route->leaves == SIDE_RIGHT ? SIDE_RIGHT
                                          : SIDE_LEFT;
@@ -42,26 +41,12 @@ static inline RouteStep piece_step(const Piece *piece, Side towards)
                        piece_is_junction(piece)};
 }
 
-/* Whether a train on the route meets a signal at the far end of the piece with that index. */
-static inline bool route_has_signal_at(const Layout *layout, const Route *route, int index)
-{
-    (void)layout;
-    return route->steps[index].signal;
-}
-
-static inline bool route_is_signalled(const Layout *layout, int origin, const Route *route)
-{
-    (void)layout;
-    (void)origin;
-    return route->signalled;
-}
-
 /* The part of a route up to its first signal, as a route of its own. */
-static inline Route route_first_block(const Layout *layout, const Route *route)
+static inline Route route_first_block(const Route *route)
 {
     Route block = *route;
     block.count = route->block;
-    block.enters = side_opposite(route_heading(layout, route, block.count - 1));
+    block.enters = side_opposite(route_heading(route, block.count - 1));
     block.timings = NULL;
     return block;
 }

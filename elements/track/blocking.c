@@ -33,7 +33,7 @@ void blocking_shares(const Layout *layout, int origin, const Route *route, Train
     double asked = 0;
     for (int place = 0; place < route->count; place++) {
         const Piece *piece = &layout->pieces[place ? route->pieces[place - 1] : origin];
-        const bool signal = piece->signal[route_heading(layout, route, place - 1)];
+        const bool signal = piece->signal[route_heading(route, place - 1)];
         const double overlap = !signal ? 0 : isnan(piece->overlap) ? rules.overlap : piece->overlap;
         const double cleared = profile_time_at(phases, count, spans[place].end + train.length + overlap);
         shares[place] = (cleared + rules.release - asked) / last->time;

@@ -15,7 +15,7 @@ void running_spans(const Layout *layout, int origin, const Route *route, Train t
     int undecided = 0; /* the spans at the start of the way that have no speed yet */
     for (int place = 0; place <= route->count; place++) {
         const Piece *piece = &layout->pieces[place ? route->pieces[place - 1] : origin];
-        const Side towards = route_heading(layout, route, place - 1);
+        const Side towards = route_heading(route, place - 1);
         /* A boundary, or a piece with no length, is no stretch of track that could be slow by default. It is
          * run like the piece before it, or at the start of the way like the one after it. */
         const bool has_say = train.top_speed > 0 || !isinf(piece_limit(piece, towards)) ||

@@ -114,7 +114,7 @@ static bool may_arrive(const MoveSearch *search, const Variant *variant, const R
 /* Whether the train may take the first block of a route, which is free. */
 static bool may_take(MoveSearch *search, const Variant *variant, const Route *route)
 {
-    const Route first = route_first_block(&search->world->spec->layout, route), *block = &first;
+    const Route first = route_first_block(route), *block = &first;
     const bool opposed = head_on_is_possible(search->world, route, block);
     if (move_is_supposed(search) ||
         !(search->move->bound.avoid_head_on || opposed || search->world->railway.follows_trains))

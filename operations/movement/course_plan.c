@@ -71,7 +71,7 @@ static void add_passing_places(MoveCutter *cutter, const Route *route)
     bool may_wait = piece_forks(&layout->pieces[cutter->piece], route->leaves);
     for (int i = 0; i < route->count; i++) {
         const Piece *piece = &layout->pieces[route->pieces[i]];
-        const Side towards = route_heading(layout, route, i);
+        const Side towards = route_heading(route, i);
         if (may_wait && piece_forks(piece, side_opposite(towards)))
             junction = i;
         via_passed += via_passed < via.count && via.items[via_passed] == route->pieces[i];
@@ -79,8 +79,7 @@ static void add_passing_places(MoveCutter *cutter, const Route *route)
         if (!piece->signal[towards] && i + 1 < route->count)
             continue;
         if (junction >= 0)
-            add_passing_place(cutter, route->pieces[junction], route_heading(layout, route, junction),
-                              via_at_signal);
+            add_passing_place(cutter, route->pieces[junction], route_heading(route, junction), via_at_signal);
         junction = -1;
         via_at_signal = via_passed;
     }
@@ -108,14 +107,13 @@ static const Route *likely_route(const MoveCutter *cutter, Indices targets)
 static void follow_signals(MoveCutter *cutter, Indices targets)
 {
     World *world = cutter->courses->world;
-    const Layout *layout = &world->spec->layout;
     if (cutter->piece < 0 || indices_contain(targets, cutter->piece))
         return;
     const Route *route = likely_route(cutter, targets);
     for (int i = 0; route && i < route->count; i++)
         STACK_PUSH(world->guard, cutter->course->ways) =
-            (Standpoint){route->pieces[i], route_heading(layout, route, i)};
-    if (route && route_is_signalled(layout, cutter->piece, route))
+            (Standpoint){route->pieces[i], route_heading(route, i)};
+    if (route && route->signalled)
         add_passing_places(cutter, route);
     cutter->piece = route ? route->pieces[route->count - 1] : -1;
 }

@@ -161,8 +161,7 @@ bool head_on_is_contested(const World *world, const Job *train, const int *piece
 bool head_on_is_possible(const World *world, const Route *route, const Route *block)
 {
     for (int i = 0; i < block->count; i++)
-        if (world->railway.tracks[route->pieces[i]].ways &
-            1U << side_opposite(route_heading(&world->spec->layout, route, i)))
+        if (world->railway.tracks[route->pieces[i]].ways & 1U << side_opposite(route_heading(route, i)))
             return true;
     return false;
 }
@@ -235,7 +234,7 @@ bool head_on_allows(World *world, Job *job, const Job *train, const Variant *var
         return true;
     bool opposed = world->railway.follows_trains;
     for (int i = 0; !opposed && i < block->count; i++)
-        opposed = way_is_opposed(world, route->pieces[i], route_heading(&world->spec->layout, route, i));
+        opposed = way_is_opposed(world, route->pieces[i], route_heading(route, i));
     if (!opposed)
         return true;
     const Whereabouts there = after_block(world, job, train, variant, route, block);

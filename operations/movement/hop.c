@@ -180,8 +180,7 @@ static void list_routes(Hops *hops, int origin, Side side)
             const int pending = hops->pending.count;
             add_pending(hops, add_target(hops, *target, side_opposite(route->enters)));
             for (int i = route->count - 2; i >= 0; i--)
-                add_pending(hops,
-                            add_passage(hops, route->pieces[i], route_heading(layout, route, i), pending));
+                add_pending(hops, add_passage(hops, route->pieces[i], route_heading(route, i), pending));
         }
     }
 }

@@ -135,8 +135,7 @@ const Route *move_search(MoveSearch *search, const Variant *variant, Indices tar
     const Route *route =
         search->running || find_way_out(search) ? choose_route(search, variant, targets) : NULL;
     if (route && search->world->precedence) {
-        const Route taken =
-            search->signalled ? route_first_block(&search->world->spec->layout, route) : *route;
+        const Route taken = search->signalled ? route_first_block(route) : *route;
         if (move_is_held_back(search, &taken))
             return NULL;
     }

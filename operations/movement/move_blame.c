@@ -86,8 +86,7 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
 static SELDOM void want_route(const MoveSearch *search, Indices targets)
 {
     const Route *route = search->preferred;
-    const Route block =
-        route && search->signalled ? route_first_block(&search->world->spec->layout, route) : (Route){0};
+    const Route block = route && search->signalled ? route_first_block(route) : (Route){0};
     route = block.count ? &block : route;
     EACH_INDEX (target, targets) {
         const Piece *piece = &search->pieces[*target];

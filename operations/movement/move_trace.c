@@ -41,7 +41,7 @@ static void trace_passages(World *world, const Job *job, const Choice *choice, c
         const double from = spans[place].end - piece->length;
         const double cleared = now + profile_time_at(phases, count, spans[place].end + length) / unit;
         const Passage passage = {.piece = index,
-                                 .towards = (int)route_heading(layout, route, place - 1),
+                                 .towards = (int)route_heading(route, place - 1),
                                  .from = from,
                                  .to = spans[place].end,
                                  .asked = place ? clock_time(&world->clock, job->rank.ready) : NAN,

@@ -85,13 +85,12 @@ static bool finds_rival(RivalSearch *rivals, int from, int piece)
 static bool follows_before_a_rival(const MoveSearch *search, const Route *route, const Route *block)
 {
     const World *world = search->world;
-    const Layout *layout = &world->spec->layout;
     bool enters = search->pieces[search->query.origin].kind == PIECE_BOUNDARY, follows = false;
     double seconds = 0;
     int end = 0;
     for (; end + 1 < route->count; end++) {
         const Piece *piece = &search->pieces[route->pieces[end]];
-        const Side towards = route_heading(layout, route, end);
+        const Side towards = route_heading(route, end);
         seconds += 3.6 * piece->length / piece_speed(piece, towards, search->query.top_speed);
         enters |= end < block->count && piece_forks(piece, side_opposite(towards));
         follows |= end >= block->count && is_on_the_move(occupant_of(search, route->pieces[end]));
@@ -104,7 +103,7 @@ static bool follows_before_a_rival(const MoveSearch *search, const Route *route,
     if (end + 1 == route->count)
         return finds_rival(&rivals, route->pieces[end - 1], route->pieces[end]);
     const Piece *fork = &search->pieces[route->pieces[end]];
-    const Side towards = route_heading(layout, route, end);
+    const Side towards = route_heading(route, end);
     for (int n = 0; n < fork->neighbour_count[towards]; n++)
         if (finds_rival(&rivals, route->pieces[end], fork->neighbours[towards][n]))
             return true;
