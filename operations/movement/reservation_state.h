@@ -1,5 +1,5 @@
-/* The inside of Reservations. reservation.c follows the trains, reservation_book.c keeps the reserved moves,
- * and reservation_rest.c finds them.
+/* The inside of Reservations. reservation.c tries and notes the moves of trains, reservation_move.c works out
+ * what they change, reservation_book.c keeps the reserved moves, and reservation_rest.c finds them.
  *
  * "Ahead" is the position after all reserved moves. Every change goes through the journal, so that it can be
  * taken back. While a request is tried, each piece that is read is noted, since the answer depends on it. */
@@ -161,6 +161,13 @@ void runner_drop_piece(Reservations *all, ReservedMove *move);
 
 /* Cancels the moves of other trains over the pieces where the train stands, between two turns. */
 void runner_evict(Reservations *all, const Runner *runner, int piece, int64_t after, int64_t before);
+
+/* Puts a train in a new stance, and disturbs those in whose way it comes. The stance is not in the journal.
+ */
+void runner_move(Reservations *all, Runner *runner, const Stance *stance);
+
+/* The train no longer needs the hops that it had ahead before, and has not now. This cannot be taken back. */
+void runner_leave_hops(Reservations *all, Progress before, Progress now);
 
 /* Whether the trains at rest leave a way from each origin of a hop. */
 bool hop_is_passable(Reservations *all, const Hop *hop);

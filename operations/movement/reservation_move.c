@@ -1,0 +1,110 @@
+/* What a move of a train does to the reservations, whether it is made or only tried. */
+#include "operations/movement/reservation_state.h"
+
+static void note_hop(Reservations *all, const Hop *hop)
+{
+    EACH_NODE(node, hop)
+    if (!node->is_clear && !node->start)
+        piece_written(all, node->piece);
+}
+
+/* The first leg that a train on that one will make, now or on its next round. */
+static int first_leg(Progress progress)
+{
+    return progress.leg != LEG_NONE && progress_leg(progress)->round ? progress.course->loop : progress.leg;
+}
+
+/* The trains that bar a hop which nobody needed so far must make way. */
+static void use_hops(Reservations *all, Progress progress)
+{
+    for (int leg = first_leg(progress); leg != LEG_NONE && leg < progress.course->legs.count; leg++) {
+        Hop *hop = progress.course->legs.items[leg].hop;
+        JOURNAL_SET(all, hop->users, hop->users + 1);
+        if (hop->users > 1)
+            continue;
+        note_hop(all, hop);
+        if (hop_is_passable(all, hop))
+            continue;
+        all->has_new_hops = true;
+        EACH_NODE(node, hop)
+        for (const Footprint *it = all->pieces[node->piece].footprints; !node->start && it; it = it->next)
+            if (!(it->leads >> node->heading & 1))
+                runner_disturb(all, it->runner);
+    }
+}
+
+void runner_leave_hops(Reservations *all, Progress before, Progress now)
+{
+    const int end =
+        before.course == now.course && now.leg != LEG_NONE ? first_leg(now) : before.course->legs.count;
+    for (int leg = first_leg(before); leg < end; leg++) {
+        Hop *hop = before.course->legs.items[leg].hop;
+        if (--hop->users)
+            continue;
+        note_hop(all, hop);
+        state_advance(&all->world->state, spec_change_id(all->world->spec, CHANGE_HOPS));
+    }
+}
+
+static bool has_piece(const Hop *hop, int piece)
+{
+    EACH_NODE(node, hop)
+    if (node->piece == piece)
+        return true;
+    return false;
+}
+
+/* Numbers the reserved moves as legs of a new course. Says whether they are such, and end as before. */
+static bool fit_moves(Reservations *all, const Runner *runner, Progress progress)
+{
+    for (ReservedMove *move = runner->first; move; move = move->later) {
+        if (progress.leg == LEG_NONE || !standpoints_contain(progress_leg(progress)->hop->ends, move->target))
+            return false;
+        piece_read(all, move->target);
+        for (const ReservedPiece *it = move->pieces; it; it = it->onward)
+            if (!has_piece(progress_leg(progress)->hop, it->piece))
+                return false;
+        JOURNAL_SET(all, move->leg, progress.leg);
+        progress.leg = progress_leg(progress)->next;
+    }
+    return (progress.leg == LEG_NONE) == (runner->leg == LEG_NONE);
+}
+
+/* Forgets what the train has done of its reserved moves; or all of them, if it has done something else. */
+static void drop_what_is_done(Reservations *all, Runner *runner, const Stance *stance)
+{
+    const Progress before = runner->stance.progress, now = stance->progress;
+    if (before.course == now.course)
+        while (runner->first && runner->first->leg != now.leg)
+            runner_drop_move(all, runner);
+    else if (runner->first && runner->first->target == stance->piece && runner->stance.piece != stance->piece)
+        runner_drop_move(all, runner);
+    ReservedMove *move = runner->first;
+    while (move && move->pieces && move->pieces->piece != stance->piece)
+        runner_drop_piece(all, move);
+    if (move && !(move->pieces && (before.course == now.course || fit_moves(all, runner, now))))
+        while (runner->first)
+            runner_drop_move(all, runner);
+}
+
+void runner_move(Reservations *all, Runner *runner, const Stance *stance)
+{
+    const bool is_new = runner->stance.progress.course != stance->progress.course;
+    const bool had_moves = runner->first;
+    drop_what_is_done(all, runner, stance);
+    const bool is_same_ahead =
+        !is_new && (runner->first || (had_moves && runner->piece == stance->piece &&
+                                      runner->leg == stance->progress.leg && !stance->covered.count));
+    runner->stance = *stance;
+    if (!is_same_ahead) {
+        runner_lift(all, runner);
+        runner_put(all, runner);
+    }
+    if (stance->progress.leg == LEG_NONE)
+        return;
+    for (int i = -1; i < stance->covered.count; i++)
+        runner_evict(all, runner, i < 0 ? stance->piece : stance->covered.pieces[i], 0,
+                     runner->first ? runner->first->turn : INT64_MAX);
+    if (is_new)
+        use_hops(all, stance->progress);
+}
