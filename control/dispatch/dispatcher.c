@@ -19,6 +19,7 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
     dispatcher->watches =
         guard_alloc(world->guard, 2 * (size_t)spec->change_id_count * sizeof *dispatcher->watches);
     dispatcher->is_touched = GUARD_NEW(world->guard, bool, spec->change_id_count);
+    dispatcher->test_at = GUARD_NEW(world->guard, int, 2 * spec->change_id_count);
     pool_init(&dispatcher->watch_records, world->guard, sizeof(Watch));
     map_init(&dispatcher->classes, world->guard, sizeof(WaitClass));
     choice_init(&dispatcher->choice, world->guard, spec);

@@ -34,6 +34,7 @@ typedef struct {
     STACK(int) gates;   /* slots whose first wait class may have changed */
     STACK(int) touched; /* change ids with watches of blame that have changed in this tick */
     bool *is_touched;
+    int *test_at; /* scratch, by slot: the place of its test in `reason`, if it has one */
     STACK(Job *) expiring;
     STACK(Resorted) resorted; /* scratch for sorting trains by length */
     STACK(int) tight;         /* likewise: the tracks that have room for only some trains of a class */

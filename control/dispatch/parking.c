@@ -69,6 +69,22 @@ Contender contenders_take(Dispatcher *dispatcher)
                : first;
 }
 
+/* All slots hold whole numbers, so a fall below a threshold is a rise of the negative. */
+HOT double threshold_of(const Test *test)
+{
+    return test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
+}
+
+HOT void drop_watch(Dispatcher *dispatcher, Watch *watch)
+{
+    watch_remove(watch);
+    if (watch->kind == TEST_GATE && *watch->root)
+        STACK_PUSH(dispatcher->world->guard, dispatcher->gates) = watch->slot;
+    else if (watch->kind == TEST_GATE && watch->slot == free_slot(watch->slot / 2))
+        dispatcher->world->state.flags[watch->slot / 2] &= (uint8_t) ~(CHANGE_GATED | CHANGE_AWAITED);
+    pool_give(&dispatcher->watch_records, watch);
+}
+
 HOT Watch *new_watch(Dispatcher *dispatcher, WaitClass *wait_class, Watch **root)
 {
     Watch *watch = pool_take(&dispatcher->watch_records);
@@ -90,8 +106,7 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
         test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_FOLLOWED
         : wait_class->inherits                                             ? CHANGE_GATED | CHANGE_AWAITED
                                                                            : CHANGE_GATED;
-    /* All slots hold whole numbers, so a fall below a threshold is a rise of the negative. */
-    watch->threshold = test->kind == TEST_FALL ? 1 - test->threshold : test->threshold;
+    watch->threshold = threshold_of(test);
     watch->slot = test->slot;
     watch->kind = test->kind & 3U;
     /* A piece has one member, so whoever waits for it to fall has the same threshold. */
@@ -101,6 +116,29 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
         watch_push(watch);
     else
         watch_insert(watch);
+}
+
+/* Gives the class a watch for each test. A class that is parked again mostly waits for what it waited for, so
+ * those watches stay in their trees. */
+HOT void renew_watches(Dispatcher *dispatcher, WaitClass *wait_class, Test *tests, int count)
+{
+    int *test_at = dispatcher->test_at;
+    for (int i = 0; wait_class->watches && i < count; i++)
+        test_at[tests[i].slot] = i;
+    for (Watch **link = &wait_class->watches, *watch; (watch = *link);) {
+        Test *test = &tests[test_at[watch->slot] < count ? test_at[watch->slot] : 0];
+        if (count && test->slot == watch->slot && test->kind == watch->kind &&
+            threshold_of(test) == watch->threshold) {
+            test->slot = -1;
+            link = &watch->next;
+        } else {
+            *link = watch->next;
+            drop_watch(dispatcher, watch);
+        }
+    }
+    for (int i = 0; i < count; i++)
+        if (tests[i].slot >= 0)
+            add_watch(dispatcher, wait_class, &tests[i]);
 }
 
 /* A blame's shares are in the reverse order of its blockers. */
@@ -140,18 +178,16 @@ static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatc
 {
     World *world = dispatcher->world;
     WaitReason *reason = &dispatcher->reason;
-    class_unpark(dispatcher, wait_class);
     if (UNLIKELY(needs_explain(world, wait_class->head, &dispatcher->trial, reason)))
         world_fail(world, wait_class->head->operation->place,
                    "internal error: a job that can start was passed over");
     const bool news = !is_same_blame(&wait_class->blame, reason);
     if (news)
         change_blame(world, wait_class, reason);
-    for (Test *test = reason->tests.items; test < reason->tests.items + reason->tests.count; test++) {
-        if (UNLIKELY(rests) && test->kind == TEST_GATE)
-            test->kind = TEST_RISE;
-        add_watch(dispatcher, wait_class, test);
-    }
+    for (int i = 0; UNLIKELY(rests) && i < reason->tests.count; i++)
+        if (reason->tests.items[i].kind == TEST_GATE)
+            reason->tests.items[i].kind = TEST_RISE;
+    renew_watches(dispatcher, wait_class, reason->tests.items, reason->tests.count);
     if (UNLIKELY(dispatcher->queues[wait_class->operation].crowd))
         wait_class->answers = crowd_answers_now(world, wait_class->head);
     wait_class->parked = true;
@@ -168,6 +204,7 @@ SELDOM void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)
     explain_and_park(dispatcher, wait_class, true);
     dispatcher->world->judging.claiming = false;
     Watch *watch = new_watch(dispatcher, wait_class, &claims->resting);
+    watch->slot = 0;
     watch->threshold = 0;
     watch->kind = TEST_RISE;
     watch_insert(watch);
@@ -195,12 +232,7 @@ void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     for (Watch *watch = wait_class->watches, *next; watch; watch = next) {
         next = watch->next;
-        watch_remove(watch);
-        if (watch->kind == TEST_GATE && *watch->root)
-            STACK_PUSH(dispatcher->world->guard, dispatcher->gates) = watch->slot;
-        else if (watch->kind == TEST_GATE && watch->slot == free_slot(watch->slot / 2))
-            dispatcher->world->state.flags[watch->slot / 2] &= (uint8_t) ~(CHANGE_GATED | CHANGE_AWAITED);
-        pool_give(&dispatcher->watch_records, watch);
+        drop_watch(dispatcher, watch);
     }
     wait_class->watches = NULL;
     wait_class->parked = wait_class->resting = false;

@@ -105,6 +105,7 @@ enum { READS_TIMES = READS_PLAN | READS_NOW | READS_CLOCK };
 
 static void show_times(World *world, const Job *job, unsigned reads)
 {
+    assert(job || !(reads & (READS_PLAN | READS_NOW)));
     double *locals = world->scope.locals;
     if (world->clock.calendar.weekly)
         locals[LOCAL_WEEKDAY] =

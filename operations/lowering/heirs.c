@@ -6,8 +6,6 @@
  * urgent must be waiting for the same one thing, so that the dispatcher has them all in one order. */
 #include "operations/lowering/parts.h"
 
-#include <glib.h>
-
 /* The operations that need one element. */
 typedef struct {
     uint64_t urgency; /* of the most urgent */
@@ -74,9 +72,8 @@ static void bar_what_others_see(Takers *takers, const ModelSpec *spec)
     }
 }
 
-void find_heirs(ModelSpec *spec)
+static void mark_heirs(ModelSpec *spec, Takers *takers)
 {
-    g_autofree Takers *takers = g_new(Takers, (size_t)spec->elements.count);
     for (int i = 0; i < spec->elements.count; i++)
         takers[i] = (Takers){.urgency = UINT64_MAX};
     if (!list_takers(takers, spec))
@@ -90,4 +87,11 @@ void find_heirs(ModelSpec *spec)
         operation->bound.inherits =
             !rivals->barred && !rivals->unfit && rivals->urgency == operation->bound.urgency;
     }
+}
+
+void find_heirs(ModelSpec *spec)
+{
+    Arena *scratch = arena_new();
+    mark_heirs(spec, ARENA_NEW(scratch, Takers, spec->elements.count));
+    arena_free(scratch);
 }
