@@ -7,7 +7,8 @@
 #include <glib.h>
 
 /* A train that goes round for ever is followed only this far. */
-enum { BLOCKING_LIMIT = 100000 };
+/* A train is followed no further once it has this many blockings, or this many jobs at once. */
+enum { BLOCKING_LIMIT = 100000, SOLO_JOB_LIMIT = 250 };
 
 static const unsigned SOLO_EVENTS = 1U << TRACE_ARRIVE | 1U << TRACE_REACH | 1U << TRACE_BLAME |
                                     1U << TRACE_START | 1U << TRACE_OCCUPY | 1U << TRACE_VACATE |
@@ -192,6 +193,7 @@ static bool play(Solo *solo, const SoloTrain *train)
     run_bring_row(run, train->row, train->planned);
     bool going = run_advance(run, clock_time(clock, train->planned)) && run_step(run);
     while (going && solo->present && solo->blockings->len < BLOCKING_LIMIT &&
+           run->world.jobs.records.made <= SOLO_JOB_LIMIT &&
            agenda_next(&run->world.agenda) < train->planned + train->span)
         going = run_step(run);
     bool is_ready = false;

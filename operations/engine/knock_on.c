@@ -34,12 +34,17 @@ SELDOM int knock_on_party(const World *world, const Job *job)
     return job->row < 0 ? 0 : world->spec->parties[job->row];
 }
 
-static bool waits_for_more_than_members(const Operation *operation)
+static bool waits_for_more_than_members(const Operation *operation, const Element *elements)
 {
     bool any = formula_given(&operation->due) || formula_given(&operation->timeout) ||
                formula_given(&operation->claim_after);
-    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
         any |= formula_given(&v->when) || v->bound.entangled || v->move || v->rendezvous;
+        /* A job that needs more members than there are waits even while nobody is in its way. */
+        for (const Need *need = v->needs; need < v->needs + v->need_count; need++)
+            any |= need->amount.shape != SHAPE_CONSTANT ||
+                   need->amount.value > elements[need->element].member_count;
+    }
     return any;
 }
 
@@ -51,7 +56,7 @@ static bool has_other_causes(const World *world)
     for (int i = 0; !any && i < spec->elements.count; i++)
         any = spec->elements.items[i].hours.count > 0;
     for (int i = 0; !any && i < spec->operations.count; i++)
-        any = waits_for_more_than_members(&world->operations[i]);
+        any = waits_for_more_than_members(&world->operations[i], spec->elements.items);
     return any;
 }
 

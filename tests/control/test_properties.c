@@ -57,6 +57,17 @@ static void test_observing_reusing_and_stepping_change_no_figure(void **state)
     for_each_seed(300, check_reuse);
 }
 
+/* In the first of these, a train that runs alone breeds jobs without end. In the second, a job needs more
+ * members than there are, so nobody is in its way. */
+static void test_models_of_a_rare_kind_pass_too(void **state)
+{
+    (void)state;
+    Arena *arena = arena_new();
+    check_reuse(arena, 417);
+    check_reuse(arena, 1544);
+    arena_free(arena);
+}
+
 static void check_shuffle(Arena *arena, uint32_t seed)
 {
     g_autoptr(Simulation) simulation = simulate_tables(random_model(arena, seed));
@@ -120,6 +131,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_observing_reusing_and_stepping_change_no_figure),
+        cmocka_unit_test(test_models_of_a_rare_kind_pass_too),
         cmocka_unit_test(test_a_deadlock_lasts),
         cmocka_unit_test(test_the_books_stay_right_under_injections),
         cmocka_unit_test(test_the_order_of_rows_changes_no_figure),
