@@ -5,7 +5,7 @@
 #include "operations/movement/appearance.h"
 #include "operations/movement/railway.h"
 
-static SELDOM __attribute__((flatten)) void notify_followers(Run *run, int change_id)
+static NOT_INLINED __attribute__((flatten)) void notify_followers(Run *run, int change_id)
 {
     const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
     dispatcher_notice_fully(&run->dispatcher, change_id);
@@ -70,7 +70,7 @@ static void settle_railway(Run *run)
     settle_spread_changes(run);
 }
 
-SELDOM bool settle_further(Run *run)
+NOT_INLINED bool settle_further(Run *run)
 {
     World *world = &run->world;
     if (world->railway.unsettled)

@@ -18,7 +18,7 @@
 /* Steps are counted by family only in a tick that has already taken this many, in this many counters. */
 enum { STEPS_UNCOUNTED = 1000, FAMILIES = 1 << 16 };
 
-static SELDOM void count_step(Run *run, const Job *job)
+static NOT_INLINED void count_step(Run *run, const Job *job)
 {
     World *world = &run->world;
     if (!run->spins)
@@ -39,7 +39,7 @@ static SELDOM void count_step(Run *run, const Job *job)
 }
 
 /* Sorts many jobs by rank, so that each of them goes straight to the end of its wait class. */
-static SELDOM void sort_by_rank(World *world)
+static NOT_INLINED void sort_by_rank(World *world)
 {
     Job **jobs = world->outbox.reaching.items;
     Ranked *ranked = GUARD_NEW(world->guard, Ranked, world->outbox.reaching.count);
@@ -80,7 +80,7 @@ HOT bool admit(Run *run, Job *job)
 
 /* Jobs that reach operations together all see the same state, and then join the queues together. The first
  * has been prepared. */
-static SELDOM __attribute__((flatten)) void join_queues_together(Run *run)
+static NOT_INLINED __attribute__((flatten)) void join_queues_together(Run *run)
 {
     World *world = &run->world;
     for (int i = 1; i < world->outbox.reaching.count; i++)
@@ -122,7 +122,7 @@ HOT bool empty_outbox(Run *run)
     }
 }
 
-static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
+static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
 {
     World *world = &run->world;
     switch (kind) {
@@ -174,7 +174,7 @@ static SELDOM void handle_other(Run *run, EventKind kind, void *subject)
 }
 
 /* Lets the model settle, and then takes the first of steps 3 and 4 that applies. Says false if none does. */
-static SELDOM __attribute__((flatten)) bool take_turn(Run *run)
+static NOT_INLINED __attribute__((flatten)) bool take_turn(Run *run)
 {
     World *world = &run->world;
     Dispatcher *dispatcher = &run->dispatcher;

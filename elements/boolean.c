@@ -4,7 +4,7 @@
 
 /* It finds the next free member of any element in the bits, and then the first part that does not lie before
  * that member. */
-SELDOM int boolean_skip_to_free_part(const State *state, int name, int at)
+NOT_INLINED int boolean_skip_to_free_part(const State *state, int name, int at)
 {
     const Indices parts = state->elements[name].parts;
     const Element *last = &state->elements[parts.items[parts.count - 1]];

@@ -206,7 +206,7 @@ static void follow_charges(const Claims *claims, World *world)
         wait_group_blame(world, &it->wait_class->group, &it->blame, it->jobs / it->wait_class->count);
 }
 
-SELDOM void claims_walk(Claims *claims, World *world)
+NOT_INLINED void claims_walk(Claims *claims, World *world)
 {
     assert(claims->claimers > 0 && !claims->passed.count);
     claims_charge(claims, world, true);

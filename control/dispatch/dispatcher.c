@@ -131,7 +131,7 @@ void dispatcher_try_alone(Dispatcher *dispatcher, World *world, Job *job)
 }
 
 /* The first contested job that can start under the claims, if it goes before every other contender. */
-static SELDOM Job *choose_by_scan(Dispatcher *dispatcher)
+static NOT_INLINED Job *choose_by_scan(Dispatcher *dispatcher)
 {
     Job *job = NULL;
     const Claims *circle = NULL;
@@ -162,7 +162,7 @@ static SELDOM Job *choose_by_scan(Dispatcher *dispatcher)
     return job;
 }
 
-static SELDOM void poll_gates(Dispatcher *dispatcher)
+static NOT_INLINED void poll_gates(Dispatcher *dispatcher)
 {
     while (dispatcher->gates.count)
         gate_poll(dispatcher, dispatcher->gates.items[--dispatcher->gates.count]);
@@ -243,7 +243,7 @@ void dispatcher_start(Dispatcher *dispatcher, Job *job)
         class_poll(dispatcher, wait_class);
 }
 
-SELDOM void dispatcher_review(Dispatcher *dispatcher)
+NOT_INLINED void dispatcher_review(Dispatcher *dispatcher)
 {
     assert(!dispatcher->front_job && !dispatcher->front_class && !dispatcher->contenders.count);
     assert(!dispatcher->expiring.count);

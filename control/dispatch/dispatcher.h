@@ -33,7 +33,7 @@ void dispatcher_start(Dispatcher *dispatcher, Job *job);
 
 /* Gives the requests of running trains their turn. `job` is what dispatcher_choose has just given, or NULL.
  * If the result is true, something has changed, and the job must not start but waits to be chosen again. */
-SELDOM bool dispatcher_serve_request(Dispatcher *dispatcher, Job *job, bool self_check);
+NOT_INLINED bool dispatcher_serve_request(Dispatcher *dispatcher, Job *job, bool self_check);
 
 /* Brings the blame up to date when a tick is over. */
 void dispatcher_review(Dispatcher *dispatcher);

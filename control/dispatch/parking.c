@@ -43,7 +43,7 @@ void contenders_add(Dispatcher *dispatcher, Job *job, WaitClass *wait_class)
     push(dispatcher, job, wait_class);
 }
 
-static SELDOM void close_up(Contender *heap, int count)
+static NOT_INLINED void close_up(Contender *heap, int count)
 {
     const Contender *last = &heap[count];
     int hole = 0;
@@ -156,7 +156,7 @@ static bool is_same_blame(const Blame *blame, const WaitReason *reason)
     return true;
 }
 
-static SELDOM void change_blame(World *world, WaitClass *wait_class, const WaitReason *reason)
+static NOT_INLINED void change_blame(World *world, WaitClass *wait_class, const WaitReason *reason)
 {
     class_charge(world, wait_class);
     blame_set(&world->tally, &wait_class->blame, wait_class->operation, reason->blockers.items,
@@ -167,14 +167,14 @@ static SELDOM void change_blame(World *world, WaitClass *wait_class, const WaitR
     }
 }
 
-static SELDOM void emit_class(World *world, const WaitClass *wait_class, bool all)
+static NOT_INLINED void emit_class(World *world, const WaitClass *wait_class, bool all)
 {
     for (Job *job = wait_class->head; job; job = all ? class_after(job) : NULL)
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
-static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher, WaitClass *wait_class,
-                                                             bool rests)
+static NOT_INLINED __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher,
+                                                                  WaitClass *wait_class, bool rests)
 {
     World *world = dispatcher->world;
     WaitReason *reason = &dispatcher->reason;
@@ -197,7 +197,7 @@ static SELDOM __attribute__((flatten)) void explain_and_park(Dispatcher *dispatc
         emit_class(world, wait_class, news || another);
 }
 
-SELDOM void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)
+NOT_INLINED void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     Claims *claims = dispatcher->queues[wait_class->operation].claims;
     claims_bind(&claims->list, dispatcher->world, wait_class->head);
@@ -238,7 +238,7 @@ void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)
     wait_class->parked = wait_class->resting = false;
 }
 
-static SELDOM void regate(WaitClass *wait_class)
+static NOT_INLINED void regate(WaitClass *wait_class)
 {
     /* A wait class may wait twice at one gate, so all are out before any is put back under the new rank. */
     for (const Watch *watch = wait_class->watches; watch; watch = watch->next)

@@ -27,13 +27,13 @@ static void doubt_state(World *world, Queue *queue)
         queue->other_key = 0;
 }
 
-static SELDOM void take_urgency(Dispatcher *dispatcher, WaitClass *wait_class)
+static NOT_INLINED void take_urgency(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
     doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
 }
 
-static SELDOM void place_in_mixed_class(Dispatcher *dispatcher, Job *job)
+static NOT_INLINED void place_in_mixed_class(Dispatcher *dispatcher, Job *job)
 {
     Queue *queue = &dispatcher->queues[job->operation->index];
     job->rank.urgency = crowd_order_of(queue->crowd, dispatcher->world, queue->class_key, job);
@@ -58,13 +58,13 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
         class_offer(dispatcher, wait_class);
 }
 
-static SELDOM void take_the_lead(Dispatcher *dispatcher, WaitClass *wait_class)
+static NOT_INLINED void take_the_lead(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     rerank(dispatcher, wait_class);
     class_poll(dispatcher, wait_class);
 }
 
-SELDOM __attribute__((flatten)) void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class)
+NOT_INLINED __attribute__((flatten)) void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     const uint64_t before = wait_class->urgency;
     if (wait_class->shifting && !wait_class->mixed)
@@ -74,7 +74,7 @@ SELDOM __attribute__((flatten)) void queue_wake_class(Dispatcher *dispatcher, Wa
         rerank(dispatcher, wait_class);
 }
 
-SELDOM void queue_wake(Dispatcher *dispatcher, int operation)
+NOT_INLINED void queue_wake(Dispatcher *dispatcher, int operation)
 {
     EACH_CLASS (wait_class, &dispatcher->queues[operation])
         queue_wake_class(dispatcher, wait_class);
@@ -82,7 +82,7 @@ SELDOM void queue_wake(Dispatcher *dispatcher, int operation)
 
 /* The first claim of a circle has begun or the last has ended, so its wait classes pass to the scan or back
  * from it. */
-static SELDOM void switch_contested(Dispatcher *dispatcher, Claims *claims)
+static NOT_INLINED void switch_contested(Dispatcher *dispatcher, Claims *claims)
 {
     assert(claims->claimers <= 1);
     claims_charge(claims, dispatcher->world, true);
@@ -96,7 +96,7 @@ static SELDOM void switch_contested(Dispatcher *dispatcher, Claims *claims)
     }
 }
 
-SELDOM void queue_claim_due(Dispatcher *dispatcher, Job *job)
+NOT_INLINED void queue_claim_due(Dispatcher *dispatcher, Job *job)
 {
     if (job->state != JOB_QUEUED || job->claiming || !formula_given(&job->operation->claim_after) ||
         job->extras->claims > dispatcher->world->now)
@@ -110,13 +110,13 @@ SELDOM void queue_claim_due(Dispatcher *dispatcher, Job *job)
     circle_spoil(dispatcher, claims);
 }
 
-SELDOM void queue_timeout_due(Dispatcher *dispatcher, Job *job)
+NOT_INLINED void queue_timeout_due(Dispatcher *dispatcher, Job *job)
 {
     STACK_PUSH(dispatcher->world->guard, dispatcher->expiring) = job;
 }
 
 /* Only a job that could not start at once needs these on the agenda. */
-static SELDOM void start_timers(Dispatcher *dispatcher, Job *job)
+static NOT_INLINED void start_timers(Dispatcher *dispatcher, Job *job)
 {
     World *world = dispatcher->world;
     if (job->extras->expires > world->now)
@@ -129,7 +129,8 @@ static SELDOM void start_timers(Dispatcher *dispatcher, Job *job)
         queue_claim_due(dispatcher, job);
 }
 
-static SELDOM WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, const Job *job, Likeness likeness)
+static NOT_INLINED WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, const Job *job,
+                                           Likeness likeness)
 {
     const uint64_t key = stream_key(likeness.key, (uint64_t)likeness.rooms);
     const double length = likeness.measured ? job->attributes[dispatcher->world->spec->length] : 0;
@@ -154,7 +155,7 @@ static SELDOM WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, cons
     return queue->classes = wait_class;
 }
 
-static SELDOM void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
+static NOT_INLINED void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->sparse && !wait_class->head);
     assert(!wait_class->watches && !wait_class->offered);
@@ -206,7 +207,7 @@ HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
         start_timers(dispatcher, job);
 }
 
-static SELDOM void end_claim(Dispatcher *dispatcher, WaitClass *wait_class, Job *job)
+static NOT_INLINED void end_claim(Dispatcher *dispatcher, WaitClass *wait_class, Job *job)
 {
     assert(job->claiming && wait_class->claimers > 0);
     Claims *claims = dispatcher->queues[wait_class->operation].claims;
@@ -246,14 +247,14 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
     return NULL;
 }
 
-static SELDOM void admit_to_stand(Dispatcher *dispatcher, const Queue *queue, Job *job)
+static NOT_INLINED void admit_to_stand(Dispatcher *dispatcher, const Queue *queue, Job *job)
 {
     stand_enter(dispatcher->world, job);
     if (queue->timed)
         start_timers(dispatcher, job);
 }
 
-static SELDOM void join_untried(Dispatcher *dispatcher, Queue *queue, Job *job)
+static NOT_INLINED void join_untried(Dispatcher *dispatcher, Queue *queue, Job *job)
 {
     join_class(dispatcher, queue, job, false);
 }
@@ -287,13 +288,13 @@ void queue_contend(Dispatcher *dispatcher, Job *job)
         contend(dispatcher, job, NULL);
 }
 
-SELDOM __attribute__((flatten)) void queue_join(Dispatcher *dispatcher, Job *job)
+NOT_INLINED __attribute__((flatten)) void queue_join(Dispatcher *dispatcher, Job *job)
 {
     assert(job->state == JOB_READY);
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, true);
 }
 
-SELDOM void queue_reclassify(Dispatcher *dispatcher, Job *job)
+NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
 {
     const WaitClass *left = queue_leave(dispatcher, job);
     if (left)
@@ -301,7 +302,7 @@ SELDOM void queue_reclassify(Dispatcher *dispatcher, Job *job)
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, false);
 }
 
-SELDOM void queue_transfer(Dispatcher *dispatcher, Job *job, Likeness likeness)
+NOT_INLINED void queue_transfer(Dispatcher *dispatcher, Job *job, Likeness likeness)
 {
     assert(!job->wait_class->parked);
     Queue *queue = &dispatcher->queues[job->operation->index];
@@ -309,7 +310,7 @@ SELDOM void queue_transfer(Dispatcher *dispatcher, Job *job, Likeness likeness)
     enter_class(dispatcher, sparse_class(dispatcher, queue, job, likeness), job, false);
 }
 
-SELDOM bool queue_expire(Dispatcher *dispatcher)
+NOT_INLINED bool queue_expire(Dispatcher *dispatcher)
 {
     World *world = dispatcher->world;
     Job **jobs = dispatcher->expiring.items;

@@ -37,7 +37,7 @@ static void put_in_order(Dispatcher *dispatcher, const Queue *queue, WaitClass *
 }
 
 /* `others_changed` says that more has changed than what the conditions see. */
-static SELDOM void refresh_crowd(Dispatcher *dispatcher, int operation, bool others_changed)
+static NOT_INLINED void refresh_crowd(Dispatcher *dispatcher, int operation, bool others_changed)
 {
     World *world = dispatcher->world;
     Queue *queue = &dispatcher->queues[operation];
@@ -61,7 +61,7 @@ static SELDOM void refresh_crowd(Dispatcher *dispatcher, int operation, bool oth
     }
 }
 
-SELDOM void refresh_formulas(Dispatcher *dispatcher, int operation)
+NOT_INLINED void refresh_formulas(Dispatcher *dispatcher, int operation)
 {
     Queue *queue = &dispatcher->queues[operation];
     const ClassKey *class_key = queue->class_key;
@@ -112,7 +112,7 @@ static void list_misfits(Dispatcher *dispatcher, WaitClass *wait_class, Indices 
     }
 }
 
-SELDOM void refresh_lengths(Dispatcher *dispatcher, int operation)
+NOT_INLINED void refresh_lengths(Dispatcher *dispatcher, int operation)
 {
     const Queue *queue = &dispatcher->queues[operation];
     dispatcher->resorted.count = 0;

@@ -110,7 +110,7 @@ static bool is_same_choice(const Choice *choice, const Choice *own)
     return true;
 }
 
-SELDOM void rescan_check_choice(Rescan *rescan, const Job *chosen, const Choice *choice)
+NOT_INLINED void rescan_check_choice(Rescan *rescan, const Job *chosen, const Choice *choice)
 {
     World *world = rescan->world;
     const bool claiming = world->judging.claiming;

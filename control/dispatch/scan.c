@@ -8,7 +8,7 @@
 /* It does not pay to let classes rest while no more than this many are awake. */
 enum { FEW_AWAKE = 4 };
 
-SELDOM void scan_rouse(Dispatcher *dispatcher, WaitClass *wait_class)
+NOT_INLINED void scan_rouse(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     Claims *claims = dispatcher->queues[wait_class->operation].claims;
     assert(claims->claimers > 0 && wait_class->head);
@@ -21,7 +21,7 @@ SELDOM void scan_rouse(Dispatcher *dispatcher, WaitClass *wait_class)
     wait_class->awake_place = claims->awake.count;
 }
 
-SELDOM void scan_forget(Claims *claims, WaitClass *wait_class)
+NOT_INLINED void scan_forget(Claims *claims, WaitClass *wait_class)
 {
     if (!wait_class->awake_place)
         return;
@@ -108,7 +108,7 @@ static void let_rest(Dispatcher *dispatcher, Claims *claims)
     claims->left = what_is_left(claims, world);
 }
 
-SELDOM Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
+NOT_INLINED Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
 {
     if (!claims->stale)
         return claims->first;

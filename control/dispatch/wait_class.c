@@ -85,7 +85,7 @@ static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, 
 
 /* 64 bits stand for the whole description: among a million wait classes, two share a key once in 40 million
  * runs. */
-SELDOM Likeness class_likeness_of(World *world, Job *job, const Queue *queue)
+NOT_INLINED Likeness class_likeness_of(World *world, Job *job, const Queue *queue)
 {
     const ClassKey *class_key = queue->class_key;
     const Crowd *crowd = queue->crowd;
@@ -154,7 +154,7 @@ static void set_head(WaitClass *wait_class, Job *job)
         job->previous = job->sibling = NULL;
 }
 
-static SELDOM void insert_out_of_turn(WaitClass *wait_class, Job *job)
+static NOT_INLINED void insert_out_of_turn(WaitClass *wait_class, Job *job)
 {
     set_head(wait_class, meld(wait_class->head, job));
 }
@@ -175,7 +175,7 @@ void class_insert(WaitClass *wait_class, Job *job)
 }
 
 /* The two passes of a pairing heap: meld neighbours, then all the pairs from the last back. */
-static SELDOM Job *meld_siblings(Job *job)
+static NOT_INLINED Job *meld_siblings(Job *job)
 {
     Job *pairs = NULL;
     while (job) {
@@ -193,7 +193,7 @@ static SELDOM Job *meld_siblings(Job *job)
     return heap;
 }
 
-static SELDOM void remove_from_within(WaitClass *wait_class, const Job *job, Job *below)
+static NOT_INLINED void remove_from_within(WaitClass *wait_class, const Job *job, Job *below)
 {
     assert(job->previous);
     *(job->previous->child == job ? &job->previous->child : &job->previous->sibling) = job->sibling;

@@ -38,7 +38,7 @@ static void rotate_up(Watch *watch)
     refresh(parent);
 }
 
-static SELDOM void insert_below(Watch *watch)
+static NOT_INLINED void insert_below(Watch *watch)
 {
     Watch **link = watch->root;
     while (*link) {
@@ -62,7 +62,7 @@ void watch_insert(Watch *watch)
         *watch->root = watch;
 }
 
-static SELDOM void remove_among_others(const Watch *watch)
+static NOT_INLINED void remove_among_others(const Watch *watch)
 {
     while (watch->children[0] && watch->children[1])
         rotate_up(watch->children[watch->children[1]->weight > watch->children[0]->weight]);

@@ -8,8 +8,8 @@
 /* HOT marks the few functions that every event passes through. They are always inlined. */
 #define HOT static inline __attribute__((always_inline))
 
-/* SELDOM marks a function that few events reach. It is never inlined, so that its caller stays small. */
-#define SELDOM __attribute__((noinline))
+/* NOT_INLINED marks a function that few events reach. It is never inlined, so that its caller stays small. */
+#define NOT_INLINED __attribute__((noinline))
 
 /* Data that different threads write should lie at least this many bytes apart. */
 enum { CACHE_LINE = 64 };

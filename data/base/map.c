@@ -40,7 +40,7 @@ static void enlarge(Map *map)
     guard_release(old);
 }
 
-SELDOM void *map_add(Map *map, uint64_t key)
+NOT_INLINED void *map_add(Map *map, uint64_t key)
 {
     assert(!map_find(map, key));
     if (2 * map->count > map->mask)

@@ -22,7 +22,7 @@ void *pool_at(const Pool *pool, size_t number)
     return pool->chunks.items[number / CHUNK_RECORDS] + number % CHUNK_RECORDS * pool->size;
 }
 
-SELDOM void *pool_extend(Pool *pool)
+NOT_INLINED void *pool_extend(Pool *pool)
 {
     if (pool->made == (size_t)pool->chunks.count * CHUNK_RECORDS) {
         char *chunk = guard_alloc(pool->guard, CHUNK_RECORDS * pool->size + CACHE_LINE);

@@ -182,8 +182,8 @@ static int *keep_items(Router *router, const int *items, int count)
     return count ? ARENA_COPY(router->arena, int, items, count) : NULL;
 }
 
-static SELDOM const RouteAnswer *answer_anew(Router *router, uint64_t hash, const RouteQuery *query,
-                                             const RouteAnswer *earlier, Indices avoided)
+static NOT_INLINED const RouteAnswer *answer_anew(Router *router, uint64_t hash, const RouteQuery *query,
+                                                  const RouteAnswer *earlier, Indices avoided)
 {
     RouteAnswer *answer = router_alloc(router, sizeof *answer);
     *answer = (RouteAnswer){.hash = hash, .query = *query, .earlier = earlier, .avoided = avoided};
@@ -244,8 +244,8 @@ HOT int find_closed(const Route *route, int reach, PieceTest *is_open, const voi
     return count;
 }
 
-static SELDOM Routes first_open_variant(Router *router, const Routes *asked, PieceTest *is_open,
-                                        const void *context)
+static NOT_INLINED Routes first_open_variant(Router *router, const Routes *asked, PieceTest *is_open,
+                                             const void *context)
 {
     const Routes *all = router_ask_more(router, asked, router->graph.layout->route_variants);
     for (int i = 0; i < all->count; i++)

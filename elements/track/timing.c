@@ -22,8 +22,8 @@ static bool is_same_train(const Train *a, const Train *b)
            a->braking == b->braking;
 }
 
-static SELDOM const Timing *time_anew(Router *router, const Layout *layout, int origin, const Route *route,
-                                      const Train *train, Timing **slot)
+static NOT_INLINED const Timing *time_anew(Router *router, const Layout *layout, int origin,
+                                           const Route *route, const Train *train, Timing **slot)
 {
     if (!*slot)
         *slot = router_alloc(router, sizeof(Timing) + (size_t)route->count * sizeof(double));

@@ -32,7 +32,7 @@ static void reserve(Agenda *agenda, size_t capacity)
     agenda->capacity = capacity;
 }
 
-SELDOM void agenda_widen(Agenda *agenda)
+NOT_INLINED void agenda_widen(Agenda *agenda)
 {
     const size_t width = agenda->width;
     if (width == agenda->capacity)

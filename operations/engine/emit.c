@@ -2,7 +2,7 @@
 
 #include "operations/engine/job.h"
 
-SELDOM void emit(World *world, const Job *job, TraceEvent *trace)
+NOT_INLINED void emit(World *world, const Job *job, TraceEvent *trace)
 {
     const Clock *clock = &world->clock;
     trace->time = clock_time(clock, world->now);
@@ -26,7 +26,7 @@ SELDOM void emit(World *world, const Job *job, TraceEvent *trace)
     world->tracer.observer(world->tracer.context, trace);
 }
 
-SELDOM void emit_blame(World *world, Job *job, const Blame *blame, uint64_t other)
+NOT_INLINED void emit_blame(World *world, Job *job, const Blame *blame, uint64_t other)
 {
     uint64_t told = stream_key(job->draw + job->state, other);
     world->tracer.items.count = 0;

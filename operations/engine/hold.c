@@ -77,7 +77,7 @@ static Pick covered_by(const World *world, const Hold *hold, int index)
     return (Pick){element, index < 0 ? hold->member : elements[element].first_member};
 }
 
-SELDOM void hold_occupy(World *world, Hold *hold)
+NOT_INLINED void hold_occupy(World *world, Hold *hold)
 {
     const int parallels = world->state.elements[hold->element].with.count;
     hold->joint = parallels > 0;
@@ -90,7 +90,7 @@ SELDOM void hold_occupy(World *world, Hold *hold)
     }
 }
 
-SELDOM void hold_vacate(World *world, const Hold *hold)
+NOT_INLINED void hold_vacate(World *world, const Hold *hold)
 {
     for (int i = -1; i < world->state.elements[hold->element].with.count; i++) {
         const Pick pick = covered_by(world, hold, i);
@@ -109,7 +109,7 @@ HOT void link_hold(Hold *hold, Job *job, int need, Hold **list)
     hold->fresh = true;
 }
 
-static SELDOM void occupy_and_tell(World *world, Hold *hold)
+static NOT_INLINED void occupy_and_tell(World *world, Hold *hold)
 {
     if (world->tracer.kinds)
         STACK_PUSH(world->guard, world->tracer.occupied) = hold->member;

@@ -51,7 +51,7 @@ Pick interrupt_pick(const World *world, int name, uint64_t urgency)
     return pick;
 }
 
-SELDOM void interrupt_evict(World *world, int member)
+NOT_INLINED void interrupt_evict(World *world, int member)
 {
     Hold *hold = world->holding.holders[member];
     assert(hold->member == member && !hold->lost && !hold->berth && is_in_use(hold));
@@ -84,7 +84,7 @@ static void replace(World *world, Hold *hold)
     pause_review(world, job);
 }
 
-SELDOM void interrupt_resume(World *world)
+NOT_INLINED void interrupt_resume(World *world)
 {
     assert(!world->judging.claiming);
     world->judging.taken.stamp++;

@@ -56,7 +56,7 @@ static int first_free(const World *world, const Job *job, Indices origins)
     return fitting < 0 ? job->position : fitting;
 }
 
-SELDOM void itinerary_begin(World *world, Job *job, const Arrival *row)
+NOT_INLINED void itinerary_begin(World *world, Job *job, const Arrival *row)
 {
     const Tick midnight = job->planned / world->clock.day * world->clock.day;
     CallProgress progress = {

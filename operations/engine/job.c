@@ -13,7 +13,7 @@
 #include <glib.h>
 #include <string.h>
 
-static SELDOM Job *extend_jobs(World *world)
+static NOT_INLINED Job *extend_jobs(World *world)
 {
     if (world->jobs.records.made < JOB_LIMIT)
         return pool_extend(&world->jobs.records);
@@ -60,7 +60,7 @@ HOT void send(World *world, Job *job, int operation)
     STACK_PUSH(world->guard, world->outbox.reaching) = job;
 }
 
-static SELDOM void enter_fully(World *world, Job *job)
+static NOT_INLINED void enter_fully(World *world, Job *job)
 {
     job_relocate(world, job);
     EMIT(world, job, TRACE_ARRIVE);
@@ -82,7 +82,7 @@ void job_enter(World *world, Job *job, int operation)
         enter_fully(world, job);
 }
 
-SELDOM Job *job_offspring(World *world, Job *job, int operation, int number, bool branch)
+NOT_INLINED Job *job_offspring(World *world, Job *job, int operation, int number, bool branch)
 {
     const ModelSpec *spec = world->spec;
     const Operation *first = &world->operations[operation];
@@ -103,7 +103,7 @@ SELDOM Job *job_offspring(World *world, Job *job, int operation, int number, boo
     return child;
 }
 
-SELDOM void job_spawn(World *world, Job *job, Indices operations, bool branches)
+NOT_INLINED void job_spawn(World *world, Job *job, Indices operations, bool branches)
 {
     assert(!branches || !job->branches);
     if (branches)
@@ -117,7 +117,7 @@ SELDOM void job_spawn(World *world, Job *job, Indices operations, bool branches)
     }
 }
 
-SELDOM JobExtras *job_add_extras(World *world, Job *job)
+NOT_INLINED JobExtras *job_add_extras(World *world, Job *job)
 {
     assert(!job->extras);
     job->extras = pool_take(&world->jobs.extras);
@@ -136,7 +136,7 @@ static void book_holding(World *world, const Hold *hold, int operation, double t
     }
 }
 
-static SELDOM void book_occupant(World *world, const Job *job, Tick delay)
+static NOT_INLINED void book_occupant(World *world, const Job *job, Tick delay)
 {
     const int operation = job->operation->index;
     book_holding(world, job->held, operation, (double)delay);
@@ -164,7 +164,7 @@ void job_lose_time(World *world, const Job *job, Stage *stage, Tick delay)
         book_occupant(world, job, delay);
 }
 
-static SELDOM void await_branches(World *world, Job *job, int operation)
+static NOT_INLINED void await_branches(World *world, Job *job, int operation)
 {
     job->state = JOB_AWAITING;
     job->onward = operation;
@@ -182,7 +182,7 @@ void job_move_on(World *world, Job *job, int operation)
 }
 
 /* A job that has to await a branch that was delayed keeps what it holds for that much longer. */
-static SELDOM void end_branch(World *world, Job *parent)
+static NOT_INLINED void end_branch(World *world, Job *parent)
 {
     assert(parent->branches > 0 && parent->state != JOB_GONE);
     if (--parent->branches)
@@ -218,7 +218,7 @@ static void change_area(World *world, Job *job, int area)
         count_in_area(world, job, 1);
 }
 
-static SELDOM __attribute__((flatten)) void leave_fully(World *world, Job *job)
+static NOT_INLINED __attribute__((flatten)) void leave_fully(World *world, Job *job)
 {
     EMIT(world, job, TRACE_LEAVE);
     if (world->plan)

@@ -96,6 +96,6 @@ static inline int job_known_label(const World *world, const Job *job)
 typedef struct {
     char text[480];
 } JobText;
-SELDOM JobText job_text(const World *world, const Job *job);
+NOT_INLINED JobText job_text(const World *world, const Job *job);
 
 #endif

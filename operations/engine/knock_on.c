@@ -27,7 +27,7 @@ void knock_on_init(World *world)
         causes->keeps_setbacks |= formula_given(&it->due) || formula_given(&it->timeout);
 }
 
-SELDOM int knock_on_party(const World *world, const Job *job)
+NOT_INLINED int knock_on_party(const World *world, const Job *job)
 {
     while (job->parent)
         job = job->parent;
@@ -183,7 +183,7 @@ static void forget_occupants(World *world, Contest *contest)
         count_occupant(world, contest, contest->occupants->flow, -contest->occupants->jobs);
 }
 
-static SELDOM void count_afresh(World *world, int name)
+static NOT_INLINED void count_afresh(World *world, int name)
 {
     Contest *contest = &world->causes.contests[name];
     forget_occupants(world, contest);
@@ -203,7 +203,7 @@ static SELDOM void count_afresh(World *world, int name)
 }
 
 /* A member that is listed as touched stays so, and the review then sees that it is watched no longer. */
-static SELDOM void set_watch(World *world, int name, bool on)
+static NOT_INLINED void set_watch(World *world, int name, bool on)
 {
     CauseState *causes = &world->causes;
     causes->contests[name].watched = on;
@@ -289,7 +289,7 @@ HOT void change_occupant(World *world, int name, int before, int after)
     count_occupant(world, contest, after, 1);
 }
 
-static SELDOM __attribute__((flatten)) void change_member(World *world, TouchedMember it, int after)
+static NOT_INLINED __attribute__((flatten)) void change_member(World *world, TouchedMember it, int after)
 {
     const int before = world->causes.occupants[it.member];
     world->causes.occupants[it.member] = (int16_t)after;

@@ -7,7 +7,7 @@
 /* A setback is the difference of two sums, so less than this many ticks is rounding. */
 #define NEGLIGIBLE_TICKS 1e-4
 
-SELDOM void setback_add(World *world, Job *job, Cause *cause, double ticks)
+NOT_INLINED void setback_add(World *world, Job *job, Cause *cause, double ticks)
 {
     Setback **link = &job_extras(world, job)->setbacks;
     while (*link && (*link)->cause != cause)
@@ -25,7 +25,7 @@ static Cause *reason_cause(World *world, const Job *job, int reason)
     return tally_cause(&world->tally, job->operation->index, (Blocker){.element = reason});
 }
 
-SELDOM void setback_add_late_entry(World *world, Job *job)
+NOT_INLINED void setback_add_late_entry(World *world, Job *job)
 {
     assert(job->born > job->planned);
     setback_add(world, job, reason_cause(world, job, world->spec->elements.late_entry),
@@ -109,7 +109,7 @@ static void add_punctuality(World *world, uint64_t key, double late)
         sums->within[i] += late <= (double)world->spec->tolerances.ticks[i];
 }
 
-SELDOM void lateness_book(World *world, const Job *job)
+NOT_INLINED void lateness_book(World *world, const Job *job)
 {
     assert(job->extras && formula_given(&job->operation->due));
     Tally *tally = &world->tally;
@@ -125,7 +125,7 @@ SELDOM void lateness_book(World *world, const Job *job)
         trace_lateness(world, job, late);
 }
 
-SELDOM void lateness_book_timeout(World *world, const Job *job)
+NOT_INLINED void lateness_book_timeout(World *world, const Job *job)
 {
     assert(job->extras && job->extras->expires <= world->now);
     OperationTally *sums = &world->tally.operations[job->operation->index];

@@ -227,7 +227,7 @@ static Matching *matching_for(World *world, const Choice *choice)
     return matching;
 }
 
-static SELDOM bool rearrange(World *world, Choice *choice, bool thorough)
+static NOT_INLINED bool rearrange(World *world, Choice *choice, bool thorough)
 {
     Matching *matching = matching_for(world, choice);
     Demand *demands = matching->demands.items;

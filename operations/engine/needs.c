@@ -39,7 +39,7 @@ HOT void blame_need(const World *world, const Need *need, double amount, WaitRea
 }
 
 /* Judges the needs member by member, since the counts of free members do not tell enough. */
-static SELDOM bool fill_by_member(World *world, Job *job, Choice *choice, WaitReason *reason)
+static NOT_INLINED bool fill_by_member(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
     const Variant *variant = choice->variant;
     choice->filling = FILL_PICKS;
@@ -78,7 +78,7 @@ HOT bool fill_by_count(World *world, Job *job, Choice *choice, Filling filling, 
 }
 
 /* Judges needs whose amounts or members depend on the job, or on the claims of others. */
-static SELDOM bool fill_for_job(World *world, Job *job, Choice *choice, WaitReason *reason)
+static NOT_INLINED bool fill_for_job(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
     const Variant *variant = choice->variant = variant_for(world, job, choice->variant, true);
     world->judging.taken.stamp++;
@@ -138,7 +138,7 @@ HOT bool applies(World *world, Job *job, const Variant *variant, const WaitReaso
     return !formula_given(&variant->when) || job_value(world, job, &variant->when) != 0;
 }
 
-static SELDOM __attribute__((flatten)) bool any_variant_starts(World *world, Job *job, Choice *choice)
+static NOT_INLINED __attribute__((flatten)) bool any_variant_starts(World *world, Job *job, Choice *choice)
 {
     if (job->footing == FOOTING_OUTSIDE || (UNLIKELY(world->plan) && plan_holds(world, job)))
         return false;
@@ -158,7 +158,7 @@ bool needs_met(World *world, Job *job, Choice *choice)
                : judge(world, job, choice, operation->variants, NULL);
 }
 
-static SELDOM void blame_conditions(World *world, Job *job, WaitReason *reason)
+static NOT_INLINED void blame_conditions(World *world, Job *job, WaitReason *reason)
 {
     VariantWalk walk = variant_walk(job->operation, job->attributes);
     const Variant *variant = variant_walk_next(&walk);

@@ -70,7 +70,7 @@ static void follow_standstill(World *world, Job *job)
         wait_group_join(world, group, job);
 }
 
-SELDOM void pause_review(World *world, Job *job)
+NOT_INLINED void pause_review(World *world, Job *job)
 {
     if (!job || job->state != JOB_WORKING || (!job->paused && job->ends <= world->now))
         return;

@@ -30,7 +30,7 @@ Tick reach_foresee(World *world, Job *copy)
     return formula_given(&operation->earliest) ? timetable_earliest(world, copy, operation) : 0;
 }
 
-static SELDOM void announce(World *world, Job *job)
+static NOT_INLINED void announce(World *world, Job *job)
 {
     const Operation *operation = job->operation;
     /* The next job of a supply that never runs out always waits, and that costs nothing. */
@@ -56,7 +56,7 @@ void reach_prepare(World *world, Job *job)
         announce(world, job);
 }
 
-SELDOM void reach_recount_queue(World *world, const Job *job, double change)
+NOT_INLINED void reach_recount_queue(World *world, const Job *job, double change)
 {
     const int change_id = spec_queue_change_id(world->spec, job->operation->index);
     world->state.values[value_slot(change_id)] += change;
@@ -71,14 +71,14 @@ void reach_ready(World *world, const Job *job)
 
 /* Books what there is to a wait besides its length: the part that lay in the warm-up or at a stand is no
  * delay, and the rest has also delayed whatever the job occupies. */
-static SELDOM void book_wait(World *world, Job *job, Stage *stage)
+static NOT_INLINED void book_wait(World *world, Job *job, Stage *stage)
 {
     if (job->state != JOB_STANDING)
         job_delayed(world, job, stage, job->rank.ready);
     stage->delay_besides -= (double)(world->now - job->rank.ready);
 }
 
-static SELDOM void free_row(World *world, Job *job)
+static NOT_INLINED void free_row(World *world, Job *job)
 {
     assert(job->calling && job->row >= 0);
     job->calling = false;

@@ -89,7 +89,7 @@ static void deal_in_cuts(World *world, Job *job, double units, double total, uin
     }
 }
 
-SELDOM void transfers_deal(World *world, Job *job)
+NOT_INLINED void transfers_deal(World *world, Job *job)
 {
     assert(job->operation->deal_count > 0);
     job_extras(world, job);

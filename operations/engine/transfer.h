@@ -25,7 +25,7 @@ void transfers_deal(World *world, Job *job);
 
 /* Works out `choice->transfers`. `met` says whether the earlier needs of the variant are met, and the
  * result says whether the bunkers allow the start as well. */
-SELDOM bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReason *reason);
+NOT_INLINED bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReason *reason);
 
 /* Call these two between the two calls of job_account. */
 void transfers_start(World *world, Job *job, const Choice *choice);

@@ -49,12 +49,12 @@ HOT void forget_past(World *world, WaitGroup *group)
     }
 }
 
-SELDOM __attribute__((flatten)) void wait_group_join(World *world, WaitGroup *group, Job *job)
+NOT_INLINED __attribute__((flatten)) void wait_group_join(World *world, WaitGroup *group, Job *job)
 {
     count_job(world, group, job, 1);
 }
 
-SELDOM __attribute__((flatten)) void wait_group_leave(World *world, WaitGroup *group, Job *job)
+NOT_INLINED __attribute__((flatten)) void wait_group_leave(World *world, WaitGroup *group, Job *job)
 {
     count_job(world, group, job, -1);
     if (!group->flows)
@@ -70,7 +70,7 @@ HOT void set_weight(World *world, const WaitGroup *group, Exposure *exposure, do
         knock_on_wait(world, exposure, *jobs, 1);
 }
 
-SELDOM __attribute__((flatten)) void wait_group_absolve(World *world, WaitGroup *group)
+NOT_INLINED __attribute__((flatten)) void wait_group_absolve(World *world, WaitGroup *group)
 {
     advance(world, group);
     for (Exposure *it = group->exposures; it; it = it->next)
@@ -79,8 +79,8 @@ SELDOM __attribute__((flatten)) void wait_group_absolve(World *world, WaitGroup 
     forget_past(world, group);
 }
 
-SELDOM __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *group, const Blame *blame,
-                                                      double part)
+NOT_INLINED __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *group, const Blame *blame,
+                                                           double part)
 {
     assert(world->causes.followed && part >= 0);
     advance(world, group);
@@ -95,14 +95,14 @@ SELDOM __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *g
     }
 }
 
-SELDOM void wait_group_refuse(World *world, const WaitGroup *group, Job *job)
+NOT_INLINED void wait_group_refuse(World *world, const WaitGroup *group, Job *job)
 {
     for (const Exposure *it = group->exposures; it; it = it->next)
         if (it->weight > 0)
             setback_add(world, job, it->cause, it->weight * REFUSAL_TICKS);
 }
 
-SELDOM void wait_follow(World *world, Job *job, const Blame *blame, double ticks)
+NOT_INLINED void wait_follow(World *world, Job *job, const Blame *blame, double ticks)
 {
     assert(world->causes.followed);
     for (const Share *share = blame->shares; share; share = share->next) {

@@ -18,7 +18,7 @@ HOT Hold **list_for(Job *job, const Need *need)
 }
 
 /* Takes the members that were picked when the job was judged. */
-static SELDOM void take_picks(World *world, Job *job, const Choice *choice)
+static NOT_INLINED void take_picks(World *world, Job *job, const Choice *choice)
 {
     const Pick *pick = choice->picks.items;
     world->judging.taken.stamp++;
@@ -48,7 +48,7 @@ HOT void take_members(World *world, Job *job, const Choice *choice)
     }
 }
 
-static SELDOM void emit_start(World *world, const Job *job, const Choice *choice)
+static NOT_INLINED void emit_start(World *world, const Job *job, const Choice *choice)
 {
     const Move *move = job->variant->move;
     const Route *route = move ? choice->route : NULL;
@@ -59,7 +59,7 @@ static SELDOM void emit_start(World *world, const Job *job, const Choice *choice
     world->tracer.occupied.count = 0;
 }
 
-static SELDOM __attribute__((flatten)) void progress_at_once(World *world, Job *job)
+static NOT_INLINED __attribute__((flatten)) void progress_at_once(World *world, Job *job)
 {
     const bool lasts = job->ends > world->now;
     work_progress(world, job, 0);
@@ -172,7 +172,7 @@ HOT void free_what_is_due(World *world, Job *job)
 
 /* A train frees the pieces of its route one after another, and mostly nobody waits for them. Such a tick
  * has nothing else in it, so the clock goes straight on to the job's next step, without the agenda. */
-static SELDOM __attribute__((flatten)) bool free_timed_holds(World *world, Job *job, Tick limit)
+static NOT_INLINED __attribute__((flatten)) bool free_timed_holds(World *world, Job *job, Tick limit)
 {
     if (job->timed->until > world->now)
         return job->ends == world->now;

@@ -121,7 +121,7 @@ static void show_times(World *world, const Job *job, unsigned reads)
 }
 
 /* A branch reads what its job carries now, not what it carried when the branch began. */
-static SELDOM void show_load(const World *world, Job *branch)
+static NOT_INLINED void show_load(const World *world, Job *branch)
 {
     const Job *root = branch;
     while (root->parent)
@@ -130,7 +130,7 @@ static SELDOM void show_load(const World *world, Job *branch)
 }
 
 /* A formula of `planned` or `now` sees the times of the job's row on their own days. */
-static SELDOM double eval_on_time_scale(World *world, const Job *job, const Formula *formula)
+static NOT_INLINED double eval_on_time_scale(World *world, const Job *job, const Formula *formula)
 {
     double *moved = g_newa(double, world->spec->attribute_count);
     time_scale_apply(world->spec, job->planned, job->days, job->attributes, moved);
@@ -141,7 +141,7 @@ static SELDOM double eval_on_time_scale(World *world, const Job *job, const Form
 }
 
 /* Evaluates a formula that reads a time, or that a branch reads. */
-static SELDOM double eval_with_care(World *world, Job *job, const Formula *formula)
+static NOT_INLINED double eval_with_care(World *world, Job *job, const Formula *formula)
 {
     if (formula->reads & READS_TIMES)
         show_times(world, job, formula->reads);
@@ -169,8 +169,8 @@ __attribute__((flatten)) double world_try(World *world, Job *job, uint64_t key, 
     return eval_for(world, job, key, formula);
 }
 
-SELDOM __attribute__((flatten)) double world_interpret(World *world, Job *job, uint64_t key,
-                                                       const Formula *formula)
+NOT_INLINED __attribute__((flatten)) double world_interpret(World *world, Job *job, uint64_t key,
+                                                            const Formula *formula)
 {
     const double value = eval_for(world, job, key, formula);
     if (UNLIKELY(world->scope.fault || !isfinite(value)))

@@ -104,7 +104,7 @@ static double row_time(const World *world, const Job *job, const Formula *cell, 
     return clock_time(&world->clock, time - job_midnight(world, job));
 }
 
-static SELDOM void give_attributes(World *world, Job *job, const Arrival *row, Tick origin)
+static NOT_INLINED void give_attributes(World *world, Job *job, const Arrival *row, Tick origin)
 {
     for (const Assignment *it = row->attributes; it < row->attributes + row->attribute_count; it++) {
         if (it->attribute < world->spec->elements.unit_count) {
@@ -140,7 +140,7 @@ HOT Job *appear(Arrivals *arrivals, World *world, ArrivalSource *source, uint64_
 }
 
 /* A row is planned ahead of the present, so its formulas read `clock` as of the time that they are about. */
-static SELDOM double value_as_of(World *world, Tick time, uint64_t key, const Formula *formula)
+static NOT_INLINED double value_as_of(World *world, Tick time, uint64_t key, const Formula *formula)
 {
     const Tick now = world->now;
     world->now = time;
@@ -155,13 +155,13 @@ static void add_ahead(World *world, Tick time, Tick lead, EventKind kind, void *
     agenda_add(&world->agenda, MAX(world->now, time - MIN(lead, world->agenda.end)), kind, subject);
 }
 
-static SELDOM void announce(World *world, const ArrivalRound *round, Tick comes)
+static NOT_INLINED void announce(World *world, const ArrivalRound *round, Tick comes)
 {
     precedence_announce(world, round->next_key, (int)(round->row - world->spec->arrivals), round->planned,
                         comes);
 }
 
-static SELDOM void send_late(Arrivals *arrivals, World *world, ArrivalRound *round)
+static NOT_INLINED void send_late(Arrivals *arrivals, World *world, ArrivalRound *round)
 {
     const Formula *lateness = &round->row->lateness;
     add_ahead(world, round->planned, round->source->job_lead, EVENT_PLANNED, round);
@@ -180,7 +180,7 @@ static SELDOM void send_late(Arrivals *arrivals, World *world, ArrivalRound *rou
     add_ahead(world, time, 0, EVENT_ARRIVAL, arrival);
 }
 
-static SELDOM void count_standstill(World *world, ArrivalRound *round)
+static NOT_INLINED void count_standstill(World *world, ArrivalRound *round)
 {
     const Arrival *row = round->row;
     if (isinf(row->count) && ++round->steps >= STEP_LIMIT)
@@ -190,7 +190,7 @@ static SELDOM void count_standstill(World *world, ArrivalRound *round)
 }
 
 /* Moves the planned time on by one `every`, and gives that span. */
-static SELDOM Tick add_gap(World *world, ArrivalRound *round)
+static NOT_INLINED Tick add_gap(World *world, ArrivalRound *round)
 {
     const Arrival *row = round->row;
     const Tick gap =
@@ -275,7 +275,7 @@ static void open_resampled_day(Arrivals *arrivals, World *world, Tick day)
     }
 }
 
-SELDOM void arrivals_begin_round(Arrivals *arrivals, World *world, ArrivalSource *source)
+NOT_INLINED void arrivals_begin_round(Arrivals *arrivals, World *world, ArrivalSource *source)
 {
     const Arrival *row = source->row;
     const uint64_t number = source->rounds++;
@@ -322,7 +322,7 @@ static void admit_injected(World *world, const PendingArrival *arrival)
     job_enter(world, job, injected->operation);
 }
 
-SELDOM void arrivals_admit(Arrivals *arrivals, World *world, PendingArrival *arrival)
+NOT_INLINED void arrivals_admit(Arrivals *arrivals, World *world, PendingArrival *arrival)
 {
     if (arrival->source)
         appear(arrivals, world, arrival->source, arrival->injected.key, arrival->injected.planned,
@@ -362,7 +362,7 @@ void arrivals_wake(Arrivals *arrivals, World *world, int row)
     STACK_PUSH(world->guard, arrivals->listed) = row;
 }
 
-SELDOM bool arrivals_look(Arrivals *arrivals, World *world)
+NOT_INLINED bool arrivals_look(Arrivals *arrivals, World *world)
 {
     while (world->outbox.freed_rows.count) {
         const int row = world->outbox.freed_rows.items[--world->outbox.freed_rows.count];

@@ -25,6 +25,6 @@ bool connection_is_made(World *world, const Rendezvous *rendezvous, Job *job);
 bool connection_awaits(World *world, const Rendezvous *rendezvous, Job *job, const Job *other);
 
 /* A job has ended an operation that some `after` names. */
-SELDOM void connection_record(World *world, const Job *job);
+NOT_INLINED void connection_record(World *world, const Job *job);
 
 #endif

@@ -7,7 +7,7 @@
 #include "operations/movement/connection.h"
 
 /* Judges the variant's rendezvous and its move together, since which job is joined may decide the route. */
-SELDOM bool rendezvous_judge(World *world, Job *job, Choice *choice, WaitReason *reason);
+NOT_INLINED bool rendezvous_judge(World *world, Job *job, Choice *choice, WaitReason *reason);
 
 /* The job is to be judged again when a job that it could join or wait for comes, goes or changes. */
 void rendezvous_await(const World *world, const Job *job, const Rendezvous *rendezvous, WaitReason *reason);
@@ -17,9 +17,9 @@ void rendezvous_await(const World *world, const Job *job, const Rendezvous *rend
 int coupling_partner_need(const World *world, const Job *job, const Variant *variant);
 
 /* The chosen partner ends, and the job takes over its length, its load and what it holds. */
-SELDOM void coupling_join(World *world, Job *job, Job *other);
+NOT_INLINED void coupling_join(World *world, Job *job, Job *other);
 
 /* At the end of an operation. Lies between the calls of job_account, as coupling_join does. */
-SELDOM void coupling_split(World *world, Job *job, const Variant *variant);
+NOT_INLINED void coupling_split(World *world, Job *job, const Variant *variant);
 
 #endif

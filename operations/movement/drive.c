@@ -137,7 +137,7 @@ static void finish(World *world, Drive *drive)
     world->railway.spare_drives = drive;
 }
 
-static SELDOM void end_leg(World *world, Drive *drive)
+static NOT_INLINED void end_leg(World *world, Drive *drive)
 {
     drive->job->ends = world->now;
     drive_book_duration(world, drive);

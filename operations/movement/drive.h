@@ -55,7 +55,7 @@ Whereabouts drive_whereabouts(const Layout *layout, const Drive *drive, double f
 void drives_reset(World *world);
 
 /* The job starts a move from a stop, and locks the first block. `job->ends` is the unhindered end. */
-SELDOM void drive_start(World *world, Job *job, const Choice *choice, const Timing *timing);
+NOT_INLINED void drive_start(World *world, Job *job, const Choice *choice, const Timing *timing);
 
 /* These two are for a job that has run on into its next move. The first fills in the route. */
 void drive_choose_leg(Drive *drive, Choice *choice);
@@ -69,7 +69,7 @@ void drive_take_over(World *world, Drive *drive);
 
 /* Does what is due: frees pieces, asks for a block, or sets the end of the job's operation to now. `alone`
  * says that no other event follows in this tick, and that the run may take shortcuts. */
-SELDOM void drive_progress(World *world, Drive *drive, bool alone);
+NOT_INLINED void drive_progress(World *world, Drive *drive, bool alone);
 
 /* The job has been paused for that long. */
 void drive_postpone(Drive *drive, Tick time);

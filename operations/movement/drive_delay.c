@@ -9,7 +9,7 @@
 
 #include <glib.h>
 
-static SELDOM __attribute__((flatten)) void charge(World *world, Drive *drive, Tick delay)
+static NOT_INLINED __attribute__((flatten)) void charge(World *world, Drive *drive, Tick delay)
 {
     Job *job = drive->job;
     Blame blame = {0};

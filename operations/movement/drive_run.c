@@ -39,7 +39,7 @@ static double end_of(const Drive *drive, Profile profile)
 }
 
 /* Drops the phases on which the release of no piece can depend any longer. */
-static SELDOM void drop_past_phases(const World *world, Drive *drive)
+static NOT_INLINED void drop_past_phases(const World *world, Drive *drive)
 {
     RunPhase *phases = drive->phases.items;
     const double needed = drive->way.spans[MIN(drive->first_held, drive->locked - 1)].end;
@@ -91,7 +91,7 @@ static Tick earliest_passing(World *world, Drive *drive, RunPhase start)
 }
 
 /* The train has the last block of a move. Adds the next move to its way, if it can run on into that. */
-static SELDOM bool run_on(World *world, Drive *drive, RunPhase start)
+static NOT_INLINED bool run_on(World *world, Drive *drive, RunPhase start)
 {
     const int last = drive->locked - 1, target = drive->way.pieces[last];
     const Leg *leg = drive->last_leg;

@@ -141,7 +141,7 @@ void drive_add_leg(World *world, Drive *drive, const Variant *variant, int origi
                    const Timing *timing);
 void drive_plan(World *world, Drive *drive, int origin, const Route *route);
 void drive_lock_block(World *world, Drive *drive);
-SELDOM void drive_lock_overlap(World *world, Drive *drive);
+NOT_INLINED void drive_lock_overlap(World *world, Drive *drive);
 void drive_drop_past(Drive *drive, double behind);
 
 /* The pieces from `first` to before `end`, as a route. It is valid until the way changes. */
@@ -156,7 +156,7 @@ static inline Route drive_route(const Drive *drive, int first, int end)
 }
 
 /* drive_run.c. Locks the next block, whose signal clears at `clears`, and plans the run to its end. */
-SELDOM void drive_extend(World *world, Drive *drive, double clears);
+NOT_INLINED void drive_extend(World *world, Drive *drive, double clears);
 
 /* drive_release.c. The first frees the pieces whose time has come, and notes the next. The second hands all
  * that the train has passed to the agenda, when the drive ends. */
@@ -172,10 +172,10 @@ void drive_book_duration(World *world, Drive *drive);
 
 /* drive_trace.c. Call these only if the run has an observer. drive_trace_past must be called before the
  * phases or the epoch change. */
-SELDOM void drive_trace_past(const World *world, Drive *drive);
-SELDOM void drive_trace_run(World *world, const Drive *drive, double from, bool continues);
-SELDOM void drive_trace_block(World *world, const Drive *drive, int first, double clears);
-SELDOM void drive_trace_blame(World *world, const Drive *drive, TraceKind kind, Tick delay);
-SELDOM void drive_trace_passage(World *world, const Drive *drive, int index, Tick freed);
+NOT_INLINED void drive_trace_past(const World *world, Drive *drive);
+NOT_INLINED void drive_trace_run(World *world, const Drive *drive, double from, bool continues);
+NOT_INLINED void drive_trace_block(World *world, const Drive *drive, int first, double clears);
+NOT_INLINED void drive_trace_blame(World *world, const Drive *drive, TraceKind kind, Tick delay);
+NOT_INLINED void drive_trace_passage(World *world, const Drive *drive, int index, Tick freed);
 
 #endif

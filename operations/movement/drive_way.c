@@ -25,7 +25,7 @@ Whereabouts drive_whereabouts(const Layout *layout, const Drive *drive, double f
     return at;
 }
 
-static SELDOM void enlarge(Guard *guard, Way *way)
+static NOT_INLINED void enlarge(Guard *guard, Way *way)
 {
     int room[] = {way->capacity, way->capacity, way->capacity};
     way->pieces = guard_double(guard, way->pieces, &way->capacity, sizeof *way->pieces);
@@ -195,7 +195,7 @@ void drive_lock_overlap(World *world, Drive *drive)
     }
 }
 
-static SELDOM void drop_first(Drive *drive, int past, double behind)
+static NOT_INLINED void drop_first(Drive *drive, int past, double behind)
 {
     Way *way = &drive->way;
     const size_t left = (size_t)(way->count -= past);

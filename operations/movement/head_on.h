@@ -11,14 +11,14 @@
 
 /* Whether `train` may take `block`. That is the first part, or all, of a route by that variant of `job`'s
  * operation. If there is a reason, it is given a test for all that the answer depends on. */
-SELDOM bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant,
-                           const Route *route, const Route *block, WaitReason *reason);
+NOT_INLINED bool head_on_allows(World *world, Job *job, const Job *train, const Variant *variant,
+                                const Route *route, const Route *block, WaitReason *reason);
 
 /* Whether a train may appear on the track that is its position, at that end. */
-SELDOM bool head_on_allows_appearance(World *world, Job *job, Side end);
+NOT_INLINED bool head_on_allows_appearance(World *world, Job *job, Side end);
 
 /* Notes in which directions a new train is likely to run over the pieces of a signalled layout. */
-SELDOM void head_on_note_train(World *world, Job *job);
+NOT_INLINED void head_on_note_train(World *world, Job *job);
 
 static inline bool head_on_may_apply(const ModelSpec *spec)
 {
@@ -27,8 +27,8 @@ static inline bool head_on_may_apply(const ModelSpec *spec)
 
 /* Trains are followed while Railway.follows_trains is set. With signals alone, that is from when the ways of
  * two trains are first opposed. */
-SELDOM void head_on_follow(World *world, Job *job);
-SELDOM void head_on_note_leave(World *world, const Job *job);
+NOT_INLINED void head_on_follow(World *world, Job *job);
+NOT_INLINED void head_on_note_leave(World *world, const Job *job);
 
 /* The job has reached or started an operation, or has got a track or a block. */
 static inline void head_on_note(World *world, Job *job)
@@ -38,10 +38,10 @@ static inline void head_on_note(World *world, Job *job)
 }
 
 /* Without signals, jobs that wait at one place and operation get the same answers if this is equal. */
-SELDOM uint64_t head_on_likeness(World *world, const Job *job);
+NOT_INLINED uint64_t head_on_likeness(World *world, const Job *job);
 
 /* Whether a train that has no choice must ask for these pieces all the same. */
-SELDOM bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count);
+NOT_INLINED bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count);
 
 /* Whether any train so far was to run the other way over a piece of the block. */
 bool head_on_is_possible(const World *world, const Route *route, const Route *block);

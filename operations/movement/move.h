@@ -11,7 +11,7 @@
 
 /* Whether the variant's move can be made; if so, `choice` has its route. `train` is what moves: the
  * job, or the standing one that it is about to join. */
-SELDOM bool move_judge(World *world, Job *job, const Job *train, Choice *choice, WaitReason *reason);
+NOT_INLINED bool move_judge(World *world, Job *job, const Job *train, Choice *choice, WaitReason *reason);
 
 /* Makes `distance` and `running` known to formulas, for the chosen route. */
 void move_measure(World *world, Job *job, const Choice *choice, const Move *move);
@@ -38,6 +38,6 @@ static inline void move_note_change(World *world, const Job *job)
 }
 
 /* Tells an observer of the run, the block and the passages of a move that has locked its whole route. */
-SELDOM void move_trace(World *world, const Job *job, const Choice *choice);
+NOT_INLINED void move_trace(World *world, const Job *job, const Choice *choice);
 
 #endif

@@ -83,7 +83,7 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
 }
 
 /* A claim also closes shared tracks to the trains behind: its target or, with none open, all that it fits. */
-static SELDOM void want_route(const MoveSearch *search, Indices targets)
+static NOT_INLINED void want_route(const MoveSearch *search, Indices targets)
 {
     const Route *route = search->preferred;
     const Route block = route && search->signalled ? route_first_block(route) : (Route){0};
@@ -145,8 +145,8 @@ static void blame_targets(const MoveSearch *search, Indices targets)
         move_follow_piece(search, targets.items[i]);
 }
 
-static SELDOM __attribute__((flatten)) void explain_failure(MoveSearch *search, const Variant *variant,
-                                                            Indices targets)
+static NOT_INLINED __attribute__((flatten)) void explain_failure(MoveSearch *search, const Variant *variant,
+                                                                 Indices targets)
 {
     WaitReason *reason = search->reason;
     if (move_neighbour(search, search->query.origin, SIDE_LEFT) ||

@@ -32,7 +32,7 @@ static bool is_open(const void *context, int piece)
 }
 
 /* Narrows the query to the ends of the target that no train shuts. Returns false if that leaves none. */
-static SELDOM bool find_way_in(const MoveSearch *search, RouteQuery *query)
+static NOT_INLINED bool find_way_in(const MoveSearch *search, RouteQuery *query)
 {
     const Side wanted = query->enters;
     bool may_enter[2] = {wanted != SIDE_RIGHT, wanted != SIDE_LEFT};
@@ -132,7 +132,7 @@ double move_seconds_over(MoveSearch *search, const Route *route)
     return move_timing(search->world, search->query.origin, route, expected_train(search))->running.seconds;
 }
 
-static SELDOM const Route *compare_in_full(MoveSearch *search, const Routes *asked, PieceTest *test)
+static NOT_INLINED const Route *compare_in_full(MoveSearch *search, const Routes *asked, PieceTest *test)
 {
     const Routes *more = router_ask_more(search->world->railway.router, asked, ROUTES_COMPARED);
     const Routes routes = open_routes(search, more, test, search);

@@ -56,7 +56,7 @@ static void trace_passages(World *world, const Job *job, const Choice *choice, c
     }
 }
 
-SELDOM void move_trace(World *world, const Job *job, const Choice *choice)
+NOT_INLINED void move_trace(World *world, const Job *job, const Choice *choice)
 {
     if (!OBSERVED(world, TRACE_RUN) && !OBSERVED(world, TRACE_BLOCK) && !OBSERVED(world, TRACE_PASSAGE))
         return;

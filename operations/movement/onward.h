@@ -15,7 +15,7 @@ typedef struct {
 
 /* `job` makes the move of `variant` to `target`, where it arrives heading towards that side. Says whether it
  * can run on from there, and if so fills in `next`. */
-SELDOM bool onward_find(World *world, const Job *job, const Variant *variant, int target, Side heading,
-                        NextMove *next);
+NOT_INLINED bool onward_find(World *world, const Job *job, const Variant *variant, int target, Side heading,
+                             NextMove *next);
 
 #endif

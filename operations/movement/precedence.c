@@ -121,7 +121,7 @@ static bool can_get_past(const World *world, const Expectation *train, int piece
            (!train->maker || can_get_past(world, train->maker, piece));
 }
 
-SELDOM bool precedence_allows(World *world, Job *job, WayRequest request)
+NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request)
 {
     Precedence *all = world->precedence;
     expectations_list(world, all);

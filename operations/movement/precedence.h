@@ -21,7 +21,7 @@ void precedence_announce(World *world, uint64_t key, int row, Tick planned, Tick
 
 /* A job of a row has appeared, or has taken an element. */
 void precedence_note_arrival(World *world, const Job *job);
-SELDOM void precedence_note_take(World *world, const Job *job, int element);
+NOT_INLINED void precedence_note_take(World *world, const Job *job, int element);
 
 /* `job` has made `child`, which is no branch and begins at that operation. */
 void precedence_note_offspring(World *world, const Job *job, const Job *child, int operation);
@@ -37,6 +37,6 @@ typedef struct {
 
 /* If this refuses, ask again in each tick that is played. It sees to it that one is played when the wait
  * ends. */
-SELDOM bool precedence_allows(World *world, Job *job, WayRequest request);
+NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request);
 
 #endif

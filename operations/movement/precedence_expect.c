@@ -49,7 +49,7 @@ static void expect_offspring(World *world, Expectation *train, Tick comes)
     }
 }
 
-SELDOM void precedence_announce(World *world, uint64_t key, int row, Tick planned, Tick comes)
+NOT_INLINED void precedence_announce(World *world, uint64_t key, int row, Tick planned, Tick comes)
 {
     Precedence *all = world->precedence;
     const FamilyPath *family = &all->paths[row];
@@ -60,7 +60,7 @@ SELDOM void precedence_announce(World *world, uint64_t key, int row, Tick planne
     expect_offspring(world, train, comes);
 }
 
-SELDOM void precedence_note_arrival(World *world, const Job *job)
+NOT_INLINED void precedence_note_arrival(World *world, const Job *job)
 {
     precedence_announce(world, job->key, job->row, job->planned, world->now);
     Expectation *train = expectation_of(world->precedence, job->key);
@@ -70,7 +70,7 @@ SELDOM void precedence_note_arrival(World *world, const Job *job)
     }
 }
 
-SELDOM void precedence_note_offspring(World *world, const Job *job, const Job *child, int operation)
+NOT_INLINED void precedence_note_offspring(World *world, const Job *job, const Job *child, int operation)
 {
     Precedence *all = world->precedence;
     while (job->parent)
@@ -97,7 +97,7 @@ int expectation_find(const Expectation *train, int element)
     return -1;
 }
 
-SELDOM void precedence_note_take(World *world, const Job *job, int element)
+NOT_INLINED void precedence_note_take(World *world, const Job *job, int element)
 {
     Expectation *train = expectation_of(world->precedence, job->key);
     const int at = train ? expectation_find(train, element) : -1;

@@ -24,8 +24,8 @@ static MoveSearch search_for(World *world, Drive *drive, WaitReason *reason)
                         .signalled = leg->signalled};
 }
 
-static SELDOM __attribute__((flatten)) bool may_take_planned_block(World *world, Drive *drive,
-                                                                   WaitReason *reason)
+static NOT_INLINED __attribute__((flatten)) bool may_take_planned_block(World *world, Drive *drive,
+                                                                        WaitReason *reason)
 {
     MoveSearch search = search_for(world, drive, reason);
     const Route block = drive_route(drive, drive->locked, drive->block_end);
@@ -36,7 +36,7 @@ static SELDOM __attribute__((flatten)) bool may_take_planned_block(World *world,
     return false;
 }
 
-static SELDOM const Route *choose_block(World *world, Drive *drive, WaitReason *reason)
+static NOT_INLINED const Route *choose_block(World *world, Drive *drive, WaitReason *reason)
 {
     const Leg *leg = drive->last_leg;
     MoveSearch search = search_for(world, drive, reason);
@@ -146,7 +146,7 @@ static bool is_watched(const World *world, const Drive *drive)
 
 /* Brings the blame of a request up to date, from its reason. Says whether it has been refused for the first
  * time. */
-static SELDOM bool refuse(World *world, Drive *drive)
+static NOT_INLINED bool refuse(World *world, Drive *drive)
 {
     const bool fresh = drive->request == REQUEST_NEW;
     const bool changed =
@@ -172,7 +172,7 @@ static bool can_be_granted(World *world, Drive *drive)
     return drive->offer;
 }
 
-static SELDOM void check_parked(World *world)
+static NOT_INLINED void check_parked(World *world)
 {
     for (int i = 0; i < world->railway.drives.count; i++) {
         Drive *drive = world->railway.drives.items[i];
@@ -218,7 +218,7 @@ static bool is_planned(const Drive *drive, const Route *route)
             !memcmp(route->pieces, drive->way.pieces + drive->locked, (size_t)route->count * sizeof(int)));
 }
 
-static SELDOM void change_plan(World *world, Drive *drive, const Route *route)
+static NOT_INLINED void change_plan(World *world, Drive *drive, const Route *route)
 {
     Job *job = drive->job;
     drive_plan(world, drive, drive->way.pieces[drive->locked - 1], route);

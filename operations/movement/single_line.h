@@ -7,9 +7,9 @@
 #include "operations/movement/move_search.h"
 
 /* A job has appeared at a boundary. */
-SELDOM void single_line_note_arrival(World *world, Job *job);
+NOT_INLINED void single_line_note_arrival(World *world, Job *job);
 
 /* Whether the train must leave the first block of that route alone for now. */
-SELDOM bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block);
+NOT_INLINED bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block);
 
 #endif

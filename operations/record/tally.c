@@ -82,7 +82,7 @@ void tally_restart(Tally *tally, Tick now)
     map_reset(&tally->trains);
 }
 
-SELDOM Stage *tally_other_stage(Tally *tally, int operation, int flow)
+NOT_INLINED Stage *tally_other_stage(Tally *tally, int operation, int flow)
 {
     OperationTally *sums = &tally->operations[operation];
     Stage *stage =

@@ -23,7 +23,7 @@ void waits_reset(Waits *waits)
     pool_reset(&waits->counters);
 }
 
-static SELDOM void *take_zeroed(Pool *pool)
+static NOT_INLINED void *take_zeroed(Pool *pool)
 {
     return memset(pool_take(pool), 0, pool->size);
 }
@@ -39,7 +39,7 @@ HOT void count_in(Waits *waits, int series, unsigned band, double count)
     (*counters)[band % CLASSES] += count;
 }
 
-SELDOM void waits_count_log(Waits *waits)
+NOT_INLINED void waits_count_log(Waits *waits)
 {
     const int count = waits->logged;
     waits->logged = 0;
