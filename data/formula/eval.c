@@ -1,3 +1,5 @@
+/* Evaluates the bound tree of a formula. Only what decides the value is read, so a branch of an `if` that is
+ * not taken can cause no fault. A fault gives 0, and the first one is kept in the scope. */
 #include "data/formula/node.h"
 #include "data/random/stream.h"
 

@@ -27,7 +27,7 @@ void transfers_deal(World *world, Job *job);
  * result says whether the bunkers allow the start as well. */
 NOT_INLINED bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReason *reason);
 
-/* Call these two between the two calls of job_account. */
+/* The job takes and gains when its operation starts. It puts and drops when the operation ends. */
 void transfers_start(World *world, Job *job, const Choice *choice);
 void transfers_end(World *world, Job *job);
 

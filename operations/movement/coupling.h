@@ -19,7 +19,7 @@ int coupling_partner_need(const World *world, const Job *job, const Variant *var
 /* The chosen partner ends, and the job takes over its length, its load and what it holds. */
 NOT_INLINED void coupling_join(World *world, Job *job, Job *other);
 
-/* At the end of an operation. Lies between the calls of job_account, as coupling_join does. */
+/* Splits the parts off at the end of an operation. */
 NOT_INLINED void coupling_split(World *world, Job *job, const Variant *variant);
 
 #endif

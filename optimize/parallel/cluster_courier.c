@@ -1,3 +1,5 @@
+/* The side of rank 0: the courier claims parcels of tasks, sends them to the other ranks, and takes in their
+ * outcomes. cluster.h gives the messages. */
 #include "optimize/parallel/cluster.h"
 
 #include "optimize/parallel/mpi.h"

@@ -1,3 +1,5 @@
+/* The side of the other ranks: each receives tasks, makes their replications, and sends the outcomes back.
+ * cluster.h gives the messages. */
 #include "optimize/parallel/cluster.h"
 
 #include "optimize/parallel/mpi.h"
