@@ -69,12 +69,20 @@ static bool can_be_run_into(World *world, Job *job, const Variant *variant)
            !applying_variant(world, job, job->operation->variants + variant->number + 1, &unsure) && !unsure;
 }
 
+/* Takes the copy to its next call. It stops at any call but a pass, even if it stands there for no time. */
+static bool passes_next_call(World *world, Job *job)
+{
+    itinerary_advance(world, job);
+    const Call *call = itinerary_call(world, job);
+    return !call || call->pass;
+}
+
 /* Takes the copy to its next move, and gives the variant. */
 static const Variant *go_to_next_move(World *world, Job *job, const Variant *variant, Tick *earliest)
 {
     for (int step = 0; step < OPERATIONS_BETWEEN && ends_quietly(variant); step++) {
-        if (variant->to_next_call)
-            itinerary_advance(world, job);
+        if (variant->to_next_call && !passes_next_call(world, job))
+            return NULL;
         const int next = itinerary_onward(world, job, work_choose_next(world, job, variant));
         if (next == OPERATION_NONE || !can_be_reached_early(&world->operations[next]))
             return NULL;
