@@ -47,6 +47,8 @@ static void note(GArray *found, const Schedule *schedule, int element, const Boo
                           element,
                           second->from,
                           second->from - first->until,
+                          first->from,
+                          second->until - first->from,
                           MAX(first->until, second->until)};
     g_array_append_val(found, it);
 }
@@ -78,21 +80,63 @@ static void add(Arena *arena, Encounters *list, const Encounter *it)
     *ARENA_PUSH(arena, Encounter, list->items, list->count) = *it;
 }
 
+/* What it takes for one train to let the other go first. */
+typedef struct {
+    int train;
+    Tick wait;
+    Tick from; /* when it needs the first of the elements that it must leave to the other */
+} Yielding;
+
+/* A wait can make the train meet the other on an element where it was ahead. Then it must wait until it is
+ * behind there too. The overlaps lie from `first` up to `stop`. */
+static Yielding yielding_of(int train, const Encounter *first, const Encounter *stop, const Encounter *end)
+{
+    Yielding it = {train, 0, TICK_NEVER};
+    Tick until = first->ends;
+    for (const Encounter *at = first; at < stop || (at < end && at->time <= until + it.wait); at++) {
+        const bool is_behind = at->second == train;
+        if (is_behind ? at >= stop || at->margin >= 0 : at->margin > it.wait)
+            continue;
+        it.wait = MAX(it.wait, is_behind ? -at->margin : at->swap);
+        it.from = MIN(it.from, is_behind ? at->time : at->begins);
+        until = MAX(until, at->ends);
+    }
+    return it;
+}
+
+/* The train that comes later to the stretch where they overlap is the one that waits. */
+static Encounter conflict_of(const Encounter *first, const Encounter *stop, const Encounter *end)
+{
+    const Yielding one = yielding_of(first->second, first, stop, end),
+                   other = yielding_of(first->first, first, stop, end);
+    const Yielding later = other.from > one.from ? other : one;
+    Encounter worst = *first;
+    for (const Encounter *it = first; it < stop; it++)
+        worst = it->margin < worst.margin ? *it : worst;
+    if (worst.second != later.train) {
+        worst.first = worst.second;
+        worst.second = later.train;
+        worst.time = worst.begins;
+    }
+    worst.margin = -later.wait;
+    return worst;
+}
+
 /* The items are those of two trains, in order of time. */
 static void merge_pair(Arena *arena, const Encounter *items, int count, Encounters *conflicts,
                        Encounters *buffers)
 {
-    const Encounter *closest = items;
-    Tick ends = -1;
-    for (const Encounter *it = items; it < items + count; it++) {
+    const Encounter *closest = items, *end = items + count;
+    for (const Encounter *it = items; it < end; it++)
         closest = it->margin < closest->margin ? it : closest;
+    for (const Encounter *it = items, *stop; it < end; it = stop) {
+        stop = it + 1;
         if (it->margin >= 0)
             continue;
-        if (it->time > ends)
-            add(arena, conflicts, it);
-        else if (it->margin < conflicts->items[conflicts->count - 1].margin)
-            conflicts->items[conflicts->count - 1] = *it;
-        ends = MAX(ends, it->ends);
+        for (Tick ends = it->ends; stop < end && stop->time <= ends; stop++)
+            ends = stop->margin < 0 ? MAX(ends, stop->ends) : ends;
+        const Encounter conflict = conflict_of(it, stop, end);
+        add(arena, conflicts, &conflict);
     }
     if (closest->margin >= 0)
         add(arena, buffers, closest);

@@ -54,16 +54,20 @@ static void print_encounters(const IstraConflicts *all, EncounterList *list, int
     const double unit = seconds_in(istra_conflicts_counts(all).time_unit);
     g_autoptr(GHashTable) days = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
+    bool alike = false; /* One row stands for several of the same day. */
     for (int i = 0; i < count; i++) {
         const IstraEncounter it = list(all, i);
         g_autofree char *key = g_strdup_printf("%s\n%s\n%s\n%ld %ld", it.first, it.second, it.element,
                                                lround(it.time * unit) % DAY, lround(it.amount * unit));
-        int *row = g_hash_table_lookup(days, key); /* its first index, and how often it occurs */
+        int *row = g_hash_table_lookup(days, key); /* its first index, its days, and the last of them */
         if (!row) {
-            g_ptr_array_add(rows, row = g_memdup2((int[]){i, 0}, sizeof(int[2])));
+            g_ptr_array_add(rows, row = g_memdup2((int[]){i, 0, -1}, sizeof(int[3])));
             g_hash_table_insert(days, g_steal_pointer(&key), row);
         }
-        row[1]++;
+        const int day = (int)(lround(it.time * unit) / DAY);
+        alike |= row[2] == day;
+        row[1] += row[2] != day;
+        row[2] = day;
     }
     Grid *grid = grid_new(headings);
     for (guint i = 0; i < MIN(rows->len, most); i++) {
@@ -77,7 +81,7 @@ static void print_encounters(const IstraConflicts *all, EncounterList *list, int
         grid_text(grid, row[1] > 1 ? "on %d days" : "%.0d", row[1] > 1 ? row[1] : 0);
     }
     grid_print(grid);
-    if (rows->len > most && list == istra_conflicts_conflict)
+    if ((rows->len > most || alike) && list == istra_conflicts_conflict)
         printf("--format csv lists all %d.\n", count);
 }
 

@@ -48,6 +48,31 @@ static void test_a_conflict_names_its_time_trains_place_and_size(void **state)
     assert_contains(folder_run(*state, "conflicts m --format csv").out, "conflict,line,A,B,363,,2,,\n");
 }
 
+/* A single line of four blocks takes 4 minutes. One train must wait until the other has left all of it. */
+static void test_a_head_on_conflict_is_as_large_as_the_wait(void **state)
+{
+    answer_model(*state, "m",
+                 SETTINGS
+                 "[layout]\npiece,kind,length,right,signal\nW,boundary,,a,\na,link,1000,b,both\n"
+                 "b,link,1000,c,both\nc,link,1000,d,both\nd,link,1000,E,both\nE,boundary,,,\n"
+                 "[operations]\noperation,move\nrun,goal\n[arrivals]\nflow,operation,label,at,from,goal\n"
+                 "t,run,A,6:00,W,E\nt,run,B,6:00:30,E,W\nt,run,F,8:00,W,E\nt,run,G,8:03:30,E,W\n");
+    g_autoptr(json_t) it = answer_of(*state, 0, "conflicts m --to 6:30");
+    assert_count(it, "conflicts", 1);
+    assert_at(it, "conflicts/0/amount", 3.5);
+    assert_string_equal(answer_text(it, "conflicts/0/second"), "B");
+    g_autoptr(json_t) later = answer_of(*state, 0, "conflicts m --from 7:30");
+    assert_at(later, "conflicts/0/amount", 0.5);
+}
+
+static void test_like_conflicts_of_one_day_are_not_called_daily(void **state)
+{
+    answer_model(*state, "m", SECTION "t,run,,6:00,W,E\nt,run,,6:00,W,E\nt,run,,6:00,W,E\n");
+    const char *screen = folder_run(*state, "conflicts m").out;
+    assert_null(strstr(screen, " days"));
+    assert_contains(screen, "lists all 3");
+}
+
 /* Each has a section for 5 minutes, stands for 1, and has the other for 4. Both would take L1 if they could.
  * Compressed, a pair takes 10 minutes over the whole line, and 9 on one section. */
 static void test_trains_cross_at_a_loop_without_a_conflict(void **state)
@@ -211,6 +236,8 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         folder_test(test_a_conflict_names_its_time_trains_place_and_size),
+        folder_test(test_a_head_on_conflict_is_as_large_as_the_wait),
+        folder_test(test_like_conflicts_of_one_day_are_not_called_daily),
         folder_test(test_trains_cross_at_a_loop_without_a_conflict),
         folder_test(test_compression_keeps_the_order_of_unequal_trains),
         folder_test(test_free_paths_lie_between_the_trains),
