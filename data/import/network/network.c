@@ -68,9 +68,11 @@ static Source *write_model(NetworkImport *network, GString *summary)
                     network->trains->len, network->day.timetable.date, stations, stations == 1 ? "" : "s",
                     network->map.layout.metres / 1000);
     if (g_tree_nnodes(network->unmatched))
-        g_string_append_printf(summary, " Not matched: %d case%s, for which %d train%s left out.",
+        g_string_append_printf(summary, " %d thing%s could not be matched.",
                                g_tree_nnodes(network->unmatched),
-                               g_tree_nnodes(network->unmatched) == 1 ? "" : "s", network->left_out,
+                               g_tree_nnodes(network->unmatched) == 1 ? "" : "s");
+    if (network->left_out)
+        g_string_append_printf(summary, " %d train%s left out.", network->left_out,
                                network->left_out == 1 ? " is" : "s are");
     write_note(network, summary->str);
     return draft_end(draft);

@@ -114,12 +114,19 @@ void network_match_stations(NetworkImport *network)
     }
 }
 
-/* The platform `4a` or `4 A-C` is a part of the track `4`. */
+/* The platform `4a` or `4 A-C` is a part of the track `4`. A track may have several numbers, as in `5/95`. */
 static bool has_number(const MapPiece *piece, const char *code, bool whole)
 {
-    const size_t length = strlen(piece->number);
-    return length && !g_ascii_strncasecmp(code, piece->number, length) &&
-           (whole ? !code[length] : !g_ascii_isdigit(code[length]));
+    if (*code && !g_ascii_strcasecmp(code, piece->number))
+        return true;
+    for (const char *number = piece->number; *number; number += strspn(number, "/;, ")) {
+        const size_t length = strcspn(number, "/;,");
+        if (length && !g_ascii_strncasecmp(code, number, length) &&
+            (whole ? !code[length] : !g_ascii_isdigit(code[length])))
+            return true;
+        number += length;
+    }
+    return false;
 }
 
 Indices network_tracks_of(NetworkImport *network, const GtfsStop *stop)

@@ -199,6 +199,29 @@ static bool mend(NetworkImport *network, WayStage *stages, int broken)
     return false;
 }
 
+/* It is positive if the two lie on the same side of the middle. */
+static double sides_agree(MapOffset one, MapOffset middle, MapOffset other)
+{
+    return (one.x - middle.x) * (other.x - middle.x) + (one.y - middle.y) * (other.y - middle.y);
+}
+
+/* A map that is cut close to a station may have no way through a platform. The stages are an edge, a call and
+ * an edge. */
+static void note_turn(NetworkImport *network, const WayStage *stages)
+{
+    MapOffset pieces[3], stations[3];
+    for (int i = 0; i < 3; i++) {
+        pieces[i] = network->map.layout.pieces[*stages[i].pieces.items].at;
+        stations[i] = globe_offset(network->map.rails.centre, stages[i].row->stop->station->point);
+    }
+    Arena *arena = network->draft.arena;
+    if (sides_agree(pieces[0], pieces[1], pieces[2]) > 0 &&
+        sides_agree(stations[0], stations[1], stations[2]) < 0)
+        network_note_unmatched(network,
+                               "No running line leads through %s on the map, so the train turns back there",
+                               draft_quote(arena, network->map.layout.pieces[*stages[1].pieces.items].name));
+}
+
 static void add_train(NetworkImport *network, const GtfsRun *run, WayStage *stages, int count, Arena *scratch)
 {
     for (int broken; (broken = weigh(network, stages, count)) < count;) {
@@ -219,6 +242,8 @@ static void add_train(NetworkImport *network, const GtfsRun *run, WayStage *stag
         }
         weigh(network, stages, count);
     }
+    if (count == 3 && stages[0].is_edge && stages[2].is_edge)
+        note_turn(network, stages);
     DraftTrain train = {run, count, ARENA_NEW(network->draft.arena, DraftCall, count), TRAIN_METRES};
     for (int i = 0; i < count; i++)
         train.calls[i] = call_of(network, &stages[i], !i, &train.length);

@@ -81,6 +81,23 @@ static void test_real_trains_run_over_real_tracks(void **state)
     assert_int_equal(imported_trains(*state, "m"), 5);
 }
 
+/* The track `1/91` leads through Birch, and `92/2` ends there. */
+static void test_a_track_with_two_numbers_is_found_and_a_turn_is_listed(void **state)
+{
+    write_feed(*state);
+    folder_write(
+        *state, "map.osm",
+        MAP(NODE(1, 0.04, 0, "") NODE(3, 0.045, 0, "") NODE(4, 0.05, 0, STOP) NODE(5, 0.05, 0.0001, STOP)
+                NODE(6, 0.06, 0, "") NODE(7, 0.051, 0.0001, TAG("railway", "buffer_stop"))
+                    TRACK(7, ND(1) ND(3), "") WAY(1, ND(3) ND(4) ND(6),
+                                                  TAG("railway", "rail") TAG("railway:track_ref", "1/91"))
+                        WAY(2, ND(3) ND(5) ND(7), TAG("railway", "rail") TAG("railway:track_ref", "92/2"))));
+    folder_run(*state, "import gtfs feed m --map map.osm --date 2030-01-07");
+    assert_contains(folder_read(*state, "m/calls.csv"), "station Birch,6:06,6:12,track 92/2,");
+    assert_contains(folder_read(*state, "m/README.md"),
+                    "through `track 92/2` on the map, so the train turns back");
+}
+
 static void test_trains_without_a_route_are_listed(void **state)
 {
     write_feed(*state);
@@ -115,6 +132,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         folder_test(test_a_line_has_the_calls_of_its_trains),
         folder_test(test_real_trains_run_over_real_tracks),
+        folder_test(test_a_track_with_two_numbers_is_found_and_a_turn_is_listed),
         folder_test(test_trains_without_a_route_are_listed),
         folder_test(test_what_cannot_be_imported_is_refused),
     };
