@@ -3,6 +3,7 @@
 
 #include "data/table/csv_writer.h"
 #include "elements/track/running.h"
+#include "operations/movement/move_query.h"
 
 enum { USUAL_ROUTES = 10, MOST_PAIRS = 2500 };
 
@@ -78,6 +79,19 @@ static bool find_routes(Router *router, RouteQuery query, Indices origins, Indic
     return cut_short;
 }
 
+/* A move never takes a track that its train does not fit. The train may still pass it, so its routes stay. */
+static void warn_of_short_tracks(const Layout *layout, Indices targets, double length,
+                                 Diagnostics *diagnostics)
+{
+    EACH_INDEX (target, targets) {
+        const Piece *piece = &layout->pieces[*target];
+        if (piece->kind == PIECE_TRACK && piece->built && !piece_fits(piece, length))
+            diagnose_warning(diagnostics, NOWHERE,
+                             "a train of %.10g m cannot stop on \"%s\", which has %.10g m", length,
+                             piece->name, piece->usable_length);
+    }
+}
+
 IstraRoutes *istra_routes_find(const IstraModel *model, const char *from, const char *to,
                                const IstraRoutePlan *plan, IstraMessages *messages)
 {
@@ -100,6 +114,7 @@ IstraRoutes *istra_routes_find(const IstraModel *model, const char *from, const 
                        "these groups give more than %d pairs of pieces: name one piece", MOST_PAIRS);
     if (!pairs || pairs > MOST_PAIRS)
         return NULL;
+    warn_of_short_tracks(&design->spec.layout, targets, given.length, messages->diagnostics);
     const MoveSettings *settings = design->spec.move_settings;
     const Train train = {.length = given.length,
                          .acceleration = settings->acceleration,

@@ -49,6 +49,9 @@ static void there_may_be_no_route_or_no_such_piece(void **state)
     assert_null(istra_routes_find(model, "West", "sidng", NULL, messages));
     assert_string_equal(istra_message_text(messages, 0), "no piece \"sidng\" (did you mean \"siding\"?)");
     assert_null(istra_routes_find(model, "West", "East", &(IstraRoutePlan){.speed = -1}, messages));
+    istra_routes_free(
+        istra_routes_find(model, "West", "siding", &(IstraRoutePlan){.length = 1200}, messages));
+    assert_contains(istra_message_text(messages, 2), "1200 m cannot stop on \"siding\", which has 1000 m");
     istra_messages_free(messages);
     istra_model_free(model);
 }
