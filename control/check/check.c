@@ -4,6 +4,7 @@
 #include "control/check/check_timetable.h"
 #include "control/check/idle_cell.h"
 #include "control/check/journey.h"
+#include "data/schema/schema.h"
 
 #include <glib.h>
 
@@ -128,10 +129,16 @@ static void check_early_starts(const Check *check)
     warning_list_close(&list);
 }
 
+static bool is_call_column(const ModelSpec *spec, int attribute)
+{
+    for (int i = 0; i < spec->itineraries.column_count; i++)
+        if (spec->itineraries.columns[i].here == attribute)
+            return true;
+    return false;
+}
+
 static void check_columns(const Check *check)
 {
-    static const char *const columns[] = {"operation", "at",    "every", "count", "repeat", "when",
-                                          "lateness",  "hours", "from",  "label", "note"};
     const ModelSpec *spec = check->spec;
     WarningList list = {check->diagnostics, .rest = "columns are not read"};
     for (int i = spec->length + 1; i < spec->attribute_count; i++) {
@@ -140,8 +147,10 @@ static void check_columns(const Check *check)
             g_ascii_strcasecmp(attribute->place.column, "set") == 0)
             continue;
         Suggestion suggestion = {.wanted = attribute->name};
-        for (size_t c = 0; c < G_N_ELEMENTS(columns); c++)
-            suggestion_offer(&suggestion, columns[c]);
+        const bool of_calls = is_call_column(spec, i);
+        EACH_COLUMN(column, (of_calls ? &CALLS_TABLE : &ARRIVALS_TABLE)->columns)
+        suggestion_offer(&suggestion, column->name);
+        suggestion_offer(&suggestion, "note");
         for (int other = 0; list.count < WARNINGS_OF_A_KIND && other < spec->attribute_count; other++) {
             if (spec->attribute_read[other])
                 suggestion_offer(&suggestion, spec->attributes[other]->name);
@@ -149,7 +158,9 @@ static void check_columns(const Check *check)
         warning_list_add(&list, attribute->place, "nothing reads the column \"%s\", so it has no effect%s",
                          attribute->name,
                          suggestion.best ? suggestion_text(check->arena, &suggestion)
-                                         : "; remarks go in a column \"note\"");
+                         : of_calls
+                             ? "; a call has an arrival, a departure, a platform, a dwell, a pass and a note"
+                             : "; remarks go in a column \"note\"");
     }
     warning_list_close(&list);
 }

@@ -53,6 +53,21 @@ static const char *suggest_element(const NameCheck *check, const char *wanted, b
     return suggestion_text(check->arena, &suggestion);
 }
 
+/* A row sends its trains to a next call, and they have none. */
+static void report_no_call(NameCheck *check, const Visit *visit)
+{
+    const Arrival *row = &check->spec->arrivals[visit->cohort->row];
+    const Itinerary *train = row->itinerary < 0 ? NULL : &check->spec->itineraries.items[row->itinerary];
+    if (train)
+        diagnose_error(check->doubts.diagnostics, row_cell(train->calls[train->count - 1].row, "train").place,
+                       "\"%s\" has no call after this one, but \"%s\" takes it to `next_place`",
+                       check->spec->texts[train->label], visit->operation->name);
+    else
+        diagnose_error(check->doubts.diagnostics, (Place){row->place.file, row->place.line, "label"},
+                       "names no train of calls.csv, but \"%s\" takes it to `next_place`",
+                       visit->operation->name);
+}
+
 static void check_reference(NameCheck *check, const Visit *visit, const Reference *reference, bool bunker,
                             bool sure)
 {
@@ -64,6 +79,11 @@ static void check_reference(NameCheck *check, const Visit *visit, const Referenc
     if (named && (bunker || named->piece >= 0 || named->kind == ELEMENT_GROUP))
         return;
     check->reported[text] = true;
+    const CallColumn *calls = check->spec->itineraries.columns;
+    if (!text && calls && reference->attribute == calls[CALL_TARGET].next && check->doubts.diagnostics) {
+        report_no_call(check, visit);
+        return;
+    }
     const char *noun = bunker ? "bunker" : "place in the layout", *name = check->spec->texts[text];
     const char *words =
         text ? arena_printf(check->arena, "\"%s\" is no %s, but \"%s\" needs one here%s", name, noun,

@@ -5,6 +5,7 @@
 #include "operations/model/arrival_plan.h"
 #include "operations/model/time_scale.h"
 
+#include <glib.h>
 #include <string.h>
 
 static bool is_series(const Arrival *row)
@@ -102,10 +103,49 @@ static void check_distortions(const ModelSpec *spec, Diagnostics *diagnostics)
     warning_list_close(&list);
 }
 
+/* A dwell of `30` or `0:30` is half an hour, although its writer may have meant seconds. */
+static void check_dwells(Arena *arena, const ModelSpec *spec, Diagnostics *diagnostics)
+{
+    const Itineraries *all = &spec->itineraries;
+    const double ten_minutes = 600 / spec->clock.unit_seconds;
+    WarningList list = {diagnostics, .rest = "least dwells are far longer than their planned stops"};
+    for (const Itinerary *train = all->items; train < all->items + all->count; train++) {
+        for (const Call *call = train->calls + 1; call < train->calls + train->count - 1; call++) {
+            const double stop = clock_time(&spec->clock, call->departs - call->arrives);
+            if (call->dwell.shape == SHAPE_CONSTANT && formula_given(&call->departure) && !call->pass &&
+                !formula_reads_parameter(&call->dwell) && call->dwell.value >= stop + ten_minutes)
+                warning_list_add(&list, call->dwell.body->cell.place,
+                                 "%s means %s, but the planned stop is only %s; write seconds as in 30s",
+                                 call->dwell.body->cell.text,
+                                 time_words(arena, &spec->clock, call->dwell.value),
+                                 time_words(arena, &spec->clock, stop));
+        }
+    }
+    warning_list_close(&list);
+}
+
+/* Railways give these in seconds, and a bare number is usually in minutes. */
+static void check_interlocking_times(Arena *arena, const Design *design, Diagnostics *diagnostics)
+{
+    const Settings *settings = design->model->settings;
+    const MoveSettings *bound = design->spec.move_settings;
+    const Formula *const cells[] = {&settings->route_setup, &settings->route_release};
+    const double values[] = {bound->route_setup, bound->route_release};
+    for (size_t i = 0; diagnostics && i < G_N_ELEMENTS(cells); i++) {
+        const Cell cell = formula_given(cells[i]) ? cells[i]->body->cell : (Cell){.text = ""};
+        if (values[i] * design->spec.clock.unit_seconds >= 180 && cell_given(cell) &&
+            !cell.text[strspn(cell.text, "0123456789:")])
+            diagnose_warning(diagnostics, cell.place, "%s means %s here; write seconds as in 12s", cell.text,
+                             time_words(arena, &design->spec.clock, values[i]));
+    }
+}
+
 void check_timetable(Arena *arena, const Design *design, Diagnostics *diagnostics)
 {
     check_row_times(arena, &design->spec, diagnostics);
     check_rounds(&design->spec, diagnostics);
     check_lengths_as_times(design, diagnostics);
     check_distortions(&design->spec, diagnostics);
+    check_dwells(arena, &design->spec, diagnostics);
+    check_interlocking_times(arena, design, diagnostics);
 }

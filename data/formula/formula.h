@@ -80,6 +80,9 @@ Formula formula_parse(Loader *loader, Cell cell, unsigned allowed, uint64_t purp
 /* The FORMULA_ bits for the cells of a column of times of day, judged by all of them together. */
 unsigned formula_time_column(const Loader *loader, Table table, const char *column);
 
+/* The same for the arrivals or departures of a line timetable. */
+unsigned formula_timetable_column(const Loader *loader, Table table, const char *column);
+
 /* Replaces a parsed formula by one with the parameters put in and the constants folded. A constant that
  * is not finite, or a distribution with impossible constant arguments, is an error. */
 void formula_bind(Formula *formula, Binder *binder);

@@ -116,8 +116,11 @@ Symbol *names_declare(Loader *loader, Cell cell, SymbolKind kind, int index)
         diagnose_error(loader->diagnostics, taken->place,
                        "\"%s\" is the name of a job attribute; choose another", name);
     else
-        diagnose_error(loader->diagnostics, cell.place, "\"%s\" is already the name of %s%s", name,
-                       symbol_description(taken), where_declared(loader->arena, taken));
+        diagnose_error(loader->diagnostics, cell.place, "\"%s\" is already the name of %s%s%s", name,
+                       symbol_description(taken), where_declared(loader->arena, taken),
+                       strcmp(name, taken->name) != 0 && !g_ascii_strcasecmp(name, taken->name)
+                           ? "; capital letters make no difference"
+                           : "");
     return NULL;
 }
 

@@ -132,6 +132,21 @@ unsigned formula_time_column(const Loader *loader, Table table, const char *colu
     return FORMULA_TIME_OF_DAY | (dotted ? FORMULA_DOTTED_TIMES : 0);
 }
 
+/* Nobody counts a timetable in minutes from midnight, so a few numbers such as `1401` are evidence enough.
+ * Round ones such as `600` and `605` may come from a program. */
+unsigned formula_timetable_column(const Loader *loader, Table table, const char *column)
+{
+    enum { FIRST_TRAIN = 4 * 60 };
+    bool all_compact = loader->unit_seconds >= 60, has_odd = false;
+    for (int i = 0; all_compact && i < table.count; i++) {
+        const char *text = row_cell(&table.rows[i], column).text;
+        const int time = read_compact_time(text);
+        all_compact = !*text || time >= FIRST_TRAIN;
+        has_odd |= time > 0 && time % 5;
+    }
+    return formula_time_column(loader, table, column) | (all_compact && has_odd ? FORMULA_COMPACT_TIMES : 0);
+}
+
 /* Finds times such as `6-20`, `6.20` and `06.25`. The first is unlikely to be a subtraction, and a plain
  * number is not written with a needless zero. */
 static const char *misspelt_time(Loader *loader, const char *text, unsigned allowed)

@@ -28,6 +28,8 @@ typedef struct {
 typedef struct TracedJob {
     JobName name;
     GString *elements;
+    bool moves;    /* It is in a move. */
+    GArray *ahead; /* NULL, or the members of the pieces that it has locked under way, and no row has yet */
     TracedWait *waits;
     int wait_count, wait_capacity;
     double since;   /* of its present blame */
@@ -63,6 +65,8 @@ static void free_job(void *serial, void *data, void *unused)
     (void)serial, (void)unused;
     TracedJob *job = data;
     g_string_free(job->elements, TRUE);
+    if (job->ahead)
+        g_array_unref(job->ahead);
     g_free(job->waits);
     g_free(job);
 }
@@ -148,6 +152,7 @@ static void add_job(TraceRows *rows, const TraceEvent *arrival)
     rows->spares = job->next_spare;
     *job = (TracedJob){.name = parent ? parent->name : name_of(rows, arrival),
                        .elements = job->elements ? g_string_truncate(job->elements, 0) : g_string_new(NULL),
+                       .ahead = job->ahead ? g_array_set_size(job->ahead, 0) : NULL,
                        .waits = job->waits,
                        .wait_capacity = job->wait_capacity};
     g_hash_table_insert(rows->jobs, key_of(arrival->job), job);
@@ -284,6 +289,25 @@ static void append_member(TraceRows *rows, GString *text, int member)
     g_string_append(text->len ? g_string_append(text, "; ") : text, rows->member_names[member]);
 }
 
+static int place_ahead(const TracedJob *job, int member)
+{
+    for (int i = 0; job->ahead && i < (int)job->ahead->len; i++)
+        if (g_array_index(job->ahead, int, i) == member)
+            return i;
+    return -1;
+}
+
+/* A move lists the pieces up to its target. Those beyond belong to the next move, if the train runs on. */
+static void append_way(TraceRows *rows, TracedJob *job, int target)
+{
+    const Piece *piece = &rows->spec->layout.pieces[target];
+    const guint count =
+        piece->kind == PIECE_BOUNDARY ? job->ahead->len : (guint)(place_ahead(job, piece->member) + 1);
+    for (guint i = 0; i < count; i++)
+        append_member(rows, job->elements, g_array_index(job->ahead, int, i));
+    g_array_remove_range(job->ahead, 0, count);
+}
+
 static void note_job(TraceRows *rows, TracedJob *job, const TraceEvent *event)
 {
     end_blame(rows, job, event->time);
@@ -291,14 +315,31 @@ static void note_job(TraceRows *rows, TracedJob *job, const TraceEvent *event)
         begin_blame(job, event);
     for (int i = 0; event->kind == TRACE_START && i < event->count; i++)
         append_member(rows, job->elements, event->items[i]);
+    if (event->kind == TRACE_START)
+        job->moves = event->origin >= 0 && !event->light;
+    /* A train that sets out anew has given up its overlap. */
+    if (event->kind == TRACE_START && job->ahead && event->count)
+        g_array_set_size(job->ahead, 0);
+    if (event->kind == TRACE_END && job->moves && job->ahead && event->piece >= 0)
+        append_way(rows, job, event->piece);
     if (event->kind == TRACE_END)
         put_row(rows, job, event);
     if (event->kind == TRACE_END || event->kind == TRACE_TIMEOUT) {
         job->wait_count = 0;
+        job->moves = false;
         g_string_truncate(job->elements, 0);
     }
     if (event->kind == TRACE_LEAVE)
         remove_job(rows, job, event->job);
+}
+
+static void note_occupied(TraceRows *rows, TracedJob *job, const TraceEvent *occupy)
+{
+    rows->occupants[occupy->member] = job->name;
+    if (!job->moves || rows->spec->elements.items[occupy->element].piece < 0)
+        return;
+    job->ahead = job->ahead ? job->ahead : g_array_new(FALSE, FALSE, sizeof(int));
+    g_array_append_val(job->ahead, occupy->member);
 }
 
 static void note(void *context, const TraceEvent *event)
@@ -313,7 +354,7 @@ static void note(void *context, const TraceEvent *event)
     if (event->kind == TRACE_VACATE)
         note_vacated(rows, job, event);
     else if (job && event->kind == TRACE_OCCUPY)
-        rows->occupants[event->member] = job->name;
+        note_occupied(rows, job, event);
     else if (job)
         note_job(rows, job, event);
 }

@@ -3,6 +3,7 @@
 #include "data/formula/choices.h"
 #include "data/random/stream.h"
 #include "operations/model/attribute_table.h"
+#include "operations/model/call_cells.h"
 #include "operations/model/vocabulary.h"
 
 #include <glib.h>
@@ -62,8 +63,23 @@ static void declare_columns(ModelSpec *spec, Loader *loader, Table table)
 
 enum { PLACE_KINDS = SYMBOL_BOOLEAN | SYMBOL_BOUNDARY | SYMBOL_GROUP };
 
-/* Platform `2` of the place `Fót` is the track `Fót 2`, `Fót_2`, `Fót.2`, `Fót-2` or `Fót2`, or else `2`. */
-static int platform_named(Loader *loader, Cell place, Cell platform)
+static void refuse_platform(const Elements *elements, Loader *loader, const Element *station, Cell platform)
+{
+    enum { TRACKS_NAMED = 12 };
+    g_autoptr(GString) tracks = g_string_new(NULL);
+    for (int i = 0; i < MIN(station->parts.count, TRACKS_NAMED); i++)
+        g_string_append_printf(tracks, "%s%s", i ? "; " : "", elements->items[station->parts.items[i]].name);
+    diagnose_error(loader->diagnostics, platform.place, "no track \"%s\" at \"%s\", which has %s%s%s",
+                   platform.text, station->name, tracks->str,
+                   station->parts.count > TRACKS_NAMED ? " and more" : "",
+                   strchr(platform.text, '/') || strstr(platform.text, " or ")
+                       ? "; write several platforms as in \"2; 1\""
+                       : "");
+}
+
+/* Platform `2` of the place `Fót` is the track `Fót 2`, `Fót_2`, `Fót.2`, `Fót-2` or `Fót2`, or else `2`. If
+ * the place is a single track or a boundary, any number means that. */
+static int platform_named(const Elements *elements, Loader *loader, Cell place, Cell platform)
 {
     static const char *const JOINTS[] = {" ", "_", ".", "-", ""};
     const Symbol *symbol = NULL;
@@ -71,8 +87,20 @@ static int platform_named(Loader *loader, Cell place, Cell platform)
         g_autofree char *name = g_strconcat(place.text, JOINTS[i], platform.text, NULL);
         symbol = names_find(loader, cell_with(platform, name), PLACE_KINDS);
     }
-    symbol = symbol ? symbol : names_resolve(loader, platform, PLACE_KINDS, "track");
-    return symbol ? symbol->index : -1;
+    symbol = symbol ? symbol : names_find(loader, platform, PLACE_KINDS);
+    if (symbol)
+        return symbol->index;
+    const Symbol *station = names_find(loader, place, PLACE_KINDS);
+    if (!g_ascii_isdigit(*platform.text))
+        names_resolve(loader, platform, PLACE_KINDS, "track");
+    else if (!station)
+        diagnose_error(loader->diagnostics, platform.place, "no track \"%s\" or \"%s %s\"", platform.text,
+                       place.text, platform.text);
+    else if (station->kind == SYMBOL_GROUP)
+        refuse_platform(elements, loader, &elements->items[station->index], platform);
+    else
+        return station->index;
+    return -1;
 }
 
 /* The same for a parameter with choices. The texts have the same numbers, whichever platform is chosen. */
@@ -82,12 +110,13 @@ static int platform_chosen(const Elements *elements, Loader *loader, Cell place,
     const List choices =
         chosen.text == platform.text ? (List){0} : names_find(loader, platform, SYMBOL_PARAMETER)->choices;
     for (int i = 0; i < choices.count; i++) {
-        const int element = platform_named(loader, place, cell_with(platform, choices.items[i].text));
+        const int element =
+            platform_named(elements, loader, place, cell_with(platform, choices.items[i].text));
         if (element < 0)
             return element;
         names_intern_text(loader, elements->items[element].name);
     }
-    return platform_named(loader, place, cell_with(platform, chosen.text));
+    return platform_named(elements, loader, place, cell_with(platform, chosen.text));
 }
 
 /* Several platforms are a group in that order, such as `A 2 or A 1`. Calls that list the same share it. */
@@ -101,6 +130,8 @@ static int read_platforms(Elements *elements, Loader *loader, Cell place, Cell c
         if (element < 0 || names.count == 1)
             return element;
         EACH_INDEX (part, elements->items[element].parts) {
+            if (indices_contain(tracks, *part))
+                continue;
             g_string_append_printf(name, "%s%s", name->len ? " or " : "", elements->items[*part].name);
             indices_add(loader->arena, &tracks, *part);
         }
@@ -145,7 +176,11 @@ void calls_declare(ModelSpec *spec, Loader *loader)
         return;
     declare_columns(spec, loader, table);
     g_autoptr(GHashTable) by_label = g_hash_table_new(NULL, NULL);
-    for (const Row *row = table.rows; row < table.rows + table.count; row++) {
+    bool is_headed = false;
+    for (int i = 0; i < table.count; i++) {
+        const Row *row = call_cells_plain(loader->arena, &table.rows[i]);
+        if (i == 0 || row->header != table.rows[i - 1].header)
+            is_headed = call_cells_are_headed(loader, row->header);
         const int label = names_intern_text(loader, row_cell(row, "train").text);
         int number = GPOINTER_TO_INT(g_hash_table_lookup(by_label, GINT_TO_POINTER(label)));
         if (!label)
@@ -157,8 +192,9 @@ void calls_declare(ModelSpec *spec, Loader *loader)
         }
         Itinerary *itinerary = &all->items[number - 1];
         Call *call = ARENA_PUSH(loader->arena, Call, itinerary->calls, itinerary->count);
-        *call = (Call){.row = row, .pass = choices_flag(loader, row_cell(row, "pass"))};
-        read_place(call, spec, loader);
+        *call = (Call){.row = row, .element = -1, .pass = choices_flag(loader, row_cell(row, "pass"))};
+        if (is_headed)
+            read_place(call, spec, loader);
         all->call_count++;
     }
 }
@@ -204,20 +240,37 @@ static void resolve_call(Call *call, const ModelSpec *spec, Loader *loader, unsi
         call->own[c - CALL_OWN] = read_own_cell(spec, loader, call->row, all->columns[c]);
 }
 
+/* How the times are written, judged by all of them together. */
+static unsigned time_bits(const Itineraries *all, const Loader *loader)
+{
+    g_autofree Row *rows = g_new(Row, (size_t)all->call_count);
+    Table table = {.rows = rows};
+    for (const Itinerary *itinerary = all->items; itinerary < all->items + all->count; itinerary++)
+        for (int i = 0; i < itinerary->count; i++)
+            rows[table.count++] = *itinerary->calls[i].row;
+    return formula_timetable_column(loader, table, "arrival") |
+           formula_timetable_column(loader, table, "departure");
+}
+
 void calls_resolve(ModelSpec *spec, Loader *loader)
 {
     const Itineraries *all = &spec->itineraries;
     if (!all->count)
         return;
-    const unsigned times =
-        formula_time_column(loader, assembly_table(loader->assembly, &CALLS_TABLE.format), "departure");
+    const unsigned times = time_bits(all, loader);
     for (const Itinerary *itinerary = all->items; itinerary < all->items + all->count; itinerary++) {
         for (int i = 0; i < itinerary->count; i++)
             resolve_call(&itinerary->calls[i], spec, loader, times);
         const Row *first = itinerary->calls->row;
-        if (!cell_given(row_cell(first, "arrival")) && !cell_given(row_cell(first, "departure")))
+        if (cell_given(row_cell(first, "arrival")) || cell_given(row_cell(first, "departure")))
+            continue;
+        if (header_find(first->header, "departure") >= 0)
             diagnose_error(loader->diagnostics, row_cell(first, "departure").place,
                            "is empty, but the first call of a train needs a time");
+        else if (header_find(first->header, "arrival") >= 0)
+            diagnose_error(loader->diagnostics, row_cell(first, "arrival").place,
+                           "is empty, and the table has no column \"departure\"; the first call of a train "
+                           "needs a time");
     }
 }
 

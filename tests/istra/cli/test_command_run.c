@@ -133,6 +133,21 @@ static void write_two_trains(Folder *folder)
     folder_write(folder, "two/operations.csv", "operation,duration,use\nосмотр,90s + 3,[=crew]; путь\n");
 }
 
+/* The train runs on from P, and has locked `c` by then. A setup of 12 minutes is taken to be a slip. */
+static void test_the_trace_has_every_block_of_a_move(void **state)
+{
+    folder_write(*state, "line/layout.csv",
+                 "piece,kind,length,right,signal\nW,boundary,,a,\na,link,1000,b,right\nb,link,1000,P,\n"
+                 "P,track,500,c,right\nc,link,1000,d,right\nd,link,1000,E,\nE,boundary,,,\n");
+    folder_write(*state, "line/operations.csv", "operation,move,next\nin,P,out\nout,E,\n");
+    folder_write(*state, "line/arrivals.csv", "flow,operation,at,from\nt,in,1:00,W\n");
+    folder_write(*state, "line/settings.csv", "setting,value\nspeed,60\nbraking,0.5\nroute_setup,12s\n");
+    expect(*state, 0, "run line --trace trace.csv");
+    assert_contains(folder_read(*state, "trace.csv"), "in,60,60,62.5,\"a; b; P\",");
+    assert_contains(folder_read(*state, "trace.csv"), "out,62.5,62.5,64.5,\"c; d\",");
+    assert_contains(expect(*state, 0, "check line --set route_setup=12").err, "12 means 12min");
+}
+
 static void test_trace_by_hand(void **state)
 {
     write_two_trains(*state);
@@ -250,6 +265,7 @@ int main(void)
         folder_test(test_a_wrong_model_stores_nothing),
         folder_test(test_output_is_the_same_for_any_threads_and_is_stored),
         folder_test(test_json_tells_what_was_run),
+        folder_test(test_the_trace_has_every_block_of_a_move),
         folder_test(test_trace_by_hand),
         folder_test(test_columns_line_up_in_any_script),
         folder_test(test_pace_prints_events_then_figures),

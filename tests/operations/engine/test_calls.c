@@ -67,6 +67,29 @@ static void test_a_pass_does_not_wait_and_needs_no_time(void **state)
     assert_figure(untimed, "run.late_mean", 0);
 }
 
+/* At 0.5 m/s², a start and a stop each cost 16⅔ s against 60 km/h. Both trains are too late to wait at B. */
+static void test_a_call_with_no_dwell_is_still_a_stop(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) it =
+        SIMULATE("flow,operation,label,lateness\nlocal,run,1,10\nexpress,run,2,10\n", OPERATIONS,
+                 .layout = LINE, .settings = SETTINGS "acceleration,0.5\nbraking,0.5\n",
+                 .calls = CALLS "1,A,,6:00\n1,B,,6:05\n1,C,6:09\n2,A,,7:00\n2,B,,7:05,,yes\n2,C,7:09\n");
+    assert_near(nth(it, TRACE_END, "1", "run", 1).time, 379 + 4 * 50 / 3.0 / 60, 1e-3);
+    assert_near(nth(it, TRACE_END, "2", "run", 1).time, 439 + 2 * 50 / 3.0 / 60, 1e-3);
+}
+
+static void test_dashes_strokes_and_needless_platforms_are_read(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) it =
+        ON_LINE(ALL, .calls = CALLS "1,A,-,6:00,-,-,1\n1,B,|,|,,,–\n1,C,6:14,--,,,1; 2\n"
+                                    "2,C,,7:00\n2,B,pass,7:10\n2,A,7:20,—\n");
+    assert_leaves(it, "1", 1, 365);
+    assert_leaves(it, "2", 1, 424);
+    assert_figure(it, "train.time_mean", 9);
+}
+
 static void test_platforms_are_tried_in_the_order_of_the_call(void **state)
 {
     (void)state;
@@ -186,7 +209,18 @@ static void test_mistakes_are_named(void **state)
     assert_said(ALL, CALLS "1,A,,6:00,,,\n1,B,6:06,6:07,,,2; 1\n1,C,6:12,,,,\n", "");
     assert_said(ALL, CALLS "1,A,,6:00,,,\n1,D,6:06,,,,\n", "no track, boundary or group \"D\"");
     assert_said(ALL, CALLS "1,A,,6:00,,,\n1,ab,6:06,,,,\n", "only at a track or a boundary");
-    assert_said(ALL, CALLS "1,A,,6:00,,,\n1,B,6:06,,,,3\n", "no track \"3\"");
+    assert_said(ALL, CALLS "1,A,,6:00,,,\n1,B,6:06,,,,3\n", "no track \"3\" at \"B\", which has B1; B2");
+    assert_said(ALL, CALLS "1,A,,6:00,,,\n1,B,6:06,,,,2/1\n", "write several platforms as in");
+    assert_said(ALL, "train,station,departure\n1,A,6:00\n1,B,6:06\n", "needs a column \"place\"");
+    assert_said(ALL, "train,place,arr,dep\n1,A,,6:00\n1,B,6:06,\n", "needs its times in columns");
+    assert_said(ALL, "train,place,arrival,dep\n1,A,,6:00\n1,B,6:06,\n", "has no column \"departure\"");
+    assert_said(ALL, "train,place,departure,track\n1,A,6:00,\n1,B,6:06,2\n", "a call has an arrival");
+    assert_said(ALL, CALLS "1,A,-,1356\n1,B,-,-\n", "write 13:56");
+    assert_said(ALL, CALLS "1,A,,600\n1,B,605\n", "");
+    assert_said(ALL, CALLS "1,A,,6:00\n1,B,6:06,6:07,0:30\n1,C,6:12\n", "0:30 means 30min");
+    assert_said(ALL, CALLS "1,A,,6:00\n1,B,6:06\n2,A,,7:00\n", "\"2\" has no call after this one");
+    assert_said("flow,operation,label,at,from\nf,run,1,,\ng,run,7,0,A\n", CALLS "1,A,,6:00\n1,B,6:06\n",
+                "names no train of calls.csv");
     assert_said(ALL, CALLS "1,A,,6:00,,,\n1,B,5:06,,,,\n", "5:06 is earlier than the time before it");
     assert_said(ALL, CALLS "1,A,,,,,\n1,B,5:06,,,,\n", "the first call of a train needs a time");
     assert_said("flow,operation,label\nf,run,1\n", CALLS "1,A,,6:00,,,\n1,B,,6:06,,,\n2,A,,7:00,,,\n",
@@ -201,6 +235,8 @@ int main(void)
         cmocka_unit_test(test_a_train_keeps_its_times_and_ends_at_its_last_call),
         cmocka_unit_test(test_a_late_train_makes_up_time),
         cmocka_unit_test(test_a_pass_does_not_wait_and_needs_no_time),
+        cmocka_unit_test(test_a_call_with_no_dwell_is_still_a_stop),
+        cmocka_unit_test(test_dashes_strokes_and_needless_platforms_are_read),
         cmocka_unit_test(test_platforms_are_tried_in_the_order_of_the_call),
         cmocka_unit_test(test_a_train_appears_on_the_first_free_platform),
         cmocka_unit_test(test_times_go_on_past_midnight_and_follow_each_round),
