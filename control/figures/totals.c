@@ -200,8 +200,8 @@ static void write_units(FigureWriter *writer)
     World *world = writer->world;
     for (int unit = 0; unit < writer->spec->elements.unit_count; unit++) {
         const UnitTally *own = &world->tally.units[unit];
-        const double waiting = integral_until(&own->carried[0], world->state.now);
-        const double working = integral_until(&own->carried[1], world->state.now);
+        const double working = integral_until(&own->worked, world->state.now);
+        const double waiting = integral_until(&own->carried, world->state.now) - working;
         const double stored = stored_sum(writer, writer->spec->elements.bunkers, unit);
         if (waiting + working + stored <= 0 && own->entered <= 0)
             continue;

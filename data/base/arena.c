@@ -4,12 +4,13 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { BLOCK_BYTES = 32 * 1024 };
+/* Each block is twice as large as the last, up to a limit, so a small arena is cheap. */
+enum { FIRST_BLOCK_BYTES = 1024, BLOCK_BYTES = 32 * 1024 };
 
 struct Arena {
     GPtrArray *blocks;
     char *next;
-    size_t left;
+    size_t left, block_size;
 };
 
 Arena *arena_new(void)
@@ -40,8 +41,9 @@ void *arena_alloc(Arena *arena, size_t size)
     if (size > BLOCK_BYTES / 4)
         return add_block(arena, size);
     if (size > arena->left) {
-        arena->next = add_block(arena, BLOCK_BYTES);
-        arena->left = BLOCK_BYTES;
+        arena->block_size = CLAMP(2 * MAX(arena->block_size, size), FIRST_BLOCK_BYTES, BLOCK_BYTES);
+        arena->next = add_block(arena, arena->block_size);
+        arena->left = arena->block_size;
     }
     arena->next += size;
     arena->left -= size;

@@ -57,7 +57,8 @@ static inline Tick clock_span(const Clock *clock, double time)
 /* A time that may be negative. */
 static inline Tick clock_ticks(const Clock *clock, double time)
 {
-    return (Tick)fmax(fmin(round_half_up(time * clock->per_unit), (double)TICK_NEVER), -(double)TICK_NEVER);
+    const double ticks = round_half_up(time * clock->per_unit);
+    return ticks <= -(double)TICK_NEVER ? -TICK_NEVER : ticks < (double)TICK_NEVER ? (Tick)ticks : TICK_NEVER;
 }
 
 static inline double clock_time(const Clock *clock, Tick ticks)

@@ -269,10 +269,12 @@ void job_leave(World *world, Job *job)
 void job_load(World *world, Job *job, int unit, double amount)
 {
     assert(!job->parent || amount == 0);
-    const bool works = job->state == JOB_WORKING && !job->paused;
+    UnitTally *sums = &world->tally.units[unit];
     job->attributes[unit] += amount;
     world->jobs.accounts = true;
-    integral_add(&world->tally.units[unit].carried[works], amount, world->state.now);
+    integral_add(&sums->carried, amount, world->state.now);
+    if (job->state == JOB_WORKING && !job->paused)
+        integral_add(&sums->worked, amount, world->state.now);
     if (job->area >= 0)
         integral_add(&world->tally.areas[job->area].carried[unit], amount, world->state.now);
 }

@@ -43,7 +43,7 @@ static inline JobExtras *job_extras(World *world, Job *job)
 /* The job's load of a unit changes. The sums of what is carried, and those of its area, change with it. */
 void job_load(World *world, Job *job, int unit, double amount);
 
-/* The job begins (1) or ceases (-1) to work, so its load passes from one sum to the other. A job that is
+/* The job begins (1) or ceases (-1) to work, which changes the sum of what working jobs carry. A job that is
  * paused does not work. */
 HOT void job_account_work(World *world, const Job *job, double sign)
 {
@@ -51,11 +51,8 @@ HOT void job_account_work(World *world, const Job *job, double sign)
         return;
     const double now = world->state.now;
     UnitTally *sums = world->tally.units;
-    for (int unit = 0, count = world->spec->elements.unit_count; unit < count; unit++) {
-        const double load = sign * job->attributes[unit];
-        integral_add(&sums[unit].carried[false], -load, now);
-        integral_add(&sums[unit].carried[true], load, now);
-    }
+    for (int unit = 0, count = world->spec->elements.unit_count; unit < count; unit++)
+        integral_add(&sums[unit].worked, sign * job->attributes[unit], now);
 }
 
 /* Works out the area of the job again, and moves it to the sums of that area. */

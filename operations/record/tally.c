@@ -60,8 +60,8 @@ void tally_restart(Tally *tally, Tick now)
     }
     for (UnitTally *unit = tally->units; unit < tally->units + spec->elements.unit_count; unit++) {
         unit->entered = unit->left = 0;
-        integral_restart(&unit->carried[0], time);
-        integral_restart(&unit->carried[1], time);
+        integral_restart(&unit->carried, time);
+        integral_restart(&unit->worked, time);
     }
     for (AreaTally *area = tally->areas; area < tally->areas + spec->elements.area_count; area++) {
         area->departures = 0;

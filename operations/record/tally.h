@@ -88,7 +88,7 @@ typedef struct {
 typedef struct {
     double entered, left;
     double balance;      /* initial + entered - left, warm-up included */
-    Integral carried[2]; /* by jobs that wait, and that work */
+    Integral carried, worked; /* by all jobs, and by those that work */
 } UnitTally;
 
 typedef struct {
