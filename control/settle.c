@@ -22,9 +22,6 @@ static NOT_INLINED __attribute__((flatten)) void notify_followers(Run *run, int 
         case SUBSCRIBER_FORMULAS:
             refresh_formulas(&run->dispatcher, subscriber->index);
             break;
-        case SUBSCRIBER_LENGTHS:
-            refresh_lengths(&run->dispatcher, subscriber->index);
-            break;
         case SUBSCRIBER_IMAGE:
             information_wake(&run->information, subscriber->index);
             break;

@@ -138,7 +138,7 @@ Stay stay_begin(const ModelSpec *spec, const Range *state, const Visit *visit, c
     Stay stay = {visit,
                  way,
                  {state, job->attributes, room->locals, RANDOM_AS_MEAN, stream_key(1, room->stays++),
-                  (int)fmin(MOST_DRAWS, ceil(job->samples * way->share))},
+                  .draws = (int)fmin(MOST_DRAWS, ceil(job->samples * way->share))},
                  .amounts = room->amounts};
     take_holdings(&stay, job);
     take_loads(spec, &stay, job, room->amounts);

@@ -160,8 +160,7 @@ static void charge_the_rest(Claims *claims, World *world)
         BlamedJobs *charge = &claims->charges.items[cursor->charge];
         charge->jobs += cursor->jobs;
         charge->rate += cursor->rate;
-        for (Job *job = OBSERVED(world, TRACE_BLAME) ? cursor->wait_class->head : NULL; job;
-             job = class_after(job))
+        for (Job *job = NULL; OBSERVED(world, TRACE_BLAME) && (job = class_after(cursor->wait_class, job));)
             emit_blame(world, job, &charge->blame, cursor->other);
     }
 }
@@ -227,6 +226,6 @@ NOT_INLINED void claims_walk(Claims *claims, World *world)
         Job *job = claims->passed.items[--claims->passed.count];
         Job *last = job->wait_class->last;
         class_insert(job->wait_class, job);
-        job->wait_class->last = last ? last : job;
+        job->wait_class->last = last || job->wait_class->crowd ? last : job;
     }
 }

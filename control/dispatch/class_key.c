@@ -2,6 +2,8 @@
  * all of that share a wait class. */
 #include "control/dispatch/interest.h"
 
+#include <string.h>
+
 typedef struct {
     Arena *arena;
     const ModelSpec *spec;
@@ -20,8 +22,7 @@ static void add_traits(KeyBuilder *builder, const Formula *formula, TraitUse use
     const int count = formula_job_parts(builder->arena, formula, use == TRAIT_CONDITION, &parts);
     for (int i = 0; i < count; i++)
         *ARENA_PUSH(builder->arena, Trait, class_key->traits, class_key->trait_count) =
-            (Trait){parts[i], use == TRAIT_AMOUNT && !(formula->reads & READS_STATE), use};
-    class_key->sorts_by_answers |= use == TRAIT_CONDITION && formula->reads & READS_STATE;
+            (Trait){parts[i], use <= TRAIT_TRANSFER && !(formula->reads & READS_STATE), use};
     formula_mark_attributes(formula, builder->read);
 }
 
@@ -31,6 +32,13 @@ static void add_reference(KeyBuilder *builder, const Reference *reference)
         builder->attributes[reference->attribute] = true;
 }
 
+static bool reads_load(const KeyBuilder *builder, const Formula *formula)
+{
+    bool *read = ARENA_NEW(builder->arena, bool, builder->spec->attribute_count);
+    formula_mark_attributes(formula, read);
+    return memchr(read, true, (size_t)builder->spec->elements.unit_count);
+}
+
 static void add_transfers(KeyBuilder *builder, const Variant *variant)
 {
     const bool takes = variant->transfer_count && variant->transfers->kind <= TRANSFER_GAIN;
@@ -38,15 +46,14 @@ static void add_transfers(KeyBuilder *builder, const Variant *variant)
         if (it->kind == TRANSFER_DEAL)
             continue;
         add_reference(builder, &it->bunker);
-        add_traits(builder, &it->amount, TRAIT_AMOUNT);
-        /* Such an amount reads the job with what it has just taken. */
-        if (takes && it->kind != TRANSFER_TAKE && it->amount.shape == SHAPE_TREE) {
+        add_traits(builder, &it->amount, TRAIT_TRANSFER);
+        builder->class_key->puts_all |= it->kind == TRANSFER_PUT && !formula_given(&it->amount);
+        if (takes && it > variant->transfers && it->kind != TRANSFER_TAKE && it->amount.shape == SHAPE_TREE &&
+            reads_load(builder, &it->amount)) {
             formula_mark_attributes(&it->amount, builder->attributes);
             builder->class_key->planned |= (it->amount.reads & READS_PLAN) != 0;
+            builder->class_key->reads_intake = true;
         }
-        if (it->kind == TRANSFER_PUT && !formula_given(&it->amount))
-            for (int unit = 0; unit < builder->spec->elements.unit_count; unit++)
-                builder->attributes[unit] = true;
     }
 }
 
@@ -67,10 +74,10 @@ static void add_variant(KeyBuilder *builder, const Variant *variant)
 {
     add_traits(builder, &variant->when, TRAIT_CONDITION);
     for (int i = 0; i < variant->need_count; i++)
-        add_traits(builder, &variant->needs[i].amount, TRAIT_AMOUNT);
+        add_traits(builder, &variant->needs[i].amount, TRAIT_MEMBERS);
     for (int i = 0; i < variant->named_count; i++) {
         add_reference(builder, &variant->named[i].reference);
-        add_traits(builder, &variant->named[i].need.amount, TRAIT_AMOUNT);
+        add_traits(builder, &variant->named[i].need.amount, TRAIT_MEMBERS);
     }
     add_transfers(builder, variant);
     builder->class_key->travels |= variant->move || variant->rendezvous;
@@ -104,11 +111,7 @@ ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *ope
     }
     /* Each train has its own place in the planned order. */
     class_key.unique |= class_key.travels && (spec->keep_order || spec->give_way);
-    /* A route is chosen with the job's own priority in mind, and so is the job to interrupt. */
-    class_key.mixes = class_key.shifting && operation->priority.reads & READS_JOB && !class_key.travels &&
-                      !operation->interrupts && !operation->on_branch;
-    class_key.line = class_key.mixes ? formula_line(arena, &operation->priority) : (FormulaLine){0};
-    class_key.uniform =
-        !class_key.trait_count && !class_key.attributes.count && !class_key.travels && !class_key.unique;
+    class_key.uniform = !class_key.trait_count && !class_key.attributes.count && !class_key.puts_all &&
+                        !class_key.travels && !class_key.unique;
     return class_key;
 }

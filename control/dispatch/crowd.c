@@ -1,8 +1,14 @@
 #include "control/dispatch/crowd.h"
 
+#include "control/dispatch/band.h"
+#include "operations/engine/knock_on.h"
+#include "operations/engine/needs.h"
 #include "operations/model/variant_index.h"
 
 #include <assert.h>
+
+/* A number with no more values than this stays in the class key. */
+enum { FEW_VALUES = 6 };
 
 static size_t slots_of(const ClassKey *class_key)
 {
@@ -11,43 +17,87 @@ static size_t slots_of(const ClassKey *class_key)
 
 void crowd_begin(Crowd *crowd, World *world, const ClassKey *class_key)
 {
-    *crowd = (Crowd){
-        .by_answers = class_key->sorts_by_answers, .mixed = class_key->mixes, .states = crowd->states};
-    if (!crowd->states)
+    if (!crowd->plan) {
+        *crowd = (Crowd){.world = world, .class_key = class_key, .plan = class_key->crowd_plan};
         crowd->states = GUARD_NEW(world->guard, double, CROWD_STATES *slots_of(class_key));
-    crowd_see_order(crowd, world, class_key);
+        pool_init(&crowd->nodes, world->guard,
+                  sizeof(BandNode) + 2 * (size_t)crowd->plan->count * sizeof(Range));
+        map_init(&crowd->families, world->guard, sizeof(struct WaitClass *));
+    }
+    crowd->state_count = 0;
+    crowd->sorting = (CrowdSorting){0};
+    pool_reset(&crowd->nodes);
+    map_reset(&crowd->families);
 }
 
-bool crowd_see_state(Crowd *crowd, World *world, const ClassKey *class_key, uint64_t key)
+static int count_values(const double *values, int count)
 {
-    if (!crowd->by_answers)
+    int distinct = 0;
+    for (int i = 0; i < count; i++) {
+        int first = 0;
+        while (values[first] != values[i])
+            first++;
+        distinct += first == i;
+    }
+    return distinct;
+}
+
+/* Whether one number only rises, or only falls, with the other. */
+static bool go_together(const double *a, const double *b, int count)
+{
+    bool rises = false, falls = false;
+    for (int i = 0; i < count; i++) {
+        for (int j = 0; j < count; j++) {
+            rises |= a[i] > a[j] && b[i] > b[j];
+            falls |= a[i] > a[j] && b[i] < b[j];
+        }
+    }
+    return !(rises && falls);
+}
+
+bool crowd_review(const CrowdPlan *plan, World *world, Job *const *jobs, int count, CrowdSorting *sorting)
+{
+    assert(count <= CROWD_SAMPLE);
+    const NumberSet cutting = plan->conditions | plan->amounts | plan->lengths;
+    const CrowdSorting before = *sorting;
+    double values[JOB_PART_LIMIT][CROWD_SAMPLE];
+    NumberSet varied = 0;
+    for (int n = 0, best = 0; n < plan->count; n++) {
+        for (int i = 0; i < count; i++)
+            values[n][i] = crowd_plan_number(plan, world, jobs[i], n).low;
+        const int distinct = count_values(values[n], count),
+                  merit = distinct + (cutting >> n & 1 ? count : 0);
+        varied |= distinct > FEW_VALUES ? 1U << n : 0;
+        if (distinct > FEW_VALUES && merit > best && !(before.wide & cutting)) {
+            best = merit;
+            sorting->order = n;
+        }
+    }
+    for (int n = 0; n < plan->count; n++)
+        if (varied >> n & 1 && (!(cutting >> n & 1) || go_together(values[sorting->order], values[n], count)))
+            sorting->wide |= 1U << n;
+    sorting->by_answers |= varied & plan->conditions & ~sorting->wide && !sorting->has_many_states;
+    return sorting->wide != before.wide || sorting->by_answers != before.by_answers;
+}
+
+bool crowd_see_state(Crowd *crowd, uint64_t key)
+{
+    if (!crowd->sorting.by_answers)
         return false;
     for (int i = 0; i < crowd->state_count; i++)
         if (crowd->state_keys[i] == key)
             return false;
-    crowd->by_answers = crowd->state_count < CROWD_STATES;
-    if (!crowd->by_answers)
-        return true;
-    double *saved = &crowd->states[(size_t)crowd->state_count * slots_of(class_key)];
+    if (crowd->state_count == CROWD_STATES) {
+        crowd->sorting.by_answers = false;
+        return crowd->sorting.has_many_states = true;
+    }
+    double *saved = &crowd->states[(size_t)crowd->state_count * slots_of(crowd->class_key)];
     crowd->state_keys[crowd->state_count++] = key;
-    EACH_INDEX (change_id, class_key->condition_ids) {
-        *saved++ = world->state.values[value_slot(*change_id)];
-        *saved++ = world->state.values[free_slot(*change_id)];
+    EACH_INDEX (change_id, crowd->class_key->condition_ids) {
+        *saved++ = crowd->world->state.values[value_slot(*change_id)];
+        *saved++ = crowd->world->state.values[free_slot(*change_id)];
     }
     return true;
-}
-
-uint64_t crowd_answers_now(World *world, Job *job)
-{
-    uint64_t answers = 0;
-    VariantWalk walk = variant_walk(job->operation, job->attributes);
-    for (const Variant *v; (v = variant_walk_next(&walk));) {
-        for (const Formula *term = v->terms; term < v->terms + v->term_count; term++) {
-            const bool holds = world_try(world, job, 0, term) != 0;
-            answers = stream_key(answers, world->scope.fault ? 2 : holds);
-        }
-    }
-    return answers;
 }
 
 static void swap_state(World *world, const ClassKey *class_key, double *saved)
@@ -61,33 +111,23 @@ static void swap_state(World *world, const ClassKey *class_key, double *saved)
     }
 }
 
-uint64_t crowd_answers(const Crowd *crowd, World *world, const ClassKey *class_key, Job *job)
+uint64_t crowd_key(const Crowd *crowd, Job *job, uint64_t key)
 {
-    assert(crowd->by_answers);
-    uint64_t answers = 0;
-    for (int i = 0; i < crowd->state_count; i++) {
-        double *saved = &crowd->states[(size_t)i * slots_of(class_key)];
-        swap_state(world, class_key, saved);
-        answers = stream_key(answers, crowd_answers_now(world, job));
-        swap_state(world, class_key, saved);
+    World *world = crowd->world;
+    const CrowdPlan *plan = crowd->plan;
+    const NumberSet conditions = crowd->sorting.by_answers ? 0 : plan->conditions;
+    NumberSet narrow = (conditions | plan->amounts | plan->ranks | plan->lengths) & ~crowd->sorting.wide;
+    for (; narrow; narrow &= narrow - 1)
+        key = number_key(key, crowd_plan_number(plan, world, job, __builtin_ctz(narrow)).low);
+    VariantWalk walk = variant_walk(job->operation, job->attributes);
+    for (const Variant *v; (v = variant_walk_next(&walk));)
+        key = stream_key(key, variant_may_apply(world, job, v));
+    for (int i = 0; crowd->sorting.by_answers && i < crowd->state_count; i++) {
+        double *saved = &crowd->states[(size_t)i * slots_of(crowd->class_key)];
+        swap_state(world, crowd->class_key, saved);
+        key = stream_key(key, crowd_plan_answers(plan, world, 0, job, NULL, true));
+        swap_state(world, crowd->class_key, saved);
     }
-    return answers;
-}
-
-bool crowd_see_order(Crowd *crowd, World *world, const ClassKey *class_key)
-{
-    if (!crowd->mixed || !formula_given(&class_key->line.slope))
-        return crowd->mixed;
-    const double slope = world_try(world, NULL, 0, &class_key->line.slope);
-    const int before = crowd->slope;
-    crowd->slope = (slope > 0) - (slope < 0);
-    return crowd->slope != before;
-}
-
-uint64_t crowd_order_of(const Crowd *crowd, World *world, const ClassKey *class_key, Job *job)
-{
-    assert(crowd->mixed);
-    return formula_given(&class_key->line.slope)
-               ? rank_urgency(crowd->slope * world_try(world, job, 0, &class_key->line.number), false)
-               : job_urgency(world, job);
+    /* The part that is cut from a band could not tell its wait group how many jobs of each flow it has. */
+    return crowd_has_cuts(crowd) ? stream_key(key, (uint64_t)knock_on_flow(world, job)) : key;
 }

@@ -2,6 +2,7 @@
 
 #include "control/dispatch/parking.h"
 #include "control/dispatch/queue.h"
+#include "control/dispatch/refresh.h"
 #include "control/dispatch/scan.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/needs.h"
@@ -49,10 +50,13 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
         queue->class_count = 0;
         queue->condition_key = queue->other_key = 0;
         queue->crowd = NULL;
+        queue->tries = 0;
     }
     for (int i = 0; i < spec->change_id_count; i++)
         dispatcher->world->state.flags[i] = dispatcher->interests->subscribers[i].count ? CHANGE_FOLLOWED : 0;
     memset((void *)dispatcher->watches, 0, 2 * (size_t)spec->change_id_count * sizeof *dispatcher->watches);
+    for (int i = 0; dispatcher->followers && i < spec->change_id_count; i++)
+        dispatcher->followers[i].count = 0;
     dispatcher->weight_state = 0;
     dispatcher->front_job = NULL;
     dispatcher->front_class = NULL;
@@ -75,12 +79,13 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
 {
     Watch *const *value = dispatcher->watches[value_slot(change_id)];
     Watch *const *free = dispatcher->watches[free_slot(change_id)];
+    const bool crowded = UNLIKELY(dispatcher->followers) && refresh_crowds(dispatcher, change_id);
     gate_poll(dispatcher, value_slot(change_id));
     if (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL]) {
         if (!dispatcher->is_touched[change_id])
             STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
         dispatcher->is_touched[change_id] = true;
-    } else if (!value[TEST_GATE] && !dispatcher->interests->subscribers[change_id].count) {
+    } else if (!value[TEST_GATE] && !crowded && !dispatcher->interests->subscribers[change_id].count) {
         dispatcher->world->state.flags[change_id] &= (uint8_t)~CHANGE_FOLLOWED;
     }
 }
@@ -199,10 +204,13 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
             needs_met(dispatcher->world, job, &dispatcher->choice))
             return job;
         assert(!wait_class || !is_scanned(dispatcher, wait_class->operation));
-        if (wait_class)
-            class_park(dispatcher, wait_class);
-        else
+        if (!wait_class) {
             queue_join(dispatcher, job);
+            continue;
+        }
+        class_park(dispatcher, wait_class);
+        /* Another job may have taken a part of what it was offered. The rest may suit a class behind it. */
+        class_poll(dispatcher, wait_class);
     }
 }
 
@@ -232,7 +240,9 @@ void dispatcher_start(Dispatcher *dispatcher, Job *job)
     assert(job->state == JOB_READY || job->state == JOB_QUEUED);
     assert(job->state == JOB_READY || job == job->wait_class->head);
     const WaitClass *wait_class = NULL;
+    int sparse = -1;
     if (job->state == JOB_QUEUED) {
+        sparse = job->wait_class->sparse ? job->wait_class->operation : -1;
         const uint64_t urgency = class_rank_of(job->wait_class, job).urgency;
         wait_class = queue_leave(dispatcher, job);
         job->rank.urgency = urgency;
@@ -241,6 +251,8 @@ void dispatcher_start(Dispatcher *dispatcher, Job *job)
     dispatcher->world->judging.claiming = false;
     if (wait_class)
         class_poll(dispatcher, wait_class);
+    if (sparse >= 0 && UNLIKELY(refresh_is_due(&dispatcher->queues[sparse])))
+        refresh_sorting(dispatcher, sparse);
 }
 
 NOT_INLINED void dispatcher_review(Dispatcher *dispatcher)

@@ -16,11 +16,8 @@ typedef struct {
     WaitClass *wait_class;
 } Contender;
 
-/* A waiting train that belongs in another wait class now. */
-typedef struct {
-    Job *job;
-    Likeness likeness;
-} Resorted;
+/* The operations whose crowds follow one change id. */
+typedef STACK(int) CrowdFollowers;
 
 typedef struct {
     World *world;
@@ -36,8 +33,7 @@ typedef struct {
     bool *is_touched;
     int *test_at; /* scratch, by slot: the place of its test in `reason`, if it has one */
     STACK(Job *) expiring;
-    STACK(Resorted) resorted; /* scratch for sorting trains by length */
-    STACK(int) tight;         /* likewise: the tracks that have room for only some trains of a class */
+    STACK(Job *) resorted; /* scratch for sorting a crowd */
     Pool watch_records;
     Map classes;
     uint64_t weight_state;
@@ -45,6 +41,8 @@ typedef struct {
     Choice trial;  /* scratch for explaining a wait */
     WaitReason reason;
     Crowd *crowds;                /* by operation; NULL until one is needed */
+    CrowdFollowers *followers;    /* by change id; likewise */
+    uint64_t band_count;          /* made so far */
     Claims *circles;              /* as in Interests */
     int claimers;                 /* in all of them */
     STACK(Claims *) open_circles; /* A job may be able to start in these. */

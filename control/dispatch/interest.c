@@ -1,5 +1,6 @@
 #include "control/dispatch/interest.h"
 
+#include "control/dispatch/crowd_plan.h"
 #include "operations/model/day_plan.h"
 #include "operations/model/named_items.h"
 
@@ -122,9 +123,6 @@ static void follow_operations(Subscription *subscription)
             follow(subscription, spec_change_id(spec, CHANGE_LOADS));
         for (int v = 0; v < operation->variant_count; v++)
             follow_variant(subscription, &operation->variants[v]);
-        subscription->subscriber.kind = SUBSCRIBER_LENGTHS;
-        EACH_INDEX (piece, class_key->shared)
-            follow(subscription, spec_change_id(spec, CHANGE_TRACKS) + *piece);
     }
 }
 
@@ -185,6 +183,9 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
         interests->class_keys[i].unique |= spec->plan->binds[i];
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
     }
+    for (int i = 0; i < spec->operations.count; i++)
+        interests->class_keys[i].crowd_plan =
+            crowd_plan_for(arena, spec, &spec->operations.items[i], &interests->class_keys[i]);
     Subscription subscription = {.interests = interests, .arena = arena, .spec = spec};
     follow_operations(&subscription);
     follow_settling(&subscription, controls);

@@ -11,7 +11,6 @@
 typedef enum {
     SUBSCRIBER_OPERATION, /* all its wait classes are tried again */
     SUBSCRIBER_FORMULAS,  /* the same, but only if a state part of its formulas has changed */
-    SUBSCRIBER_LENGTHS, /* its waiting trains are sorted again by the shared tracks that have room for them */
     SUBSCRIBER_IMAGE,
     SUBSCRIBER_CONTROL,
     SUBSCRIBER_ROW,    /* of arrivals.csv */
@@ -29,8 +28,8 @@ typedef struct {
     Subscriber *items;
 } Subscribers;
 
-/* What a trait is read for. A crowd (crowd.h) can do without the last two kinds. */
-typedef enum { TRAIT_AMOUNT, TRAIT_CONDITION, TRAIT_PRIORITY } TraitUse;
+/* What a trait is read for. A crowd (crowd.h) can do without all but the first kind. */
+typedef enum { TRAIT_MEMBERS, TRAIT_TRANSFER, TRAIT_CONDITION, TRAIT_PRIORITY } TraitUse;
 
 typedef struct {
     Formula formula; /* reads the job, and no state */
@@ -53,18 +52,19 @@ typedef struct ClassKey {
     /* Unless all jobs are alike, these are all that its conditions, and its other formulas, see of the state.
      */
     StateParts condition_parts, other_parts;
-    Indices condition_ids;        /* the change ids that its conditions read */
-    FormulaLine line;             /* of its priority */
-    bool sorts_by_answers, mixes; /* A crowd of its jobs may be sorted so. See crowd.h. */
-    int circle;                   /* If it is contested, this is its place in `circles`. */
-    bool meets;                   /* some variant has it meet another */
-    bool planned;                 /* its planned time matters too */
-    bool travels;                 /* some variant moves it or has it meet another */
-    bool unique;                  /* every job differs */
-    bool unique_branch;           /* every branch differs */
-    bool shifting;                /* its priority can change while it waits */
-    bool contested;               /* it claims, or needs something that may be claimed */
-    bool uniform;                 /* all jobs are alike */
+    Indices condition_ids;              /* the change ids that its conditions read */
+    const struct CrowdPlan *crowd_plan; /* or NULL */
+    int circle;                         /* If it is contested, this is its place in `circles`. */
+    bool puts_all;                      /* its loads matter, since some `put` has no amount */
+    bool reads_intake;                  /* some amount reads what the job has just taken or gained */
+    bool meets;                         /* some variant has it meet another */
+    bool planned;                       /* its planned time matters too */
+    bool travels;                       /* some variant moves it or has it meet another */
+    bool unique;                        /* every job differs */
+    bool unique_branch;                 /* every branch differs */
+    bool shifting;                      /* its priority can change while it waits */
+    bool contested;                     /* it claims, or needs something that may be claimed */
+    bool uniform;                       /* all jobs are alike */
     /* If the operation has an index of variants, each has a key, and only the traits of those count. */
     struct ClassKey *variant_keys;
 } ClassKey;

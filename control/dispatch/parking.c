@@ -169,7 +169,8 @@ static NOT_INLINED void change_blame(World *world, WaitClass *wait_class, const 
 
 static NOT_INLINED void emit_class(World *world, const WaitClass *wait_class, bool all)
 {
-    for (Job *job = wait_class->head; job; job = all ? class_after(job) : NULL)
+    for (Job *job = all ? class_after(wait_class, NULL) : wait_class->head; job;
+         job = all ? class_after(wait_class, job) : NULL)
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
@@ -188,8 +189,8 @@ static NOT_INLINED __attribute__((flatten)) void explain_and_park(Dispatcher *di
         if (reason->tests.items[i].kind == TEST_GATE)
             reason->tests.items[i].kind = TEST_RISE;
     renew_watches(dispatcher, wait_class, reason->tests.items, reason->tests.count);
-    if (UNLIKELY(dispatcher->queues[wait_class->operation].crowd))
-        wait_class->answers = crowd_answers_now(world, wait_class->head);
+    if (wait_class->sparse)
+        dispatcher->queues[wait_class->operation].tries++;
     wait_class->parked = true;
     const bool another = wait_class->other != reason->other;
     wait_class->other = reason->other;

@@ -1,6 +1,7 @@
 #include "control/dispatch/queue.h"
 
 #include "control/dispatch/parking.h"
+#include "control/dispatch/refresh.h"
 #include "control/dispatch/scan.h"
 #include "operations/engine/emit.h"
 #include "operations/engine/job.h"
@@ -9,6 +10,7 @@
 #include "operations/movement/stand.h"
 
 #include <assert.h>
+#include <glib.h>
 
 /* A draw takes long. Made now, it is ready when the job inherits a member, and the next event need not wait
  * for it. */
@@ -21,8 +23,10 @@ HOT void draw_ahead(World *world, WaitClass *wait_class)
 }
 
 /* The state may change back before the change is told, and the queue would then miss it. */
-static void doubt_state(World *world, Queue *queue)
+static NOT_INLINED void doubt_state(World *world, Queue *queue)
 {
+    if (queue->crowd && queue->condition_key != class_state_key(world, queue->class_key->condition_parts))
+        queue->condition_key = 0;
     if (queue->other_key && queue->other_key != class_state_key(world, queue->class_key->other_parts))
         queue->other_key = 0;
 }
@@ -33,13 +37,6 @@ static NOT_INLINED void take_urgency(Dispatcher *dispatcher, WaitClass *wait_cla
     doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
 }
 
-static NOT_INLINED void place_in_mixed_class(Dispatcher *dispatcher, Job *job)
-{
-    Queue *queue = &dispatcher->queues[job->operation->index];
-    job->rank.urgency = crowd_order_of(queue->crowd, dispatcher->world, queue->class_key, job);
-    doubt_state(dispatcher->world, queue);
-}
-
 /* Updates the rank of a wait class whose head or priority has changed. If the class is parked, the caller
  * must call class_poll afterwards. */
 HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
@@ -47,8 +44,8 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
     assert(wait_class->head && wait_class->count >= 1);
     class_withdraw(dispatcher, wait_class);
     draw_ahead(dispatcher->world, wait_class);
-    if (UNLIKELY(wait_class->mixed))
-        take_urgency(dispatcher, wait_class);
+    if (UNLIKELY(wait_class->crowd))
+        doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
     if (is_scanned(dispatcher, wait_class->operation))
         scan_rouse(dispatcher, wait_class);
@@ -67,10 +64,12 @@ static NOT_INLINED void take_the_lead(Dispatcher *dispatcher, WaitClass *wait_cl
 NOT_INLINED __attribute__((flatten)) void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     const uint64_t before = wait_class->urgency;
-    if (wait_class->shifting && !wait_class->mixed)
+    if (wait_class->crowd)
+        band_elect(wait_class);
+    else if (wait_class->shifting)
         wait_class->urgency = job_urgency(dispatcher->world, wait_class->head);
     class_unpark(dispatcher, wait_class);
-    if (!wait_class->offered || wait_class->urgency != before || wait_class->mixed)
+    if (!wait_class->offered || wait_class->urgency != before || wait_class->crowd)
         rerank(dispatcher, wait_class);
 }
 
@@ -102,7 +101,7 @@ NOT_INLINED void queue_claim_due(Dispatcher *dispatcher, Job *job)
         job->extras->claims > dispatcher->world->now)
         return;
     job->claiming = true;
-    job->wait_class->claimers++;
+    class_of(&dispatcher->queues[job->operation->index], job)->claimers++;
     Claims *claims = dispatcher->queues[job->operation->index].claims;
     dispatcher->claimers++;
     if (!claims->claimers++)
@@ -129,36 +128,77 @@ static NOT_INLINED void start_timers(Dispatcher *dispatcher, Job *job)
         queue_claim_due(dispatcher, job);
 }
 
-static NOT_INLINED WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, const Job *job,
-                                           Likeness likeness)
+/* Sets up a record of the map as an empty class, which follows `previous` in the list of its queue. */
+static WaitClass *open_class(Queue *queue, WaitClass *record, int operation, uint64_t key,
+                             WaitClass *previous)
 {
-    const uint64_t key = stream_key(likeness.key, (uint64_t)likeness.rooms);
-    const double length = likeness.measured ? job->attributes[dispatcher->world->spec->length] : 0;
-    WaitClass *wait_class = map_obtain(&dispatcher->classes, key);
-    if (wait_class->head) {
-        wait_class->shortest = length < wait_class->shortest ? length : wait_class->shortest;
-        wait_class->longest = length > wait_class->longest ? length : wait_class->longest;
-        return wait_class;
-    }
-    *wait_class = (WaitClass){.operation = job->operation->index,
-                              .shifting = queue->class_key->shifting,
-                              .sparse = true,
-                              .mixed = queue->crowd && queue->crowd->mixed,
-                              .key = key,
-                              .likeness = likeness,
-                              .shortest = length,
-                              .longest = length,
-                              .next = queue->classes};
-    if (queue->classes)
-        queue->classes->previous = wait_class;
+    WaitClass **link = previous ? &previous->next : &queue->classes;
+    *record = (WaitClass){.operation = operation,
+                          .shifting = queue->class_key->shifting,
+                          .sparse = true,
+                          .crowd = queue->crowd,
+                          .key = key,
+                          .previous = previous,
+                          .next = *link};
+    if (*link)
+        (*link)->previous = record;
     queue->class_count++;
-    return queue->classes = wait_class;
+    return *link = record;
+}
+
+static WaitClass *open_band(Dispatcher *dispatcher, int operation, uint64_t family, WaitClass *below)
+{
+    const uint64_t key = stream_key(family, ++dispatcher->band_count);
+    WaitClass *band =
+        open_class(&dispatcher->queues[operation], map_add(&dispatcher->classes, key), operation, key, below);
+    band->family = family;
+    return band;
+}
+
+WaitClass *queue_add_band(Dispatcher *dispatcher, WaitClass *below)
+{
+    return open_band(dispatcher, below->operation, below->family, below);
+}
+
+/* The band that keeps the family in order if the job joins it. */
+static WaitClass *band_for(Dispatcher *dispatcher, Crowd *crowd, Job *job, uint64_t family)
+{
+    WaitClass **lowest = (WaitClass **)map_obtain(&crowd->families, family), *band = *lowest;
+    if (!band)
+        return *lowest = open_band(dispatcher, job->operation->index, family, NULL);
+    const int order = crowd->sorting.order;
+    const double number = crowd_plan_number(crowd->plan, dispatcher->world, job, order).low;
+    while (band->next && band->next->family == family && band->tree->box[order].high < number)
+        band = band->next;
+    return band;
+}
+
+static NOT_INLINED WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, Job *job)
+{
+    if (UNLIKELY(refresh_is_due(queue)))
+        refresh_sorting(dispatcher, job->operation->index);
+    queue->tries -= queue->tries > 0 ? MIN(queue->tries, CROWD_TRIES) : 0;
+    const uint64_t key = class_key_of(dispatcher->world, job, queue);
+    if (queue->crowd)
+        return band_for(dispatcher, queue->crowd, job, key);
+    WaitClass *wait_class = map_obtain(&dispatcher->classes, key);
+    return wait_class->head ? wait_class : open_class(queue, wait_class, job->operation->index, key, NULL);
+}
+
+static void leave_family(const WaitClass *band)
+{
+    if (band->next && band->next->family == band->family)
+        *(WaitClass **)map_find(&band->crowd->families, band->family) = band->next;
+    else
+        map_remove(&band->crowd->families, band->family);
 }
 
 static NOT_INLINED void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->sparse && !wait_class->head);
     assert(!wait_class->watches && !wait_class->offered);
+    if (wait_class->crowd && (!wait_class->previous || wait_class->previous->family != wait_class->family))
+        leave_family(wait_class);
     class_forget_blame(dispatcher->world, wait_class);
     *(wait_class->previous ? &wait_class->previous->next
                            : &dispatcher->queues[wait_class->operation].classes) = wait_class->next;
@@ -177,8 +217,6 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     const bool fresh = !wait_class->head;
     job->state = JOB_QUEUED;
     class_recount(wait_class, world->state.now, 1, job->cost);
-    if (UNLIKELY(wait_class->mixed))
-        place_in_mixed_class(dispatcher, job);
     class_insert(wait_class, job);
     if (UNLIKELY(world->causes.followed))
         wait_group_join(world, &wait_class->group, job);
@@ -194,14 +232,16 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     }
     if (OBSERVED(world, TRACE_BLAME) && wait_class->blame.count && !(fresh && wait_class->parked))
         emit_blame(world, job, &wait_class->blame, wait_class->other);
+    if (UNLIKELY(wait_class->crowd)) {
+        doubt_state(world, &dispatcher->queues[wait_class->operation]);
+        refresh_band(dispatcher, wait_class);
+    }
 }
 
 HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
 {
     WaitClass *wait_class =
-        LIKELY(queue->uniform && !job->footing)
-            ? &queue->own
-            : sparse_class(dispatcher, queue, job, class_likeness_of(dispatcher->world, job, queue));
+        LIKELY(queue->uniform && !job->footing) ? &queue->own : sparse_class(dispatcher, queue, job);
     enter_class(dispatcher, wait_class, job, tried);
     if (UNLIKELY(queue->timed))
         start_timers(dispatcher, job);
@@ -217,6 +257,17 @@ static NOT_INLINED void end_claim(Dispatcher *dispatcher, WaitClass *wait_class,
     dispatcher->claimers--;
     if (!--claims->claimers)
         switch_contested(dispatcher, claims);
+}
+
+void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    wait_class->rate = 0;
+    if (UNLIKELY(wait_class->awake_place))
+        scan_forget(dispatcher->queues[wait_class->operation].claims, wait_class);
+    class_withdraw(dispatcher, wait_class);
+    class_unpark(dispatcher, wait_class);
+    if (UNLIKELY(wait_class->sparse))
+        drop_class(dispatcher, wait_class);
 }
 
 WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
@@ -237,13 +288,7 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
             rerank(dispatcher, wait_class);
         return wait_class;
     }
-    wait_class->rate = 0;
-    if (UNLIKELY(wait_class->awake_place))
-        scan_forget(dispatcher->queues[wait_class->operation].claims, wait_class);
-    class_withdraw(dispatcher, wait_class);
-    class_unpark(dispatcher, wait_class);
-    if (UNLIKELY(wait_class->sparse))
-        drop_class(dispatcher, wait_class);
+    queue_close_class(dispatcher, wait_class);
     return NULL;
 }
 
@@ -296,18 +341,18 @@ NOT_INLINED __attribute__((flatten)) void queue_join(Dispatcher *dispatcher, Job
 
 NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
 {
+    class_of(&dispatcher->queues[job->operation->index], job);
     const WaitClass *left = queue_leave(dispatcher, job);
     if (left)
         class_poll(dispatcher, left);
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, false);
 }
 
-NOT_INLINED void queue_transfer(Dispatcher *dispatcher, Job *job, Likeness likeness)
+NOT_INLINED void queue_return(Dispatcher *dispatcher, Job *job)
 {
-    assert(!job->wait_class->parked);
-    Queue *queue = &dispatcher->queues[job->operation->index];
-    queue_leave(dispatcher, job);
-    enter_class(dispatcher, sparse_class(dispatcher, queue, job, likeness), job, false);
+    enter_class(dispatcher, sparse_class(dispatcher, &dispatcher->queues[job->operation->index], job), job,
+                false);
+    queue_claim_due(dispatcher, job);
 }
 
 NOT_INLINED bool queue_expire(Dispatcher *dispatcher)
@@ -320,9 +365,11 @@ NOT_INLINED bool queue_expire(Dispatcher *dispatcher)
         if ((job->state != JOB_QUEUED && job->state != JOB_STANDING) ||
             !formula_given(&job->operation->timeout) || job->extras->expires > world->now)
             continue;
-        if (job->state == JOB_QUEUED && job->rank.ready == world->now)
-            wait_group_refuse(world, &job->wait_class->group, job);
-        const WaitClass *wait_class = job->state == JOB_QUEUED ? queue_leave(dispatcher, job) : NULL;
+        const WaitClass *wait_class =
+            job->state == JOB_QUEUED ? class_of(&dispatcher->queues[job->operation->index], job) : NULL;
+        if (wait_class && job->rank.ready == world->now)
+            wait_group_refuse(world, &wait_class->group, job);
+        wait_class = wait_class ? queue_leave(dispatcher, job) : NULL;
         if (wait_class)
             class_poll(dispatcher, wait_class);
         if (job->state == JOB_STANDING)

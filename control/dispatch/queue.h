@@ -26,8 +26,14 @@ void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class);
 /* Moves a queued job that has got the track on which it appeared into the wait class that now fits it. */
 void queue_reclassify(Dispatcher *dispatcher, Job *job);
 
-/* Moves a job from a wait class that is not parked to the class of that likeness. Its timers run on. */
-void queue_transfer(Dispatcher *dispatcher, Job *job, Likeness likeness);
+/* Puts a job that has just left its class into the one that now fits it. Its timers run on. */
+void queue_return(Dispatcher *dispatcher, Job *job);
+
+/* Makes an empty band of the same family, next above this one. */
+WaitClass *queue_add_band(Dispatcher *dispatcher, WaitClass *below);
+
+/* The class has no jobs left. */
+void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class);
 
 /* These handle EVENT_CLAIM and EVENT_TIMEOUT. The job may have left its queue since the event was planned. */
 void queue_claim_due(Dispatcher *dispatcher, Job *job);

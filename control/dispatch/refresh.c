@@ -1,64 +1,160 @@
 #include "control/dispatch/refresh.h"
 
+#include "control/dispatch/band.h"
 #include "control/dispatch/queue.h"
+#include "operations/engine/knock_on.h"
+#include "operations/engine/wait_group.h"
 #include "operations/movement/berth.h"
 
-/* Moves the listed jobs to their new classes. */
-static void transfer_listed(Dispatcher *dispatcher, int operation)
+/* Takes all the jobs from a band, and gives their tree. */
+static BandNode *empty_band(World *world, WaitClass *band)
 {
-    queue_wake(dispatcher, operation);
-    for (int i = 0; i < dispatcher->resorted.count; i++)
-        queue_transfer(dispatcher, dispatcher->resorted.items[i].job, dispatcher->resorted.items[i].likeness);
+    BandNode *tree = band->tree;
+    class_forget_blame(world, band);
+    wait_group_disband(world, &band->group, &tree->owed);
+    band->tree = NULL;
+    band->head = NULL;
+    band->count = band->rate = 0;
+    band->claimers = 0;
+    return tree;
 }
 
-static void sort_anew(Dispatcher *dispatcher, int operation)
+static void fill_band(Dispatcher *dispatcher, WaitClass *band, BandNode *tree)
 {
-    Queue *queue = &dispatcher->queues[operation];
-    queue->crowd->sortings++;
-    dispatcher->resorted.count = 0;
-    EACH_CLASS (wait_class, queue)
-        for (Job *job = wait_class->head; job; job = class_after(job))
-            STACK_PUSH(dispatcher->world->guard, dispatcher->resorted) =
-                (Resorted){job, class_likeness_of(dispatcher->world, job, queue)};
-    transfer_listed(dispatcher, operation);
+    World *world = dispatcher->world;
+    class_recount(band, world->state.now, tree->count, tree->rate);
+    band->claimers = tree->claimers;
+    band->tree = tree;
+    if (world->causes.followed)
+        flow_count_add(world, &band->group.flows, knock_on_flow(world, tree->job), tree->count, tree->rate);
+    queue_wake_class(dispatcher, band);
 }
 
-static void put_in_order(Dispatcher *dispatcher, const Queue *queue, WaitClass *wait_class)
+/* Cuts the band where the answers change, and gives the last of its parts. A part whose answers are not those
+ * that it had is tried again. */
+static WaitClass *cut_band(Dispatcher *dispatcher, WaitClass *band)
 {
-    dispatcher->resorted.count = 0;
-    for (Job *job = wait_class->head; job; job = class_after(job))
-        STACK_PUSH(dispatcher->world->guard, dispatcher->resorted) = (Resorted){.job = job};
-    wait_class->head = wait_class->last = NULL;
-    for (int i = 0; i < dispatcher->resorted.count; i++) {
-        Job *job = dispatcher->resorted.items[i].job;
-        job->rank.urgency = crowd_order_of(queue->crowd, dispatcher->world, queue->class_key, job);
-        class_insert(wait_class, job);
+    const Crowd *crowd = band->crowd;
+    const uint64_t before = band->answers;
+    int count = band_first_run(crowd, band->tree, &band->answers);
+    if (count == band->tree->count) {
+        if (band->answers != before && before)
+            queue_wake_class(dispatcher, band);
+        return band;
+    }
+    for (BandNode *tree = empty_band(dispatcher->world, band);;) {
+        BandNode *rest = band_cut(crowd, &tree, count);
+        fill_band(dispatcher, band, tree);
+        if (!rest)
+            return band;
+        band = queue_add_band(dispatcher, band);
+        count = band_first_run(crowd, tree = rest, &band->answers);
     }
 }
 
-/* `others_changed` says that more has changed than what the conditions see. */
-static NOT_INLINED void refresh_crowd(Dispatcher *dispatcher, int operation, bool others_changed)
+static void join_like_bands(Dispatcher *dispatcher, const Queue *queue)
+{
+    for (WaitClass *band = queue->classes; band; band = band->next) {
+        BandNode *above = NULL;
+        for (WaitClass *next;
+             (next = band->next) && next->family == band->family && next->answers == band->answers;) {
+            above = band_join(band->crowd, above, empty_band(dispatcher->world, next));
+            queue_close_class(dispatcher, next);
+        }
+        if (above)
+            fill_band(dispatcher, band, band_join(band->crowd, empty_band(dispatcher->world, band), above));
+    }
+}
+
+static void refresh_bands(Dispatcher *dispatcher, const Queue *queue)
+{
+    for (WaitClass *band = queue->classes; band; band = band->next)
+        band = cut_band(dispatcher, band);
+    join_like_bands(dispatcher, queue);
+}
+
+NOT_INLINED void refresh_band(Dispatcher *dispatcher, WaitClass *band)
+{
+    cut_band(dispatcher, band);
+}
+
+static void follow(Dispatcher *dispatcher, int operation, int change_id)
+{
+    if (!dispatcher->followers)
+        dispatcher->followers =
+            GUARD_NEW(dispatcher->world->guard, CrowdFollowers, dispatcher->world->spec->change_id_count);
+    CrowdFollowers *followers = &dispatcher->followers[change_id];
+    for (int i = 0; i < followers->count; i++)
+        if (followers->items[i] == operation)
+            return;
+    STACK_PUSH(dispatcher->world->guard, *followers) = operation;
+    dispatcher->world->state.flags[change_id] |= CHANGE_FOLLOWED;
+}
+
+/* The watches of a band have the thresholds of one job only, so the crowd must hear of every change. */
+static void follow_supplies(Dispatcher *dispatcher, const Crowd *crowd, int operation)
+{
+    const World *world = dispatcher->world;
+    const Operation *it = &world->operations[operation];
+    const Indices bunkers = world->spec->elements.bunkers;
+    for (int i = 0; crowd->sorting.wide & crowd->plan->lengths && i < crowd->plan->shared.count; i++)
+        follow(dispatcher, operation, berth_change_id(world, crowd->plan->shared.items[i]));
+    for (int v = 0; crowd->sorting.wide & crowd->plan->amounts && v < it->variant_count; v++) {
+        const Variant *variant = &it->variants[v];
+        for (const Transfer *t = variant->transfers; t < variant->transfers + variant->transfer_count; t++) {
+            const bool named = t->bunker.attribute >= 0;
+            for (int i = 0;
+                 (t->kind == TRANSFER_TAKE || t->kind == TRANSFER_PUT) && i < (named ? bunkers.count : 1);
+                 i++)
+                follow(dispatcher, operation, named ? bunkers.items[i] : t->bunker.element);
+        }
+    }
+}
+
+NOT_INLINED bool refresh_crowds(Dispatcher *dispatcher, int change_id)
+{
+    const CrowdFollowers *followers = &dispatcher->followers[change_id];
+    for (int i = 0; i < followers->count; i++)
+        refresh_bands(dispatcher, &dispatcher->queues[followers->items[i]]);
+    return followers->count > 0;
+}
+
+static void sort_anew(Dispatcher *dispatcher, int operation, CrowdSorting sorting)
 {
     World *world = dispatcher->world;
     Queue *queue = &dispatcher->queues[operation];
-    const bool begins = !queue->crowd;
-    if (begins) {
-        if (!dispatcher->crowds)
-            dispatcher->crowds = GUARD_NEW(world->guard, Crowd, world->spec->operations.count);
+    dispatcher->resorted.count = 0;
+    queue->tries = 0;
+    while (queue->classes) {
+        Job *job = queue->classes->head;
+        STACK_PUSH(world->guard, dispatcher->resorted) = job;
+        queue_leave(dispatcher, job);
+    }
+    if (!dispatcher->crowds)
+        dispatcher->crowds = GUARD_NEW(world->guard, Crowd, world->spec->operations.count);
+    if (!queue->crowd)
         crowd_begin(queue->crowd = &dispatcher->crowds[operation], world, queue->class_key);
-    }
-    const bool reorders = others_changed && crowd_see_order(queue->crowd, world, queue->class_key);
-    if (crowd_see_state(queue->crowd, world, queue->class_key, queue->condition_key) || begins) {
-        sort_anew(dispatcher, operation);
-        return;
-    }
-    EACH_CLASS (wait_class, queue) {
-        if (reorders)
-            put_in_order(dispatcher, queue, wait_class);
-        if (others_changed || !wait_class->parked ||
-            wait_class->answers != crowd_answers_now(world, wait_class->head))
-            queue_wake_class(dispatcher, wait_class);
-    }
+    queue->crowd->sorting = sorting;
+    queue->condition_key = class_state_key(world, queue->class_key->condition_parts);
+    crowd_see_state(queue->crowd, queue->condition_key);
+    follow_supplies(dispatcher, queue->crowd, operation);
+    for (int i = 0; i < dispatcher->resorted.count; i++)
+        queue_return(dispatcher, dispatcher->resorted.items[i]);
+    join_like_bands(dispatcher, queue);
+}
+
+NOT_INLINED void refresh_sorting(Dispatcher *dispatcher, int operation)
+{
+    Queue *queue = &dispatcher->queues[operation];
+    const CrowdPlan *plan = queue->class_key->crowd_plan;
+    queue->tries = -(int64_t)CROWD_SAMPLE * CROWD_TRIES;
+    Job *sample[CROWD_SAMPLE];
+    int count = 0;
+    for (const WaitClass *it = queue->classes; plan && it && count < CROWD_SAMPLE; it = it->next)
+        sample[count++] = it->head;
+    CrowdSorting sorting = queue->crowd ? queue->crowd->sorting : (CrowdSorting){0};
+    if (plan && crowd_review(plan, dispatcher->world, sample, count, &sorting))
+        sort_anew(dispatcher, operation, sorting);
 }
 
 NOT_INLINED void refresh_formulas(Dispatcher *dispatcher, int operation)
@@ -74,51 +170,10 @@ NOT_INLINED void refresh_formulas(Dispatcher *dispatcher, int operation)
     queue->other_key = class_state_key(dispatcher->world, class_key->other_parts);
     if (queue->condition_key == conditions_before && queue->other_key == others_before)
         return;
-    if (queue->crowd ||
-        (queue->class_count > CROWD_CLASSES && (class_key->sorts_by_answers || class_key->mixes)))
-        refresh_crowd(dispatcher, operation, queue->other_key != others_before);
-    else
+    if (queue->crowd && crowd_see_state(queue->crowd, queue->condition_key))
+        sort_anew(dispatcher, operation, queue->crowd->sorting);
+    else if (queue->crowd)
+        refresh_bands(dispatcher, queue);
+    if (!queue->crowd || queue->other_key != others_before)
         queue_wake(dispatcher, operation);
-}
-
-/* Lists the trains of a class for which the number of tracks with room has changed. */
-static void list_misfits(Dispatcher *dispatcher, WaitClass *wait_class, Indices shared)
-{
-    World *world = dispatcher->world;
-    int roomy = 0;
-    dispatcher->tight.count = 0;
-    EACH_INDEX (piece, shared) {
-        if (berth_has_room(world, *piece, wait_class->longest))
-            roomy++;
-        else if (berth_has_room(world, *piece, wait_class->shortest))
-            STACK_PUSH(world->guard, dispatcher->tight) = *piece;
-    }
-    if (!dispatcher->tight.count && roomy == wait_class->likeness.rooms)
-        return;
-    wait_class->shortest = INFINITY;
-    wait_class->longest = 0;
-    for (Job *job = wait_class->head; job; job = class_after(job)) {
-        const double length = job->attributes[world->spec->length];
-        Likeness likeness = wait_class->likeness;
-        likeness.rooms = roomy;
-        for (int i = 0; i < dispatcher->tight.count; i++)
-            likeness.rooms += berth_has_room(world, dispatcher->tight.items[i], length);
-        if (likeness.rooms != wait_class->likeness.rooms) {
-            STACK_PUSH(world->guard, dispatcher->resorted) = (Resorted){job, likeness};
-        } else {
-            wait_class->shortest = fmin(wait_class->shortest, length);
-            wait_class->longest = fmax(wait_class->longest, length);
-        }
-    }
-}
-
-NOT_INLINED void refresh_lengths(Dispatcher *dispatcher, int operation)
-{
-    const Queue *queue = &dispatcher->queues[operation];
-    dispatcher->resorted.count = 0;
-    for (WaitClass *wait_class = queue->classes; wait_class; wait_class = wait_class->next)
-        if (wait_class->likeness.measured)
-            list_misfits(dispatcher, wait_class, queue->class_key->shared);
-    if (dispatcher->resorted.count)
-        transfer_listed(dispatcher, operation);
 }

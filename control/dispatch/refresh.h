@@ -8,7 +8,19 @@
  * formulas still give every job what they gave before. */
 void refresh_formulas(Dispatcher *dispatcher, int operation);
 
-/* The room on a shared target has changed. Trains that are alike no longer, or again, change their class. */
-void refresh_lengths(Dispatcher *dispatcher, int operation);
+/* Tells the crowds that follow this change id, and says whether there are any. */
+bool refresh_crowds(Dispatcher *dispatcher, int change_id);
+
+/* A job has joined the band. It is cut if its jobs are alike no longer. */
+void refresh_band(Dispatcher *dispatcher, WaitClass *band);
+
+/* Sorts the jobs of a queue as a crowd, or as a wider one, if that helps. */
+void refresh_sorting(Dispatcher *dispatcher, int operation);
+
+/* Whether its classes have been tried in vain so often that refresh_sorting is due. */
+static inline bool refresh_is_due(const Queue *queue)
+{
+    return queue->class_count > CROWD_CLASSES && queue->tries > CROWD_TRIES * (int64_t)queue->class_count;
+}
 
 #endif

@@ -114,6 +114,8 @@ NOT_INLINED Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
         return claims->first;
     for (int64_t batch = 1;; batch *= 2) {
         claims_walk(claims, dispatcher->world);
+        for (int i = 0; i < claims->cursors.count; i++)
+            dispatcher->queues[claims->cursors.items[i].wait_class->operation].tries++;
         if (rest_is_undisturbed(claims, dispatcher->world))
             break;
         for (int64_t i = 0; i < batch && claims->resting; i++)

@@ -3,7 +3,6 @@
 #include "operations/engine/transfer.h"
 #include "operations/engine/wait_group.h"
 #include "operations/model/variant_index.h"
-#include "operations/movement/berth.h"
 #include "operations/movement/coupling.h"
 #include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
@@ -57,13 +56,19 @@ static uint64_t travel_key(World *world, Job *job, uint64_t key)
     return key;
 }
 
+/* Whether the crowd sees to the traits of that use. */
+static bool is_left_to(const Crowd *crowd, TraitUse use)
+{
+    return crowd && (use == TRAIT_CONDITION || (use == TRAIT_TRANSFER && crowd->plan->amounts) ||
+                     (use == TRAIT_PRIORITY && crowd->plan->ranks));
+}
+
 static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, const Crowd *crowd,
                            uint64_t key)
 {
     for (const Trait *trait = class_key->traits; trait < class_key->traits + class_key->trait_count;
          trait++) {
-        if (crowd && ((trait->use == TRAIT_CONDITION && crowd->by_answers) ||
-                      (trait->use == TRAIT_PRIORITY && crowd->mixed)))
+        if (is_left_to(crowd, trait->use))
             continue;
         const double value = world_try(world, job, 0, &trait->formula);
         key = number_key(key, trait->whole ? round_half_up(value) : value);
@@ -85,21 +90,26 @@ static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, 
 
 /* 64 bits stand for the whole description: among a million wait classes, two share a key once in 40 million
  * runs. */
-NOT_INLINED Likeness class_likeness_of(World *world, Job *job, const Queue *queue)
+NOT_INLINED uint64_t class_key_of(World *world, Job *job, const Queue *queue)
 {
     const ClassKey *class_key = queue->class_key;
     const Crowd *crowd = queue->crowd;
-    uint64_t key = job->operation->hash + (crowd ? 2 * (uint64_t)crowd->sortings : 0);
+    uint64_t key = job->operation->hash;
     /* Jobs that wait outside one track are all alike, since none can start and all blame that track. */
-    if (job->footing == FOOTING_OUTSIDE)
-        return (Likeness){.key = stream_key(key + 1, (uint64_t)job->position)};
+    if (job->footing == FOOTING_OUTSIDE) {
+        key = stream_key(key + 1, (uint64_t)job->position);
+        return crowd ? crowd_key(crowd, job, key) : key;
+    }
     if (class_key->unique || job->footing || (class_key->unique_branch && job->parent) ||
         (class_key->travels && holds_piece(world, job)))
-        return (Likeness){.key = stream_key(~key, job->serial)};
+        return stream_key(~key, job->serial);
     key = class_key->variant_keys ? variants_key(world, job, class_key, crowd, key)
                                   : traits_key(world, job, class_key, crowd, key);
-    if (crowd && crowd->by_answers)
-        key = stream_key(key, crowd_answers(crowd, world, class_key, job));
+    if (crowd)
+        key = crowd_key(crowd, job, key);
+    if (class_key->puts_all && !is_left_to(crowd, TRAIT_TRANSFER))
+        for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
+            key = number_key(key, job->attributes[unit]);
     EACH_INDEX (attribute, class_key->attributes)
         key = number_key(key, job->attributes[*attribute]);
     if (class_key->planned)
@@ -109,16 +119,8 @@ NOT_INLINED Likeness class_likeness_of(World *world, Job *job, const Queue *queu
     /* What a job holds decides which claims bind it. */
     for (const Hold *hold = class_key->contested ? job->held : NULL; hold; hold = hold->next)
         key += stream_key(0, (uint64_t)hold->element);
-    if (!class_key->shared.count)
-        return (Likeness){.key = key};
-    /* Claims and partners change the room that a train finds or needs, so there every metre counts. */
-    const double length = job->attributes[world->spec->length];
-    if (class_key->contested || class_key->meets || !(length > 0))
-        return (Likeness){.key = number_key(key, length)};
-    Likeness likeness = {.key = key, .measured = true};
-    EACH_INDEX (piece, class_key->shared)
-        likeness.rooms += berth_has_room(world, *piece, length);
-    return likeness;
+    const double length = class_key->shared.count ? job->attributes[world->spec->length] : 0;
+    return length > 0 && crowd && crowd->plan->lengths ? key : number_key(key, length);
 }
 
 uint64_t class_state_key(World *world, StateParts parts)
@@ -163,8 +165,12 @@ void class_insert(WaitClass *wait_class, Job *job)
 {
     assert(job->operation->index == wait_class->operation);
     assert(wait_class->head || !wait_class->last);
-    job->child = NULL;
     job->wait_class = wait_class;
+    if (UNLIKELY(wait_class->crowd)) {
+        band_insert(wait_class, job);
+        return;
+    }
+    job->child = NULL;
     if (!wait_class->head)
         set_head(wait_class, job);
     else if (LIKELY(wait_class->last && rank_before(&wait_class->last->rank, &job->rank)))
@@ -206,6 +212,10 @@ static NOT_INLINED void remove_from_within(WaitClass *wait_class, const Job *job
 void class_remove(WaitClass *wait_class, Job *job)
 {
     assert(job->wait_class == wait_class && wait_class->head);
+    if (UNLIKELY(wait_class->crowd)) {
+        band_remove(wait_class, job);
+        return;
+    }
     assert(!rank_before(&job->rank, &wait_class->head->rank));
     Job *below = UNLIKELY(job->child && job->child->sibling) ? meld_siblings(job->child) : job->child;
     wait_class->last = wait_class->last == job ? NULL : wait_class->last;
@@ -215,8 +225,12 @@ void class_remove(WaitClass *wait_class, Job *job)
         remove_from_within(wait_class, job, below);
 }
 
-Job *class_after(const Job *job)
+Job *class_after(const WaitClass *wait_class, const Job *job)
 {
+    if (wait_class->crowd)
+        return band_after(wait_class, job);
+    if (!job)
+        return wait_class->head;
     if (job->child)
         return job->child;
     while (!job->sibling) {

@@ -4,19 +4,11 @@
 #ifndef CONTROL_DISPATCH_WAIT_CLASS_H
 #define CONTROL_DISPATCH_WAIT_CLASS_H
 
-#include "control/dispatch/crowd.h"
+#include "control/dispatch/band.h"
 #include "control/dispatch/watch.h"
 #include "operations/engine/world.h"
 
 #include <assert.h>
-
-/* Jobs at one operation with equal likenesses are alike. Trains of different lengths are alike while the same
- * shared tracks have room for them, and that is so if equally many have. */
-typedef struct {
-    uint64_t key;  /* of all that stays the same while the job waits */
-    bool measured; /* the rooms count */
-    int rooms;     /* the operation's shared targets that have room for the train */
-} Likeness;
 
 typedef struct WaitClass {
     Rank rank; /* of its head */
@@ -24,11 +16,11 @@ typedef struct WaitClass {
      * in the order of their coming form a simple list. */
     Job *head, *last;
     Watch *watches;
+    Crowd *crowd; /* NULL unless it is a band */
     bool parked;  /* its watches and its blame are up to date */
     bool offered; /* it is among the contenders, under `rank` */
     bool shifting;
     bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
-    bool mixed;    /* Its jobs differ in priority. See crowd.h. */
     bool sparse;   /* it exists only while it has jobs */
     bool resting;  /* It is parked behind the claims. See scan.h. */
     int claimers;
@@ -38,14 +30,15 @@ typedef struct WaitClass {
     double delay, cost, since; /* booked, and not yet charged */
     Blame blame;
     uint64_t urgency; /* with a shifting priority, of its head */
-    uint64_t answers; /* In a crowd, this is crowd_answers_now as of its parking. */
     uint64_t other;   /* the serial of the train that boxes it in, or 0 */
     uint64_t key;
-    Likeness likeness;
-    double shortest, longest; /* no train of the class lies outside these lengths; 0 if rooms do not count */
     struct WaitClass *next, *previous; /* of its operation */
     int operation;
     WaitGroup group;
+    /* A band (band.h) has these, and no pairing heap. */
+    BandNode *tree;
+    uint64_t family;  /* the key of its jobs */
+    uint64_t answers; /* as of the last refresh */
 } WaitClass;
 
 /* The waiting jobs of one operation. */
@@ -53,9 +46,10 @@ typedef struct {
     const ClassKey *class_key;
     WaitClass *classes; /* unless all jobs are alike */
     int class_count;    /* in that list */
+    int64_t tries;      /* of those classes, in vain, beyond what its jobs are allowed */
     /* These stand for the state under which all its classes were judged, or are 0 if that is not known. */
     uint64_t condition_key, other_key;
-    Crowd *crowd;          /* NULL until it has had many classes */
+    Crowd *crowd;          /* If it is set, all its classes are bands. */
     struct Claims *claims; /* of its circle, or NULL */
     bool uniform;          /* all jobs are alike */
     bool timed;            /* jobs time out or claim */
@@ -68,7 +62,8 @@ typedef struct {
          (wait_class) = (wait_class) == &(queue)->own ? (queue)->classes : (wait_class)->next)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-Likeness class_likeness_of(World *world, Job *job, const Queue *queue);
+/* Jobs at one operation with equal keys are alike, or in a crowd are of one family. */
+uint64_t class_key_of(World *world, Job *job, const Queue *queue);
 
 /* Stands for the values that the parts have now. It is never 0. */
 uint64_t class_state_key(World *world, StateParts parts);
@@ -77,9 +72,17 @@ uint64_t class_state_key(World *world, StateParts parts);
 void class_insert(WaitClass *wait_class, Job *job);
 void class_remove(WaitClass *wait_class, Job *job);
 
-/* Gives the job after `job` in a walk that starts at the head and visits the whole wait class, in no
- * particular order. Gives NULL after the last. */
-Job *class_after(const Job *job);
+/* Walks the jobs of a class in no particular order. It gives the first after NULL, and NULL after the last.
+ */
+Job *class_after(const WaitClass *wait_class, const Job *job);
+
+/* The class of a queued job. Use this where the job may be another than the head. */
+static inline WaitClass *class_of(const Queue *queue, Job *job)
+{
+    if (UNLIKELY(queue->crowd))
+        band_locate(job);
+    return job->wait_class;
+}
 
 static inline Rank class_rank_of(const WaitClass *wait_class, const Job *job)
 {

@@ -40,7 +40,7 @@ static DelayAccount *delay_account_new(Meter *meter)
 }
 
 /* Jobs that still wait or stand still at the end have been delayed too, and some of them are overdue. */
-static void close_open_waits(DelayAccount *account, World *world)
+static void close_open_waits(DelayAccount *account, World *world, const Queue *queues)
 {
     EACH_JOB (job, world) {
         if (job->paused)
@@ -57,7 +57,8 @@ static void close_open_waits(DelayAccount *account, World *world)
         if (!job_is_waiting(job) || !formula_given(&job->operation->due) || world->now <= job->extras->due)
             continue;
         /* Leaving its group and joining it again brings a job's setbacks up to date. */
-        WaitGroup *group = job->state == JOB_QUEUED ? &job->wait_class->group : NULL;
+        WaitGroup *group =
+            job->state == JOB_QUEUED ? &class_of(&queues[job->operation->index], job)->group : NULL;
         if (group)
             wait_group_leave(world, group, job);
         lateness_book(world, job);
@@ -150,7 +151,7 @@ DelayAccount *delay_account_make(Meter *meter)
     memset(account->operations, 0, (size_t)world->spec->operations.count * sizeof(OperationLoss));
     account->total = (Loss){0};
     account->causes.count = 0;
-    close_open_waits(account, world);
+    close_open_waits(account, world, meter->of.dispatcher->queues);
     map_sorted(&world->tally.causes, &account->sorted);
     for (int i = 0; i < account->sorted.count; i++)
         add_cause(account, world, account->sorted.items[i].record);

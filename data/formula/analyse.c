@@ -70,19 +70,24 @@ static bool is_part(const Parts *parts, const Node *node)
     return node->reads & parts->wanted && !(node->reads & READS_STATE_AND_JOB & ~parts->wanted);
 }
 
-static void add_part(Parts *parts, const Node *node, PartUse use)
+static Formula part_from(Arena *arena, const Formula *whole, const Node *node, PartUse use)
 {
-    const Node *tree = ARENA_COPY(parts->arena, Node, node, 1);
+    Node *tree = ARENA_COPY(arena, Node, node, 1);
+    tree->link = 0;
     if (node_has_operands(node) || (use != PART_VALUE && node->kind != NODE_ATTRIBUTE_VERSUS)) {
         Node part = node_branch(NODE_PART, tree, 1);
         part.code = (uint8_t)use;
-        tree = ARENA_COPY(parts->arena, Node, &part, 1);
+        tree = ARENA_COPY(arena, Node, &part, 1);
     }
-    FormulaBody *body = ARENA_NEW(parts->arena, FormulaBody, 1);
-    *body =
-        (FormulaBody){.written = parts->whole->body->written, .tree = tree, .cell = parts->whole->body->cell};
-    *ARENA_PUSH(parts->arena, Formula, parts->items, parts->count) =
-        (Formula){.shape = SHAPE_TREE, .reads = node->reads, .salt = parts->whole->salt, .body = body};
+    FormulaBody *body = ARENA_NEW(arena, FormulaBody, 1);
+    *body = (FormulaBody){.written = whole->body->written, .tree = tree, .cell = whole->body->cell};
+    return (Formula){.shape = SHAPE_TREE, .reads = node->reads, .salt = whole->salt, .body = body};
+}
+
+static void add_part(Parts *parts, const Node *node, PartUse use)
+{
+    const Formula part = part_from(parts->arena, parts->whole, node, use);
+    *ARENA_PUSH(parts->arena, Formula, parts->items, parts->count) = part;
 }
 
 /* The terms of an `and` or an `or` that would be parts make one part together, because only their joint truth
@@ -101,13 +106,15 @@ static void add_joint_part(Parts *parts, const Node *logic)
     }
 }
 
-/* The state holds only whole numbers. */
+/* The state holds whole numbers, except in images. */
 static bool is_whole(const Node *node)
 {
     const bool rounds = node->kind >= NODE_FLOOR && node->kind <= NODE_ROUND;
     const bool is_truth = (node->kind >= NODE_COMPARISON && node->kind <= NODE_NOT) ||
                           node->kind == NODE_STATE_VERSUS || node->kind == NODE_ATTRIBUTE_VERSUS;
-    if (node->kind == NODE_STATE || rounds || is_truth)
+    if (node->kind == NODE_STATE)
+        return node->symbol->kind != SYMBOL_IMAGE;
+    if (rounds || is_truth)
         return true;
     if (node->kind == NODE_CONSTANT)
         return node->value == floor(node->value);
@@ -172,40 +179,64 @@ int formula_state_parts(Arena *arena, const Formula *formula, bool condition, Fo
     return find_parts(arena, formula, READS_STATE, condition, parts);
 }
 
-/* Makes the slope of a node in the one part that reads the job. Says false if it is no straight line. */
-static bool find_slope(Arena *arena, const Node *node, Node *slope)
+static bool is_same_tree(const Node *a, const Node *b)
 {
-    if (!(node->reads & READS_JOB) || !(node->reads & READS_STATE)) {
-        *slope = node_constant((node->reads & READS_JOB) != 0);
-        slope->link = node->link;
-        return true;
-    }
-    if (node->kind != NODE_SUM && node->kind != NODE_PRODUCT && node->kind != NODE_IF)
-        return false;
-    Node *operands = ARENA_COPY(arena, Node, node->operands, node->count);
-    for (int i = 0; i < node->count; i++) {
-        const bool reads_job = operands[i].reads & READS_JOB;
-        const bool is_term = node->kind == NODE_SUM || node_is_outcome(node, i);
-        if (reads_job && !is_term && (node->kind == NODE_IF || operands[i].link))
-            return false;
-        if ((reads_job || is_term) && !find_slope(arena, &node->operands[i], &operands[i]))
-            return false;
-    }
-    *slope = node_branch(node->kind, operands, node->count);
-    slope->link = node->link;
-    return true;
+    bool same = a->kind == b->kind && a->code == b->code && a->link == b->link && a->index == b->index;
+    if (a->kind == NODE_CONSTANT || a->kind == NODE_ATTRIBUTE_VERSUS)
+        return same && a->value == b->value;
+    for (int i = 0; same && node_has_operands(a) && i < a->count; i++)
+        same = is_same_tree(&a->operands[i], &b->operands[i]);
+    return same;
 }
 
-FormulaLine formula_line(Arena *arena, const Formula *formula)
+static int list_part(JobParts *list, Formula part)
 {
-    Formula *numbers;
-    Node *slope = ARENA_NEW(arena, Node, 1);
-    if (formula_job_parts(arena, formula, false, &numbers) != 1 ||
-        !find_slope(arena, formula->body->tree, slope))
-        return (FormulaLine){0};
+    for (int i = 0; i < MIN(list->count, JOB_PART_LIMIT); i++)
+        if (list->items[i].reads == part.reads && is_same_tree(list->items[i].body->tree, part.body->tree))
+            return i;
+    if (list->count++ >= JOB_PART_LIMIT)
+        return 0;
+    list->items[list->count - 1] = part;
+    return list->count - 1;
+}
+
+int job_parts_add_attribute(Arena *arena, JobParts *list, int attribute)
+{
+    const Node node = {.kind = NODE_ATTRIBUTE, .reads = READS_ATTRIBUTE, .index = attribute};
+    return list_part(list, part_from(arena, &(Formula){.body = &(FormulaBody){0}}, &node, PART_VALUE));
+}
+
+static Node substitute(const Parts *parts, const Node *node, PartUse use, JobParts *list, uint32_t *used)
+{
+    Node result = *node;
+    if (is_part(parts, node)) {
+        Formula part = part_from(parts->arena, parts->whole, node, use);
+        part.reads |=
+            parts->whole->reads & READS_PLAN; /* so it sees the times of the row as the whole does */
+        result = (Node){.kind = NODE_ATTRIBUTE, .link = node->link, .index = list_part(list, part)};
+        *used |= 1U << result.index;
+    } else if (node->reads & READS_JOB) {
+        Node *operands = ARENA_NEW(parts->arena, Node, node->count);
+        for (int i = 0; i < node->count; i++)
+            operands[i] = substitute(parts, &node->operands[i], operand_use(node, i, use), list, used);
+        result.operands = operands;
+    }
+    return result;
+}
+
+Formula formula_over_parts(Arena *arena, const Formula *formula, bool condition, JobParts *list,
+                           uint32_t *used)
+{
+    Formula result = *formula;
+    if (formula->shape != SHAPE_TREE)
+        return result;
+    const Parts parts = {.arena = arena, .whole = formula, .wanted = READS_JOB};
+    const Node tree =
+        substitute(&parts, formula->body->tree, condition ? PART_TRUTH : PART_VALUE, list, used);
     FormulaBody *body = ARENA_COPY(arena, FormulaBody, formula->body, 1);
-    body->tree = slope;
-    return (FormulaLine){numbers[0], {.shape = SHAPE_TREE, .reads = slope->reads, .body = body}};
+    body->tree = ARENA_COPY(arena, Node, &tree, 1);
+    result.body = body;
+    return result;
 }
 
 int formula_demanded_attribute(const Formula *formula, double *value)

@@ -3,17 +3,14 @@
 #include "data/formula/node.h"
 #include "data/random/stream.h"
 
+#include <glib.h>
+
 typedef struct {
     const RangeScope *scope;
     uint32_t salt;
 } RangeContext;
 
 static Range range_of(const Node *node, const RangeContext *context);
-
-static Range hull(Range a, Range b)
-{
-    return (Range){fmin(a.low, b.low), fmax(a.high, b.high)};
-}
 
 static Range truth(bool must, bool may)
 {
@@ -23,6 +20,11 @@ static Range truth(bool must, bool may)
 static Range read_slot(const Range *slots, int index)
 {
     return slots ? slots[index] : RANGE_ANY;
+}
+
+static Range read_state(const RangeScope *scope, int index)
+{
+    return scope->values ? range_at(scope->values[index]) : read_slot(scope->state, index);
 }
 
 static Range compare(Range a, unsigned relation, Range b)
@@ -53,7 +55,7 @@ static Range scale(Range a, Range b, bool divide)
     for (int corner = 0; corner < 4; corner++) {
         const double x = corner & 1 ? a.high : a.low, y = corner & 2 ? b.high : b.low;
         const double value = divide ? x / y : x * y;
-        result = hull(result, range_at(isnan(value) ? 0 : value));
+        result = range_hull(result, range_at(isnan(value) ? 0 : value));
     }
     return result;
 }
@@ -78,9 +80,9 @@ static Range accumulate(const Node *node, const RangeContext *context)
         else if (node->kind == NODE_COMPARISON)
             total = i ? scale(total, compare(last, link, next), false) : total;
         else if (node->kind == NODE_MIN)
-            total = i ? (Range){fmin(total.low, next.low), fmin(total.high, next.high)} : next;
+            total = i ? (Range){MIN(total.low, next.low), MIN(total.high, next.high)} : next;
         else
-            total = i ? (Range){fmax(total.low, next.low), fmax(total.high, next.high)} : next;
+            total = i ? (Range){MAX(total.low, next.low), MAX(total.high, next.high)} : next;
         last = next;
     }
     return total;
@@ -105,6 +107,16 @@ static Range apply(const Node *node, const double *values, const RangeContext *c
     return evaluate_draw(&applied, context);
 }
 
+/* A power with a fixed exponent above 0 has its extremes at the ends of the base, or at 0. */
+static Range power(Range base, Range exponent)
+{
+    const double p = exponent.low;
+    if (!range_is_point(exponent) || p <= 0 || (base.low < 0 && p != floor(p)))
+        return RANGE_ANY;
+    const Range ends = range_hull(range_at(pow(base.low, p)), range_at(pow(base.high, p)));
+    return range_must_hold(base) ? ends : range_hull(ends, range_at(0));
+}
+
 static Range call(const Node *node, const RangeContext *context)
 {
     double lows[DISTRIBUTION_ARGUMENTS] = {0}, highs[DISTRIBUTION_ARGUMENTS] = {0};
@@ -115,14 +127,16 @@ static Range call(const Node *node, const RangeContext *context)
         highs[i] = operand.high;
         known = known && range_is_point(operand);
     }
+    if (node->kind == NODE_ABS)
+        return (Range){MAX(0, MAX(lows[0], -highs[0])), MAX(-lows[0], highs[0])};
     if (known)
         return apply(node, lows, context);
-    if (node->kind == NODE_POWER || node->kind == NODE_DISTRIBUTION)
+    if (node->kind == NODE_POWER)
+        return power((Range){lows[0], highs[0]}, (Range){lows[1], highs[1]});
+    if (node->kind == NODE_DISTRIBUTION)
         return RANGE_ANY;
     if (node->kind == NODE_MOD)
         return (Range){fmin(0, lows[1]), fmax(0, highs[1])};
-    if (node->kind == NODE_ABS)
-        return (Range){fmax(0, fmax(lows[0], -highs[0])), fmax(-lows[0], highs[0])};
     return (Range){apply(node, lows, context).low, apply(node, highs, context).high};
 }
 
@@ -136,7 +150,7 @@ static Range discrete(const Node *node, const RangeContext *context)
     for (const Node *pair = node->operands; pair < node->operands + node->count; pair += 2) {
         const Range value = range_of(pair, context), p = range_of(pair + 1, context);
         known = known && range_is_point(p);
-        any = hull(any, value);
+        any = range_hull(any, value);
         mean = add(mean, scale(value, p, false));
         drawn = p.low > 0 && total <= u ? value : drawn;
         total += p.low;
@@ -151,11 +165,11 @@ static Range support(const Node *node)
         return RANGE_NOT_NEGATIVE;
     Range any = {INFINITY, -INFINITY};
     for (int i = 0; node->kind == NODE_EMPIRICAL && i < node->symbol->sample_count; i++)
-        any = hull(any, range_at(node->symbol->samples[i]));
+        any = range_hull(any, range_at(node->symbol->samples[i]));
     if (node->kind == NODE_SAMPLER)
         sampler_bounds(node->sampler, &any.low, &any.high);
     for (int i = 0; node->kind == NODE_CONSTANT_DISCRETE && i < node->count; i++)
-        any = hull(any, range_at(node->outcomes[i].value));
+        any = range_hull(any, range_at(node->outcomes[i].value));
     return any;
 }
 
@@ -164,7 +178,7 @@ static Range choice(const Node *node, const RangeContext *context)
     const Range test = range_of(node->operands, context);
     if (range_must_hold(test) || !range_may_hold(test))
         return range_of(node->operands + (range_must_hold(test) ? 1 : 2), context);
-    return hull(range_of(node->operands + 1, context), range_of(node->operands + 2, context));
+    return range_hull(range_of(node->operands + 1, context), range_of(node->operands + 2, context));
 }
 
 static Range range_of(const Node *node, const RangeContext *context)
@@ -174,13 +188,13 @@ static Range range_of(const Node *node, const RangeContext *context)
     case NODE_CONSTANT:
         return range_at(node->value);
     case NODE_STATE:
-        return read_slot(scope->state, node->index);
+        return read_state(scope, node->index);
     case NODE_ATTRIBUTE:
         return read_slot(scope->attributes, node->index);
     case NODE_LOCAL:
         return scope->locals ? scope->locals[node->index] : RANGE_NOT_NEGATIVE;
     case NODE_STATE_VERSUS:
-        return compare(read_slot(scope->state, node->index), node->code, range_at(node->value));
+        return compare(read_state(scope, node->index), node->code, range_at(node->value));
     case NODE_ATTRIBUTE_VERSUS:
         return compare(read_slot(scope->attributes, node->index), node->code, range_at(node->value));
     case NODE_EXPONENTIAL:

@@ -19,6 +19,12 @@ static inline Range range_at(double value)
     return (Range){value, value};
 }
 
+/* The least range that holds both. */
+static inline Range range_hull(Range a, Range b)
+{
+    return (Range){b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high};
+}
+
 static inline bool range_is_point(Range range)
 {
     return range.low == range.high;
@@ -45,6 +51,7 @@ typedef struct {
     /* With RANDOM_AS_MEAN, the number of draws to average where the mean cannot be worked out, as in max(5;
      * exponential(5)). */
     int draws;
+    const double *values; /* The state, if it is known exactly. */
 } RangeScope;
 
 /* Holds every value that a bound formula can have in the scope, and may hold more. */

@@ -8,12 +8,19 @@
 /* As formula_job_parts, but finds the largest parts that read the state and no job. */
 int formula_state_parts(Arena *arena, const Formula *formula, bool condition, Formula **parts);
 
-/* In any one state, a formula may be a straight line in one number of the job: `slope * number + rest`. */
+/* Parts of several formulas that read the job. No two are the same. */
+enum { JOB_PART_LIMIT = 32 };
 typedef struct {
-    Formula number; /* reads the job, and no state */
-    Formula slope;  /* reads no job; absent if the formula is no such line */
-} FormulaLine;
+    int count; /* It passes the limit if the parts do not fit. */
+    Formula items[JOB_PART_LIMIT];
+} JobParts;
 
-FormulaLine formula_line(Arena *arena, const Formula *formula);
+/* Gives the formula with attribute i in the place of part i. It adds its parts to the list, and sets their
+ * bits in `used`. A part that gives -DBL_MAX has failed. */
+Formula formula_over_parts(Arena *arena, const Formula *formula, bool condition, JobParts *list,
+                           uint32_t *used);
+
+/* Adds an attribute as it is to the list, and gives its place there. */
+int job_parts_add_attribute(Arena *arena, JobParts *list, int attribute);
 
 #endif

@@ -55,7 +55,11 @@ struct Job {
     double cost;   /* of its delay, per hour */
     union {
         struct { /* while it waits */
-            Job *child, *sibling, *previous;
+            union {
+                Job *child;
+                struct BandNode *node; /* in a crowd */
+            };
+            Job *sibling, *previous;
             struct WaitClass *wait_class;
         };
         struct {         /* while it works */

@@ -7,14 +7,18 @@
 /* A setback is the difference of two sums, so less than this many ticks is rounding. */
 #define NEGLIGIBLE_TICKS 1e-4
 
-NOT_INLINED void setback_add(World *world, Job *job, Cause *cause, double ticks)
+Setback *setback_in(World *world, Setback **link, Cause *cause)
 {
-    Setback **link = &job_extras(world, job)->setbacks;
     while (*link && (*link)->cause != cause)
         link = &(*link)->next;
     if (!*link)
         *(*link = pool_take(&world->causes.setbacks)) = (Setback){.cause = cause};
-    Setback *it = *link;
+    return *link;
+}
+
+NOT_INLINED void setback_add(World *world, Job *job, Cause *cause, double ticks)
+{
+    Setback *it = setback_in(world, &job_extras(world, job)->setbacks, cause);
     it->ticks += ticks;
     it->recent = (it->visit == job->draw ? it->recent : 0) + ticks;
     it->visit = job->draw;

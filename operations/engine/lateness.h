@@ -7,6 +7,9 @@
 
 #include "operations/engine/world.h"
 
+/* Gives the setback of that cause in a list, and adds it if there is none. */
+Setback *setback_in(World *world, Setback **link, Cause *cause);
+
 /* The job has lost time to a cause. While it waits in a group, its setbacks are not whole (wait_group.h). */
 void setback_add(World *world, Job *job, Cause *cause, double ticks);
 

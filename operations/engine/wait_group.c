@@ -95,6 +95,16 @@ NOT_INLINED __attribute__((flatten)) void wait_group_blame(World *world, WaitGro
     }
 }
 
+NOT_INLINED void wait_group_disband(World *world, WaitGroup *group, Setback **owed)
+{
+    for (const Exposure *it = group->exposures; it; it = it->next)
+        if (it->ticks > 0)
+            setback_in(world, owed, it->cause)->ticks += it->ticks;
+    while (group->flows)
+        flow_count_add(world, &group->flows, group->flows->flow, -group->flows->jobs, 0);
+    forget_past(world, group);
+}
+
 NOT_INLINED void wait_group_refuse(World *world, const WaitGroup *group, Job *job)
 {
     for (const Exposure *it = group->exposures; it; it = it->next)

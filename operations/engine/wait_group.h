@@ -19,6 +19,10 @@ void wait_group_absolve(World *world, WaitGroup *group);
 /* From now on that `part` of the group's delay goes to `blame`. */
 void wait_group_blame(World *world, WaitGroup *group, const Blame *blame, double part);
 
+/* All the jobs leave a group that blames nobody. The setbacks that each of them is owed are added to `owed`.
+ */
+void wait_group_disband(World *world, WaitGroup *group, Setback **owed);
+
 /* A job gives up in the tick in which it became ready. It has lost no time, but its timeout has causes. */
 void wait_group_refuse(World *world, const WaitGroup *group, Job *job);
 

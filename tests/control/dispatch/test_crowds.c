@@ -5,43 +5,85 @@
 #define PICK(random, list) ((list)[g_rand_int_range(random, 0, G_N_ELEMENTS(list))])
 
 static const char *const CONDITIONS[] = {"",
+                                         "",
                                          "free(k) / 3 >= u",
-                                         "free(k) * u > 0.6",
-                                         "pile >= 40 * u",
+                                         "free(k) * u > w",
+                                         "pile >= lot",
+                                         "pile < lot",
+                                         "seen >= 60 * u",
                                          "pile > 5 and 1 / (0.1 + u) > free(k)",
+                                         "lot <= pile and w * free(k) < 1",
+                                         "abs(pile - lot) < 9",
+                                         "(u - pile / 60) ^ 2 < 0.05",
+                                         "v > 0 and pile > 60 / v",
+                                         "if(v > 0; pile > 60 / v; 1)",
+                                         "queue(work) > 30 * u",
+                                         "departs - planned < 20 * pile",
                                          "free(k) > 0 or v = 1"};
 static const char *const PRIORITIES[] = {"",
+                                         "",
+                                         "u",
                                          "u * free(k)",
-                                         "u + pile",
                                          "u * (free(k) - 1.5) / (1 + pile)",
                                          "if(pile > 9; -u; 2)",
-                                         "-abs(3 * u - free(k))",
-                                         "u * pile + v",
-                                         "v * free(k)"};
+                                         "-abs(lot - pile)",
+                                         "-(u - free(k) / 3) ^ 2",
+                                         "min(u; free(k))",
+                                         "planned - departs * free(k)",
+                                         "u * pile + v"};
+/* The cells `take`, `gain` and `put`. */
+static const char *const TRANSFERS[] = {",,",
+                                        ",,",
+                                        "pile(lot),,",
+                                        "pile(min(lot; pile)),,",
+                                        "heap(lot); pile(v),,",
+                                        ",,pile",
+                                        ",,pile(wagons / 2)",
+                                        "pile(lot),,heap",
+                                        "pile(lot),,pile",
+                                        "pile(lot),,heap(wagons / 2)",
+                                        ",wagons(lot),heap"};
+static const char *const CREWS[] = {"crew", "crew", "crew(g)", "crew; k"};
 
 static void expect_no_failure(Tables tables)
 {
     g_autoptr(Simulation) simulation = simulation_finish(simulation_begin(tables));
     if (simulation->outcome.verdict == VERDICT_FAILED)
         simulation_expect_sound(simulation);
-    assert_true(simulation_figure(simulation, "work.started") > 0);
+    assert_true(simulation_figure(simulation, "delay") > 0 ||
+                simulation_figure(simulation, "work.started") > 0);
 }
+
+#define NUMBERS                                                                                              \
+    "uniform(0; 1),integer(0; 20),uniform(0; 1),integer(1; 60),integer(0; 40),integer(1; 2),uniform(0; "     \
+    "900)\n"
 
 static void check_formulas(Arena *arena, uint32_t seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    const char *condition = PICK(random, CONDITIONS), *priority = PICK(random, PRIORITIES);
+    g_autoptr(GString) operations = g_string_new(
+        "operation,when,take,gain,put,use,duration,next,priority,timeout,due,claim_after,delay_cost\n"
+        "other,,,,,k,integer(0; 4),,1\nfill,,,wagons(lot),pile,,,,3\n"
+        "drain,,pile(min(pile; lot)); heap(min(heap; lot))\n");
+    for (int i = 0, count = g_rand_int_range(random, 1, 4); i < count; i++) {
+        g_string_append_printf(operations, "work,%s,", PICK(random, CONDITIONS));
+        g_string_append_printf(operations, "%s,", PICK(random, TRANSFERS));
+        g_string_append_printf(operations, "%s,integer(1; 6),work(50%%)", PICK(random, CREWS));
+        if (!i)
+            g_string_append_printf(operations, ",%s,%s,%s,%s,u", PICK(random, PRIORITIES),
+                                   seed % 3 ? "" : "50", seed % 2 ? "" : "departs", seed % 5 > 1 ? "" : "5");
+        g_string_append_c(operations, '\n');
+    }
     expect_no_failure(
-        (Tables){"flow,operation,count,every,u,v,q\nf,work,25,,uniform(0; 1),integer(0; 20)\n"
-                 "g,work,,integer(2; 9),uniform(0; 1),integer(0; 20)\nh,other,,integer(0; 2)\n"
-                 "i,fill,,integer(1; 3),,,integer(1; 20)\nj,drain,,2,,,integer(1; 20)\n",
-                 arena_printf(arena,
-                              "operation,when,priority,duration,use,timeout,next,gain,put,take\n"
-                              "work,%s,%s,integer(0; 4),crew,%s,work(70%%)\nother,,1,integer(0; 4),k%s\n"
-                              "fill,,,,,,,wagons(q),pile\ndrain,,,,,,,,,pile(min(pile; q))\n",
-                              condition, priority, seed % 3 ? "" : "30", seed % 4 ? "" : "; crew"),
-                 "element,kind,count,capacity\ncrew,,4\nk,,3\npile,bunker,,60\n",
-                 .settings = "setting,value\nhorizon,120\nwarmup,10\n"});
+        (Tables){"flow,operation,count,every,u,v,w,lot,wagons,g,departs\n"
+                 "f,work,40,," NUMBERS "g,work,,integer(1; 4)," NUMBERS
+                 "h,other,,integer(0; 3)\ni,fill,,integer(1; 4),,,,integer(1; 40)\n"
+                 "j,drain,,4,,,,integer(1; 60)\n",
+                 arena_printf(arena, "%s", operations->str),
+                 "element,kind,count,capacity\ncrew,,3\nk,,3\npile,bunker,,70\nheap,bunker,,80\n",
+                 .settings = "setting,value\nhorizon,120\nwarmup,10\n",
+                 .outages = "element,every,duration\npile,41,3\ncrew,53,2\n",
+                 .information = "element,source,distortion\nseen,pile,0.77\n"});
 }
 
 static void test_a_crowd_starts_and_blames_as_a_rescan_does(void **state)
@@ -86,6 +128,32 @@ static void test_circles_of_claims_start_and_blame_as_a_rescan_does(void **state
     for_each_seed(150, check_claims);
 }
 
+/* At 10 two crews become free. The urgent job takes one, which leaves too few for the pair. The single job
+ * behind it gets the other at once, after a wait of 8 minutes. */
+static void test_what_is_too_little_for_one_job_goes_to_the_next(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) simulation =
+        SIMULATE("flow,operation,at\nf,first,0\nf,pair,1\nf,single,2\nf,urgent,10\n",
+                 "operation,use,duration,priority\nfirst,crew(2),10\npair,crew(2),5\nsingle,crew,5\nurgent,"
+                 "crew,30,1\n",
+                 "element,count\ncrew,2\n", .settings = "setting,value\nhorizon,60\nwarmup,0\n");
+    assert_figure(simulation, "single.wait_mean", 8);
+}
+
+/* The image shows 7.7 from time 5 on. That is enough for the second job, though not for the first. */
+static void test_an_image_tells_apart_numbers_between_the_same_whole_ones(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) simulation =
+        SIMULATE("flow,operation,at,least,wagons\nf,work,0,7.9\nf,work,1,7.5\nf,fill,5,,10\n",
+                 "operation,when,put\nwork,seen >= least\nfill,,pile\n", "element,kind\npile,bunker\n",
+                 .settings = "setting,value\nhorizon,60\nwarmup,0\n",
+                 .information = "element,source,distortion\nseen,pile,0.77\n");
+    assert_figure(simulation, "work.started", 1);
+    assert_figure(simulation, "work.wait_mean", 4);
+}
+
 /* Of 200 members in a row, every third is in the group. The first 60 of these are at work or away. */
 static void test_a_long_group_gives_its_first_free_member(void **state)
 {
@@ -107,6 +175,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_crowd_starts_and_blames_as_a_rescan_does),
         cmocka_unit_test(test_circles_of_claims_start_and_blame_as_a_rescan_does),
+        cmocka_unit_test(test_what_is_too_little_for_one_job_goes_to_the_next),
+        cmocka_unit_test(test_an_image_tells_apart_numbers_between_the_same_whole_ones),
         cmocka_unit_test(test_a_long_group_gives_its_first_free_member),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
