@@ -142,7 +142,6 @@ static void compare_chains(PlanSearch *search, PlanAnnealing *annealing)
         plan_copy(search->best, chain->best);
         annealing->best = chain->best_score;
         annealing->improved_at = annealing->steps;
-        fprintf(stderr, "@%ld %g\n", search->spent, annealing->best.standing.objective);
     }
     annealing->perfect = is_perfect(&leader->now);
     if (last != leader && annealing->steps % MAX(1, annealing->cycle_steps / 4) == 0)
