@@ -55,7 +55,7 @@ static void pay_down(World *world, BandNode *node)
 BandNode *band_cut(const Crowd *crowd, BandNode **tree, int count)
 {
     BandNode *node = *tree;
-    if (count >= count_of(node))
+    if (!node || count >= node->count)
         return NULL;
     if (!count) {
         *tree = NULL;

@@ -17,11 +17,12 @@ static size_t slots_of(const ClassKey *class_key)
 
 void crowd_begin(Crowd *crowd, World *world, const ClassKey *class_key)
 {
+    assert(class_key->crowd_plan);
     if (!crowd->plan) {
         *crowd = (Crowd){.world = world, .class_key = class_key, .plan = class_key->crowd_plan};
         crowd->states = GUARD_NEW(world->guard, double, CROWD_STATES *slots_of(class_key));
         pool_init(&crowd->nodes, world->guard,
-                  sizeof(BandNode) + 2 * (size_t)crowd->plan->count * sizeof(Range));
+                  sizeof(BandNode) + 2 * (size_t)class_key->crowd_plan->count * sizeof(Range));
         map_init(&crowd->families, world->guard, sizeof(struct WaitClass *));
     }
     crowd->state_count = 0;
@@ -35,7 +36,7 @@ static int count_values(const double *values, int count)
     int distinct = 0;
     for (int i = 0; i < count; i++) {
         int first = 0;
-        while (values[first] != values[i])
+        while (first < i && values[first] != values[i])
             first++;
         distinct += first == i;
     }

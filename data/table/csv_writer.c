@@ -18,7 +18,7 @@ static inline char *begin_cell(CsvWriter *writer, size_t size)
         g_string_truncate(g_string_set_size(out, length + size + 1), length);
     char *to = out->str + length;
     if (writer->in_row)
-        *to++ = writer->separator ? writer->separator : ',';
+        *to++ = (char)(writer->separator ? writer->separator : ',');
     writer->in_row = true;
     return to;
 }

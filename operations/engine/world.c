@@ -105,14 +105,15 @@ enum { READS_TIMES = READS_PLAN | READS_NOW | READS_CLOCK };
 
 static void show_times(World *world, const Job *job, unsigned reads)
 {
-    assert(job || !(reads & (READS_PLAN | READS_NOW)));
+    const bool reads_job = reads & (READS_PLAN | READS_NOW);
+    assert(job || !reads_job);
     double *locals = world->scope.locals;
     if (world->clock.calendar.weekly)
         locals[LOCAL_WEEKDAY] =
-            1 + clock_weekday(&world->clock, reads & READS_PLAN ? job->planned : world->now);
+            1 + clock_weekday(&world->clock, reads_job && reads & READS_PLAN ? job->planned : world->now);
     if (reads & READS_CLOCK)
         locals[LOCAL_CLOCK] = clock_time(&world->clock, world->now % world->clock.day);
-    if (reads & (READS_PLAN | READS_NOW)) {
+    if (reads_job) {
         const Tick day = job->planned / world->clock.day, midnight = day * world->clock.day;
         locals[LOCAL_PLANNED] = clock_time(&world->clock, job->planned - midnight);
         locals[LOCAL_NOW] = clock_time(&world->clock, world->now - midnight);

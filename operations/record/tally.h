@@ -87,7 +87,7 @@ typedef struct {
 
 typedef struct {
     double entered, left;
-    double balance;      /* initial + entered - left, warm-up included */
+    double balance;           /* initial + entered - left, warm-up included */
     Integral carried, worked; /* by all jobs, and by those that work */
 } UnitTally;
 

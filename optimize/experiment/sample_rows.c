@@ -91,7 +91,7 @@ static void add_figures(Record *record, RecordDesign *row, const Sample *sample,
     const Estimates *estimates = sample->estimates;
     const Model *model = sample->design->model;
     const Warnings *warnings = sample_warnings(sample);
-    g_autofree RecordFigure *figures = g_new0(RecordFigure, estimates_count(estimates));
+    RecordFigure *figures = g_new0(RecordFigure, estimates_count(estimates));
     g_autoptr(GHashTable) copies = g_hash_table_new(NULL, NULL);
     WordCopies book = {record, copies};
     int count = 0;
@@ -111,6 +111,7 @@ static void add_figures(Record *record, RecordDesign *row, const Sample *sample,
         it->drifting = warnings_mark(warnings, figure);
     }
     record_set_figures(record, row, figures, count);
+    g_free(figures);
 }
 
 static RecordParameter parameter_row(Record *record, const Parameter *parameter, double value)

@@ -6,7 +6,7 @@
 void propose_clashes(SearchState *search, GArray *offers)
 {
     const size_t axes = (size_t)search->lattice.count;
-    g_autofree int *points = g_new(int, SUGGESTIONS *axes);
+    int *points = g_new(int, axes *SUGGESTIONS);
     for (int n = 0, count = SUGGESTIONS; search->clashes && !offers->len && n < 4 * SUGGESTIONS; count = 1) {
         ClashSuggestion all[SUGGESTIONS];
         for (int i = 0; i < count; i++)
@@ -21,6 +21,7 @@ void propose_clashes(SearchState *search, GArray *offers)
                 offer_add(search, offers, it->levels, it->gain);
         }
     }
+    g_free(points);
 }
 
 /* These are the dearest design, the cheapest, all parameters at their highest and at their lowest, and points

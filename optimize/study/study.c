@@ -56,12 +56,13 @@ void study_report_points(Record *record, const PointFindings *points, int count)
 void study_diagnose_points(Record *record, const StudySubject *subject, const Experiment *experiment,
                            const char *const *labels, int count)
 {
-    g_autofree PointFindings *points = g_new(PointFindings, (unsigned)count);
+    PointFindings *points = g_new(PointFindings, (unsigned)count);
     for (int i = 0; i < count; i++)
         points[i] = study_point_findings(subject, experiment_sample(experiment, i), labels[i], true);
     study_report_points(record, points, count);
     for (int i = 0; i < count; i++)
         diagnostics_free(points[i].messages);
+    g_free(points);
     experiment_diagnose(experiment, record->messages);
 }
 

@@ -104,7 +104,7 @@ static void suggest(const Clashes *clashes, ClashSuggestion *suggestion, int fai
 {
     const int count = clashes->lattice->count;
     g_autofree int *marks = g_memdup2(clashes->marks, (size_t)count * sizeof *marks);
-    g_autofree double *guesses = g_new0(double, clashes->entry_count);
+    double *guesses = g_new0(double, clashes->entry_count);
     const ClashWalk walk = {clashes, marks, guesses};
     uint64_t key = suggestion->key;
     guess_entries(&walk, stream_uniform(stream_key(key, 2)) * failures / CLASH_FAILURES, key);
@@ -124,6 +124,7 @@ static void suggest(const Clashes *clashes, ClashSuggestion *suggestion, int fai
                                        ? clashes->context[axis]
                                        : clashes_level(clashes, axis, marks[axis]);
     }
+    g_free(guesses);
 }
 
 typedef struct {

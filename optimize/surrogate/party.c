@@ -61,7 +61,7 @@ static uint64_t digest_of_operation(const Operation *operation, Scope scope)
 static uint64_t *digests_of(const Design *design, Scope scope)
 {
     const ModelSpec *spec = &design->spec;
-    uint64_t *digests = g_new(uint64_t, (size_t)spec->arrival_count);
+    uint64_t *digests = g_new0(uint64_t, (size_t)spec->arrival_count);
     uint64_t *onward = ARENA_NEW(design->arena, uint64_t, spec->operations.count);
     GraphWalk walk = graph_walk_new(design->arena, &spec->operations);
     for (int i = 0; i < spec->arrival_count; i++) {
@@ -85,7 +85,7 @@ static void add_axis(Arena *arena, Party *rows, int axis, const Design *start, c
                      int distance)
 {
     const Scope scope = occupation_scope(other->arena, &start->spec);
-    g_autofree uint64_t *before = digests_of(start, scope), *after = digests_of(other, scope);
+    uint64_t *before = digests_of(start, scope), *after = digests_of(other, scope);
     int changed = 0;
     for (int i = 0; i < start->spec.arrival_count; i++)
         changed += before[i] != after[i];
@@ -99,6 +99,8 @@ static void add_axis(Arena *arena, Party *rows, int axis, const Design *start, c
             distance;
         indices_add(arena, &rows[i].axes, axis);
     }
+    g_free(before);
+    g_free(after);
 }
 
 static bool are_alike(const Party *a, const Party *b)

@@ -57,7 +57,8 @@ static void check_list(const ColumnList *list)
         assert_true(g_str_has_suffix(column->help, "."));
         assert_true(column->type != COLUMN_WORD || column->words);
         assert_true(column->type > COLUMN_ASSIGNMENTS || column->names);
-        assert_true(!column->companion || column_named(list, column->companion));
+        if (column->companion)
+            assert_string_equal(column_named(list, column->companion)->name, column->companion);
         /* The dispatcher is told of changes of state, but not of the passing of time. */
         assert_false(column->decides_start && column->reads & ~(unsigned)READS_STATE_AND_JOB);
         g_auto(GStrv) kinds = g_strsplit(column->names ?: "", " ", -1);
