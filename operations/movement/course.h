@@ -40,9 +40,10 @@ typedef struct {
     STACK(Standpoint) ways; /* with signals: the pieces of its likely routes */
     Standpoint origin;
     double length;
-    int loop;      /* the first leg of the loop on which it ends, or LEG_NONE */
-    bool has_hops; /* They are found when they are first needed. */
-    bool blind;    /* Its hops do not lead all the way. */
+    int loop;       /* the first leg of the loop on which it ends, or LEG_NONE */
+    bool has_hops;  /* They are found when they are first needed. */
+    bool blind;     /* Its hops do not lead all the way. */
+    uint64_t round; /* Courses with the same loop share this. It is 0 if there is none. */
     uint64_t key, kept, noted;
 } Course;
 

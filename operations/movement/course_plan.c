@@ -153,14 +153,13 @@ static void link_legs(Course *course)
 {
     PlannedMove *legs = course->legs.items;
     const int end = course->legs.count, loop = course->loop == LEG_NONE ? end : course->loop;
-    uint64_t round = 0;
     legs[end - 1].next = course->loop;
     for (int i = loop; i < end; i++) {
         legs[i].round = true;
-        round += stream_key(legs[i].key, legs[legs[i].next].key);
+        course->round += stream_key(legs[i].key, legs[legs[i].next].key);
     }
     for (int i = end - 1; i >= 0; i--)
-        legs[i].key = stream_key(legs[i].key, i >= loop || i + 1 == end ? round : legs[i + 1].key);
+        legs[i].key = stream_key(legs[i].key, i >= loop || i + 1 == end ? course->round : legs[i + 1].key);
 }
 
 /* The operation that joins the trains at a stand, if there is only one. */

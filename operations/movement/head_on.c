@@ -7,8 +7,9 @@
 
 #include <float.h>
 
-/* Up to this many trains on the layout, a move that the reservations refuse is searched for as well. */
-enum { TRAINS_SEARCHED = 7 };
+/* Up to this many trains on the layout, a move that the reservations refuse is searched for as well. Among
+ * trains that go round loops, the search would let in more than it can find ways for later on. */
+enum { TRAINS_SEARCHED = 7, TRAINS_SEARCHED_WITH_LOOPS = 4 };
 
 typedef struct HeadOn {
     Hops *hops;
@@ -80,16 +81,25 @@ static Stance stance_of(const World *world, HeadOn *it, const Job *train, const 
 
 static bool has_few_trains(const HeadOn *it)
 {
-    return reservations_count(it->reservations) <= TRAINS_SEARCHED;
+    return reservations_count(it->reservations) <=
+           (reservations_have_loops(it->reservations) ? TRAINS_SEARCHED_WITH_LOOPS : TRAINS_SEARCHED);
+}
+
+/* Stands for the way in which requests are decided. A train from outside is one more. */
+static int rule_of(const HeadOn *it)
+{
+    const int count = reservations_count(it->reservations);
+    return reservations_hold(it->reservations) +
+           2 * (has_few_trains(it) + (count < RESERVATIONS_CROWD) + (count <= RESERVATIONS_CROWD));
 }
 
 static void put_train(World *world, HeadOn *it, const Stance *stance)
 {
-    const bool held = reservations_hold(it->reservations), had_few = has_few_trains(it);
+    const int rule = rule_of(it);
     if (!reservations_put(it->reservations, stance))
         return;
     state_advance(&world->state, spec_change_id(world->spec, CHANGE_TRAINS));
-    if (held != reservations_hold(it->reservations) || had_few != has_few_trains(it))
+    if (rule != rule_of(it))
         state_advance(&world->state, spec_change_id(world->spec, CHANGE_RULE));
 }
 
@@ -210,15 +220,16 @@ static bool allows(World *world, Job *job, const Job *train, const Whereabouts *
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_RULE));
         world->railway.unsettled |= courses_shift(it->courses);
     }
-    const TrialResult result = reservations_hold(it->reservations)
-                                   ? reservations_try(it->reservations, &after, reason)
-                                   : TRIAL_UNDECIDED;
-    const bool is_decided = result == TRIAL_PASSES || (result == TRIAL_FAILS && !has_few_trains(it));
+    const Course *course = after.progress.course;
+    const bool hold = reservations_hold(it->reservations);
+    const bool passes = hold && reservations_try(it->reservations, &after, reason);
+    /* While the reservations prove nothing, no further train may join a loop. */
+    const bool fails = hold ? !course->blind : !known && course->round;
+    const bool is_decided = passes || (fails && !has_few_trains(it));
     if (reason && (!is_decided || courses_shift(it->courses)))
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_TRAINS));
     if (is_decided)
-        return result == TRIAL_PASSES;
-    const Course *course = after.progress.course;
+        return passes;
     if (reservations_count(it->reservations) == (known != NULL) && !course->blind && course->loop == LEG_NONE)
         return true;
     const Whereabouts here = whereabouts_of(world, job, train);

@@ -44,7 +44,7 @@ Hops *hops_new(World *world)
 void hops_reset(Hops *hops)
 {
     for (size_t i = 0; i < hops->hops.count; i++)
-        ((Hop *)pool_at(&hops->hops.records, i))->users = 0;
+        memset(((Hop *)pool_at(&hops->hops.records, i))->users, 0, sizeof(HopUsers[2]));
 }
 
 const HopUse *const *hops_uses(const Hops *hops)

@@ -28,6 +28,12 @@ typedef struct {
     bool is_clear; /* No train ever stands on the piece. Most such pieces have no node. */
 } HopNode;
 
+/* The trains that have a hop ahead of them. */
+typedef struct {
+    int count;
+    uint64_t onward; /* the sum of the keys of their next legs, for those on whose loop it lies */
+} HopUsers;
+
 typedef struct Hop {
     int count;
     const HopNode *nodes; /* Each comes after all that follow it. */
@@ -35,7 +41,7 @@ typedef struct Hop {
     Standpoints ends;
     Standpoints starts; /* those of the origins from which there is a way */
     bool turns;         /* From some origin the train must go back by the side by which it came. */
-    int users;          /* the trains that have it ahead of them; see reservation.h */
+    HopUsers users[2];  /* by Reservations.is_present */
 } Hop;
 
 /* A hop that passes a piece, or ends on it. */

@@ -34,7 +34,6 @@ Reservations *reservations_new(World *world, Hops *hops)
     Reservations *all = GUARD_NEW(world->guard, Reservations, 1);
     *all = (Reservations){
         .world = world, .uses = hops_uses(hops), .oriented = true, .is_idle = !layout->signalled};
-    all->pieces = GUARD_NEW(world->guard, PieceAhead, layout->count);
     all->on_ring = guard_alloc(world->guard, (size_t)layout->count * sizeof *all->on_ring);
     RingState(*states)[2] = guard_alloc(world->guard, (size_t)layout->count * sizeof *states);
     for (int piece = 0; piece < layout->count; piece++) {
@@ -50,9 +49,16 @@ Reservations *reservations_new(World *world, Hops *hops)
         }
     }
     guard_release(states);
-    map_init(&all->runners, world->guard, sizeof(Runner));
-    pool_init(&all->moves, world->guard, sizeof(ReservedMove));
-    pool_init(&all->reserved, world->guard, sizeof(ReservedPiece));
+    Reservations *present = GUARD_NEW(world->guard, Reservations, 1);
+    *present = *all;
+    present->is_present = true;
+    all->present = present;
+    for (Reservations *it = all; it; it = it->present) {
+        it->pieces = GUARD_NEW(world->guard, PieceAhead, layout->count);
+        map_init(&it->runners, world->guard, sizeof(Runner));
+        pool_init(&it->moves, world->guard, sizeof(ReservedMove));
+        pool_init(&it->reserved, world->guard, sizeof(ReservedPiece));
+    }
     return all;
 }
 
@@ -64,7 +70,11 @@ void reservations_reset(Reservations *all)
     pool_reset(&all->reserved);
     all->all.count = all->journal.count = all->trial_count = 0;
     all->listed = NULL;
+    all->must_turn = false;
+    all->rounds = 0;
     all->is_idle = !all->world->railway.signalled;
+    if (all->present)
+        reservations_reset(all->present);
 }
 
 int reservations_count(const Reservations *all)
@@ -85,7 +95,12 @@ const Stance *reservations_find(const Reservations *all, const Job *train)
 
 bool reservations_hold(const Reservations *all)
 {
-    return !all->listed && !all->is_idle;
+    return !all->listed && !all->must_turn && !all->is_idle;
+}
+
+bool reservations_have_loops(const Reservations *all)
+{
+    return all->rounds;
 }
 
 bool reservations_come_first(const Reservations *all, const Job *train, int piece)
@@ -110,7 +125,8 @@ int stance_place(const World *world, const Stance *stance)
 static void begin(Reservations *all, bool trying)
 {
     all->trying = trying;
-    all->undecided = all->has_new_hops = false;
+    all->has_new_hops = all->would_cancel = false;
+    all->may_cancel = true;
     all->stamp++;
     all->noted.count = 0;
 }
@@ -122,23 +138,53 @@ static bool is_same_stance(const Stance *a, const Stance *b)
            !memcmp(a->covered.pieces, b->covered.pieces, (size_t)a->covered.count * sizeof(int));
 }
 
-static void make_trial(Reservations *all, PastTrial *trial, const Stance *stance)
+/* Whether the trains can be brought to rest with one in that stance. In the present, only that one must. */
+static bool try_stance(Reservations *all, const Stance *stance, bool may_cancel)
 {
     Runner newcomer, *runner = map_find(&all->runners, stance->job->serial);
-    begin(all, true);
+    all->may_cancel = may_cancel;
     if (runner)
         piece_read(all, runner->stance.piece);
     else
         runner = memset(&newcomer, 0, offsetof(Runner, footprints));
+    all->others = all->all.count - (runner != &newcomer);
     const Stance before = runner->stance;
     runner_move(all, runner, stance);
-    const bool passes = runners_bring_to_rest(all, runner);
+    const bool passes = all->is_present ? runner->at_rest || runner_bring_to_rest(all, runner)
+                                        : (may_cancel || !all->would_cancel) && runners_bring_to_rest(all);
     journal_undo(all, 0);
     runner->stance = before;
+    return passes;
+}
+
+/* Whether the train would jam with those near it. That shows without a look at the reserved moves. */
+static bool jams_at_present(Reservations *all, const Stance *stance)
+{
+    Reservations *present = all->present;
+    begin(present, true);
+    const bool passes = try_stance(present, stance, false);
+    for (int i = 0; i < present->noted.count; i++)
+        piece_read(all, present->noted.items[i]);
+    return !passes && present->legs_seen >= 0;
+}
+
+/* One cancelled move can take those of a whole line with it, so that is tried last. */
+static bool passes_trial(Reservations *all, const Stance *stance, bool is_inside)
+{
+    if (is_inside && try_stance(all, stance, false))
+        return true;
+    return (!is_inside || all->would_cancel) && !jams_at_present(all, stance) &&
+           try_stance(all, stance, true);
+}
+
+static void make_trial(Reservations *all, PastTrial *trial, const Stance *stance)
+{
+    const Stance *before = reservations_find(all, stance->job);
+    begin(all, true);
+    trial->passes = passes_trial(all, stance, before);
     trial->stance = *stance;
-    trial->serial = runner == &newcomer ? 0 : stance->job->serial;
-    trial->result = passes ? TRIAL_PASSES : all->undecided ? TRIAL_UNDECIDED : TRIAL_FAILS;
-    trial->is_new = before.progress.course != stance->progress.course;
+    trial->serial = before ? stance->job->serial : 0;
+    trial->is_new = !before || before->progress.course != stance->progress.course;
     const PieceList noted = all->noted;
     all->noted = trial->noted;
     trial->noted = noted;
@@ -156,7 +202,7 @@ static const PastTrial *trial_of(Reservations *all, const Stance *stance)
     return trial;
 }
 
-TrialResult reservations_try(Reservations *all, const Stance *stance, WaitReason *reason)
+bool reservations_try(Reservations *all, const Stance *stance, WaitReason *reason)
 {
     assert(reservations_hold(all));
     World *world = all->world;
@@ -167,7 +213,7 @@ TrialResult reservations_try(Reservations *all, const Stance *stance, WaitReason
     }
     if (reason && trial->is_new)
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_HOPS));
-    return trial->result;
+    return trial->passes;
 }
 
 void reservations_keep_courses(Reservations *all, Courses *courses)
@@ -178,44 +224,55 @@ void reservations_keep_courses(Reservations *all, Courses *courses)
 }
 
 /* Keeps the change, and wakes those whose trials have read what it has changed. */
-static void commit(Reservations *all)
+static void commit(Reservations *all, PieceAhead *watches)
 {
     journal_commit(all);
     for (Runner **link = &all->listed; *link;) {
         Runner *it = *link;
-        it->listed = !it->at_rest;
+        it->listed = !it->at_rest && !all->is_present;
         if (it->listed)
             link = &it->next_listed;
         else
             *link = it->next_listed;
     }
     for (int i = 0; i < all->noted.count; i++) {
-        PieceAhead *piece = &all->pieces[all->noted.items[i]];
+        PieceAhead *piece = &watches[all->noted.items[i]];
         if (piece->watched)
             state_advance(&all->world->state, berth_change_id(all->world, all->noted.items[i]));
         piece->watched = false;
     }
 }
 
-static void change_stance(Reservations *all, Runner *runner, const Stance *stance)
+/* Says whether the reservations hold. If they did before, it does just what a trial of this move did. */
+static bool come_to_rest(Reservations *all, bool held)
+{
+    for (Runner *it = all->listed; all->is_present && it; it = it->next_listed)
+        if (!it->at_rest)
+            runner_comes_to_rest(all, it);
+    return all->is_present || (held && runners_bring_to_rest(all));
+}
+
+static void change_stance(Reservations *all, Runner *runner, const Stance *stance, PieceAhead *watches)
 {
     begin(all, false);
     const Progress before = runner->stance.progress;
+    const bool held = reservations_hold(all);
+    all->others = all->all.count - 1;
     if (before.course)
         piece_written(all, runner->stance.piece);
     runner_move(all, runner, stance);
-    /* The first try does just what a trial of this move did. */
-    const bool holds = runners_bring_to_rest(all, runner);
+    const bool holds = come_to_rest(all, held);
     if (before.course)
         runner_leave_hops(all, before, stance->progress);
     if (!holds)
-        runners_bring_to_rest(all, NULL);
-    commit(all);
+        runners_bring_some_to_rest(all);
+    commit(all, watches);
 }
 
-static void end_idleness(Reservations *all)
+static void end_idleness(Reservations *all, PieceAhead *watches)
 {
     all->is_idle = false;
+    all->others = all->all.count - 1;
     begin(all, false);
     for (int i = 0; i < all->all.count; i++) {
         Runner *runner = all->all.items[i];
@@ -223,11 +280,12 @@ static void end_idleness(Reservations *all)
         runner->stance = (Stance){0};
         runner_move(all, runner, &stance);
     }
-    runners_bring_to_rest(all, NULL);
-    commit(all);
+    if (!come_to_rest(all, true))
+        runners_bring_some_to_rest(all);
+    commit(all, watches);
 }
 
-bool reservations_put(Reservations *all, const Stance *stance)
+static bool put_stance(Reservations *all, const Stance *stance, PieceAhead *watches)
 {
     Runner *runner = map_find(&all->runners, stance->job->serial);
     const bool is_gone = stance->progress.leg == LEG_NONE;
@@ -242,10 +300,11 @@ bool reservations_put(Reservations *all, const Stance *stance)
         STACK_PUSH(all->world->guard, all->all) = runner;
     }
     all->trial_count = 0;
+    all->rounds += (is_gone ? 0 : stance_round(stance)) - stance_round(&runner->stance);
     if (all->is_idle)
         runner->stance = *stance;
     else
-        change_stance(all, runner, stance);
+        change_stance(all, runner, stance, watches);
     if (is_gone) {
         all->all.items[runner->index] = all->all.items[--all->all.count];
         all->all.items[runner->index]->index = runner->index;
@@ -253,7 +312,12 @@ bool reservations_put(Reservations *all, const Stance *stance)
         all->is_idle |= !all->all.count && !all->world->railway.signalled;
     } else if (all->is_idle &&
                (all->all.count > IDLE_TRAINS || stance->progress.course->legs.count > IDLE_LEGS)) {
-        end_idleness(all);
+        end_idleness(all, watches);
     }
     return true;
+}
+
+bool reservations_put(Reservations *all, const Stance *stance)
+{
+    return put_stance(all, stance, all->pieces) && put_stance(all->present, stance, all->pieces);
 }

@@ -27,6 +27,14 @@ typedef struct {
     Covered covered;
 } Stance;
 
+static inline uint64_t stance_round(const Stance *stance)
+{
+    return stance->progress.course ? stance->progress.course->round : 0;
+}
+
+/* With more trains than this, the work for one request is bounded, and more safe moves are refused. */
+enum { RESERVATIONS_CROWD = 80 };
+
 typedef struct Reservations Reservations;
 
 Reservations *reservations_new(World *world, Hops *hops) __attribute__((returns_nonnull));
@@ -44,18 +52,15 @@ const Stance *reservations_find(const Reservations *all, const Job *train);
 /* Whether they are not idle, and no train is loose. */
 bool reservations_hold(const Reservations *all);
 
+/* Whether any train goes round a loop. */
+bool reservations_have_loops(const Reservations *all);
+
 /* Whether the first move that is reserved over a piece is that of another train. */
 bool reservations_come_first(const Reservations *all, const Job *train, int piece);
 
-typedef enum {
-    TRIAL_PASSES,
-    TRIAL_FAILS,
-    TRIAL_UNDECIDED, /* It fails, but a train that goes round a loop, or has no way, had a part in that. */
-} TrialResult;
-
 /* Whether the reservations would still hold with a train in that stance. It changes nothing. If there is a
  * reason, it is given a test for all that the answer depends on. */
-TrialResult reservations_try(Reservations *all, const Stance *stance, WaitReason *reason);
+bool reservations_try(Reservations *all, const Stance *stance, WaitReason *reason);
 
 /* A train is in that stance now. One with no leg ahead is forgotten. Says whether anything has changed. */
 bool reservations_put(Reservations *all, const Stance *stance);

@@ -142,18 +142,22 @@ void runner_drop_move(Reservations *all, Runner *runner)
     drop_move(all, runner->first);
 }
 
-/* Cancels a move and the later ones of its train. The train stays where it was before that move, so the moves
- * that counted on its going are cancelled too. Those all have later turns. */
-static void cancel(Reservations *all, const ReservedMove *move)
+/* The train stays where it was before the move, so the moves that counted on its going all have later turns.
+ */
+bool reserved_move_cancel(Reservations *all, const ReservedMove *move)
 {
     Runner *runner = move->runner;
     const int64_t turn = move->turn;
+    all->would_cancel = true;
+    if (!all->may_cancel)
+        return false;
     runner_lift(all, runner);
     while (runner->last && runner->last->turn >= turn)
         drop_move(all, runner->last);
     runner_put(all, runner);
     for (int i = 0; i < runner->footprint_count; i++)
         runner_evict(all, runner, runner->footprints[i].piece, turn, INT64_MAX);
+    return true;
 }
 
 void runner_evict(Reservations *all, const Runner *runner, int piece, int64_t after, int64_t before)
@@ -162,8 +166,7 @@ void runner_evict(Reservations *all, const Runner *runner, int piece, int64_t af
         const ReservedPiece *it = piece_read(all, piece)->reserved;
         while (it && (it->move->turn >= before || it->move->runner == runner))
             it = it->earlier;
-        if (!it || it->move->turn <= after)
+        if (!it || it->move->turn <= after || !reserved_move_cancel(all, it->move))
             return;
-        cancel(all, it->move);
     }
 }

@@ -1,6 +1,8 @@
 /* What a move of a train does to the reservations, whether it is made or only tried. */
 #include "operations/movement/reservation_state.h"
 
+#include <glib.h>
+
 static void note_hop(Reservations *all, const Hop *hop)
 {
     EACH_NODE(node, hop)
@@ -14,13 +16,33 @@ static int first_leg(Progress progress)
     return progress.leg != LEG_NONE && progress_leg(progress)->round ? progress.course->loop : progress.leg;
 }
 
+static uint64_t onward_key(const Course *course, int leg)
+{
+    const PlannedMove *legs = course->legs.items;
+    return legs[leg].round ? legs[legs[leg].next].key : 0;
+}
+
+/* Whether one more user with that key asks no more of the trains at rest than these do. */
+static bool is_nothing_new(HopUsers users, uint64_t key)
+{
+    return users.count && (!users.onward || users.onward == key * (uint64_t)users.count);
+}
+
 /* The trains that bar a hop which nobody needed so far must make way. */
 static void use_hops(Reservations *all, Progress progress)
 {
-    for (int leg = first_leg(progress); leg != LEG_NONE && leg < progress.course->legs.count; leg++) {
+    const int count = progress.course->legs.count;
+    const int end = all->is_present && all->trying ? MIN(count, progress.leg + LEGS_GLANCED_AT) : count;
+    all->legs_seen = end;
+    for (int leg = first_leg(progress); leg != LEG_NONE && leg < end; leg++) {
         Hop *hop = progress.course->legs.items[leg].hop;
-        JOURNAL_SET(all, hop->users, hop->users + 1);
-        if (hop->users > 1)
+        HopUsers *users = &hop->users[all->is_present];
+        const uint64_t key = onward_key(progress.course, leg);
+        const bool is_known = is_nothing_new(*users, key);
+        JOURNAL_SET(all, users->count, users->count + 1);
+        if (key)
+            JOURNAL_SET(all, users->onward, users->onward + key);
+        if (is_known)
             continue;
         note_hop(all, hop);
         if (hop_is_passable(all, hop))
@@ -28,7 +50,7 @@ static void use_hops(Reservations *all, Progress progress)
         all->has_new_hops = true;
         EACH_NODE(node, hop)
         for (const Footprint *it = all->pieces[node->piece].footprints; !node->start && it; it = it->next)
-            if (!(it->leads >> node->heading & 1))
+            if (footprint_bars(all, it, hop, node->heading))
                 runner_disturb(all, it->runner);
     }
 }
@@ -39,7 +61,10 @@ void runner_leave_hops(Reservations *all, Progress before, Progress now)
         before.course == now.course && now.leg != LEG_NONE ? first_leg(now) : before.course->legs.count;
     for (int leg = first_leg(before); leg < end; leg++) {
         Hop *hop = before.course->legs.items[leg].hop;
-        if (--hop->users)
+        HopUsers *users = &hop->users[all->is_present];
+        const uint64_t key = onward_key(before.course, leg);
+        *users = (HopUsers){users->count - 1, users->onward - key};
+        if (is_nothing_new(*users, key))
             continue;
         note_hop(all, hop);
         state_advance(&all->world->state, spec_change_id(all->world->spec, CHANGE_HOPS));
@@ -90,6 +115,11 @@ static void drop_what_is_done(Reservations *all, Runner *runner, const Stance *s
 void runner_move(Reservations *all, Runner *runner, const Stance *stance)
 {
     const bool is_new = runner->stance.progress.course != stance->progress.course;
+    const uint64_t round = stance_round(stance);
+    if (round && round != stance_round(&runner->stance) && !all->is_present)
+        JOURNAL_SET(all, all->must_turn, true);
+    all->mover = runner;
+    all->legs_seen = INT_MAX;
     const bool had_moves = runner->first;
     drop_what_is_done(all, runner, stance);
     const bool is_same_ahead =

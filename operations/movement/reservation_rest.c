@@ -6,13 +6,14 @@
 
 #include <glib.h>
 
-/* A train that asks may find this many others in its way. That keeps the queues on a line short. */
+/* On a crowded layout, a train that asks may find this many others in its way. That keeps the queues short.
+ */
 enum { TRAINS_IN_THE_WAY = 4 };
 enum { BARRED = INT32_MAX / 2 };
 
-static bool bars(const Footprint *it, Side heading)
+static bool bars(const Reservations *all, const Footprint *it, const Hop *hop, Side heading)
 {
-    return it->runner->at_rest && !(it->leads >> heading & 1);
+    return it->runner->at_rest && footprint_bars(all, it, hop, heading);
 }
 
 bool hop_is_passable(Reservations *all, const Hop *hop)
@@ -29,7 +30,7 @@ bool hop_is_passable(Reservations *all, const Hop *hop)
                                                                  : piece_read(all, node->piece)->footprints;
              it; it = it->next) {
             const Runner *other = it->runner;
-            open &= !bars(it, node->heading);
+            open &= !bars(all, it, hop, node->heading);
             needed |=
                 other->at_rest && other->piece == node->piece && runner_leg(other, other->leg)->hop == hop;
         }
@@ -73,7 +74,7 @@ static void set_leads(Reservations *all, Runner *runner, const HopNode *node)
     }
 }
 
-static bool comes_to_rest(Reservations *all, Runner *runner)
+bool runner_comes_to_rest(Reservations *all, Runner *runner)
 {
     const PlannedMove *leg = runner_leg(runner, runner->leg);
     const HopNode *node = hop_node_at(leg->hop, runner->piece);
@@ -86,20 +87,28 @@ static bool comes_to_rest(Reservations *all, Runner *runner)
     bool rests = true;
     for (const Footprint *it = runner->footprints; it < runner->footprints + runner->footprint_count; it++)
         for (const HopUse *use = all->uses[it->piece]; rests && use; use = use->next)
-            rests = !use->hop->users || !bars(it, use->heading) || hop_is_passable(all, use->hop);
+            rests = !use->hop->users[all->is_present].count || !bars(all, it, use->hop, use->heading) ||
+                    hop_is_passable(all, use->hop);
     rests = rests && (node->start || hop_is_passable(all, leg->hop));
     if (!rests)
         journal_undo(all, mark);
     return rests;
 }
 
+static bool can_make_way(const Reservations *all, const Runner *runner)
+{
+    return !runner->busy && runner->stuck != all->attempt;
+}
+
 /* Each train that would have to go first costs 1. One that is at rest goes only if it leads. */
-static int cost_of(Reservations *all, const Runner *runner, const HopNode *node)
+static int cost_of(Reservations *all, const Runner *runner, const Hop *hop, const HopNode *node)
 {
     int cost = 0;
     for (const Footprint *it = piece_read(all, node->piece)->footprints; it; it = it->next)
         if (it->runner != runner)
-            cost = it->runner->busy || bars(it, node->heading) ? BARRED : MIN(cost + 1, BARRED);
+            cost = !can_make_way(all, it->runner) || bars(all, it, hop, node->heading)
+                       ? BARRED
+                       : MIN(cost + 1, BARRED);
     return cost;
 }
 
@@ -115,7 +124,7 @@ static const NodePrice *price_ways(Reservations *all, const Runner *runner, cons
     for (int n = (int)(from - hop->nodes); n >= 0; n--) {
         const HopNode *node = &hop->nodes[n];
         if (prices[n].cost < BARRED && node != from && !node->is_clear)
-            prices[n].cost += cost_of(all, runner, node);
+            prices[n].cost += cost_of(all, runner, hop, node);
         for (int i = 0; prices[n].cost < BARRED && i < node->count; i++)
             if (prices[n].cost < prices[hop->links[node->first + i]].cost)
                 prices[hop->links[node->first + i]] = (NodePrice){prices[n].cost, n};
@@ -132,105 +141,196 @@ static Runner *furthest_in_the_way(const Reservations *all, const Runner *runner
                 return it->runner;
 }
 
-static bool send_on(Reservations *all, Runner *runner);
-
-static bool makes_way(Reservations *all, Runner *other)
+/* A train that is in a station already has the first right to rest there. */
+static void rest_at_ends(Reservations *all, const Hop *hop)
 {
-    if (other->busy)
-        return false;
-    const int mark = all->journal.count;
-    const bool made = send_on(all, other);
-    if (!made)
-        journal_undo(all, mark);
-    return made;
+    for (int i = 0; hop->ends.count > 1 && i < hop->ends.count; i++)
+        for (const Footprint *it = piece_read(all, hop->ends.items[i].piece)->footprints; it; it = it->next)
+            if (!it->runner->at_rest && can_make_way(all, it->runner))
+                runner_comes_to_rest(all, it->runner);
 }
 
-/* Reserves one move, and says whether it found one. */
-static bool reserve_move(Reservations *all, Runner *runner)
+/* Reserves one move, and says whether it found one. If another train should go first, it gives that instead.
+ */
+static bool reserve_move(Reservations *all, Runner *runner, Runner **other)
 {
     const Hop *hop = runner_leg(runner, runner->leg)->hop;
     const HopNode *from = hop_node_at(hop, runner->piece);
-    if (!from)
+    if (!from || (from->count && (*other = neighbour_of(all, runner, from->heading))))
         return false;
-    for (Runner *other; from->count && (other = neighbour_of(all, runner, from->heading));)
-        if (--all->allowance < 0 || !makes_way(all, other))
-            return false;
-    for (bool may_wait = true;;) {
-        const NodePrice *prices = price_ways(all, runner, hop, from);
-        int open = -1, cheapest = -1;
-        for (int n = 0; n < hop->count; n++) {
-            if (hop->nodes[n].stop < 0 || prices[n].cost >= BARRED)
-                continue;
-            if (prices[n].cost) {
-                cheapest = cheapest < 0 || prices[n].cost < prices[cheapest].cost ? n : cheapest;
-                continue;
-            }
-            open = open < 0 ? n : open;
-            if (hop->ends.count == 1)
-                continue;
-            const int mark = all->journal.count;
-            runner_reserve(all, runner, prices, n);
-            if (runner->at_rest || comes_to_rest(all, runner))
-                return true;
-            journal_undo(all, mark);
-        }
-        if (cheapest >= 0 && may_wait && (open < 0 || hop->ends.count > 1)) {
-            if (--all->allowance < 0)
-                return false;
-            may_wait = makes_way(all, furthest_in_the_way(all, runner, hop, cheapest));
+    rest_at_ends(all, hop);
+    const NodePrice *prices = price_ways(all, runner, hop, from);
+    int open = -1, cheapest = -1;
+    for (int n = 0; n < hop->count; n++) {
+        if (hop->nodes[n].stop < 0 || prices[n].cost >= BARRED)
+            continue;
+        if (prices[n].cost) {
+            cheapest = cheapest < 0 || prices[n].cost < prices[cheapest].cost ? n : cheapest;
             continue;
         }
-        if (open >= 0)
-            runner_reserve(all, runner, prices, open);
-        if (open >= 0 && !runner->at_rest && hop->ends.count == 1)
-            comes_to_rest(all, runner);
-        return open >= 0;
+        open = open < 0 ? n : open;
+        if (hop->ends.count == 1)
+            continue;
+        const int mark = all->journal.count;
+        runner_reserve(all, runner, prices, n);
+        if (runner->at_rest || runner_comes_to_rest(all, runner))
+            return true;
+        journal_undo(all, mark);
     }
+    if (cheapest >= 0 && (open < 0 || hop->ends.count > 1)) {
+        *other = furthest_in_the_way(all, runner, hop, cheapest);
+        return false;
+    }
+    if (open >= 0)
+        runner_reserve(all, runner, prices, open);
+    if (open >= 0 && !runner->at_rest && hop->ends.count == 1)
+        runner_comes_to_rest(all, runner);
+    return open >= 0;
 }
 
-/* Brings a train to rest by at least one move. One that goes round a loop gives up after a round. */
-static bool send_on(Reservations *all, Runner *runner)
+static void note_jam(Reservations *all, Runner *runner)
+{
+    STACK_PUSH(all->world->guard, all->jammed) = runner;
+    EACH_NODE(node, runner_leg(runner, runner->leg)->hop)
+    for (const Footprint *it = piece_read(all, node->piece)->footprints; it; it = it->next)
+        STACK_PUSH(all->world->guard, all->jammed) = it->runner;
+}
+
+/* Reserves all the moves to the next place of rest, or none. One that goes round a loop gives up after a
+ * round. */
+static bool run_to_rest(Reservations *all, Runner *runner, Runner **other)
 {
     const Course *course = runner->stance.progress.course;
-    all->undecided |= course->loop != LEG_NONE;
-    JOURNAL_SET(all, runner->busy, true);
-    bool goes = true;
-    for (int moves = 0; goes && (!moves || !runner->at_rest); moves++)
-        goes = moves <= course->legs.count && reserve_move(all, runner);
-    JOURNAL_SET(all, runner->busy, false);
-    return goes;
+    const int mark = all->journal.count;
+    for (int moves = 0; moves <= course->legs.count && reserve_move(all, runner, other); moves++) {
+        if (runner->at_rest)
+            return true;
+        all->legs_seen = runner == all->mover && runner->leg >= all->legs_seen ? -1 : all->legs_seen;
+    }
+    if (!*other)
+        note_jam(all, runner);
+    journal_undo(all, mark);
+    return false;
+}
+
+/* Brings a train to rest by at least one move. It stays where it is until the others have made way, so that
+ * it does not come in their way. */
+static bool send_on(Reservations *all, Runner *runner)
+{
+    const int mark = all->journal.count;
+    runner->busy = true;
+    bool goes;
+    for (Runner *other = NULL; !(goes = run_to_rest(all, runner, &other)); other = NULL) {
+        if (!other || !can_make_way(all, other) || --all->allowance < 0)
+            break;
+        send_on(all, other);
+    }
+    runner->busy = false;
+    if (goes) {
+        all->attempt++;
+        return true;
+    }
+    journal_undo(all, mark);
+    runner->stuck = all->attempt;
+    return false;
+}
+
+static bool is_crowded(const Reservations *all)
+{
+    return all->others >= RESERVATIONS_CROWD;
 }
 
 static bool bring_to_rest(Reservations *all, Runner *runner, int allowance)
 {
     all->allowance = allowance;
-    all->undecided |= runner->stance.progress.course->blind;
-    return !runner->stance.progress.course->blind && (comes_to_rest(all, runner) || makes_way(all, runner));
+    all->attempt++;
+    all->jammed.count = 0;
+    return !runner->stance.progress.course->blind &&
+           (runner_comes_to_rest(all, runner) || send_on(all, runner));
 }
 
-/* Trains that have had the line to themselves may stand close together, and must all spread out at once. */
-static int allowance_of(const Reservations *all, const Runner *runner, const Runner *mover)
+/* Trains that have had the line to themselves may stand close together, and must all spread out at once. Each
+ * must then go on once for each that follows it. */
+static int allowance_of(const Reservations *all, const Runner *runner)
 {
-    if (runner == mover)
-        return TRAINS_IN_THE_WAY;
-    return 2 * TRAINS_IN_THE_WAY + (mover && !all->has_new_hops ? 0 : 4 * all->all.count);
+    const int trains = all->others + 2;
+    if (!is_crowded(all))
+        return 2 * trains * trains;
+    return runner == all->mover ? TRAINS_IN_THE_WAY : 2 * TRAINS_IN_THE_WAY + all->has_new_hops * 4 * trains;
+}
+
+bool runner_bring_to_rest(Reservations *all, Runner *runner)
+{
+    return bring_to_rest(all, runner, allowance_of(all, runner));
+}
+
+/* Shuttles that lead one another may fill all the places on their loop. If each can go on once, they can go
+ * on for ever, since it leaves its place to the one behind. */
+static bool can_turn(Reservations *all)
+{
+    if (!all->must_turn)
+        return true;
+    const int mark = all->journal.count;
+    const int64_t before = all->turns;
+    bool turns = true;
+    for (int i = -1; turns && i < all->all.count; i++) {
+        Runner *it = i < 0 ? all->mover : all->all.items[i];
+        all->allowance = 2 * (all->others + 2) * MIN(all->others + 2, RESERVATIONS_CROWD);
+        all->attempt++;
+        turns = it->piece < 0 || !stance_round(&it->stance) || (it->last && it->last->turn > before) ||
+                send_on(all, it);
+    }
+    journal_undo(all, mark);
+    all->jammed.count = 0;
+    JOURNAL_SET(all, all->must_turn, !turns);
+    return turns;
 }
 
 /* First come the trains that need no other to go. */
-bool runners_bring_to_rest(Reservations *all, const Runner *mover)
+static bool bring_all_to_rest(Reservations *all)
 {
-    for (bool first = true, gains = true; gains; first = false) {
-        bool left = false;
-        gains = first;
-        for (Runner *it = all->listed; it; it = it->next_listed) {
-            if (it->at_rest)
-                continue;
-            const bool rests = bring_to_rest(all, it, first ? 0 : allowance_of(all, it, mover));
-            gains |= rests;
-            left |= !rests;
-        }
-        if (!left)
+    for (Runner *it = all->listed; it; it = it->next_listed)
+        if (!it->at_rest)
+            bring_to_rest(all, it, 0);
+    for (Runner *it = all->listed; it;) {
+        if (it->at_rest)
+            it = it->next_listed;
+        else if (runner_bring_to_rest(all, it))
+            it = all->listed;
+        else
+            return false;
+    }
+    return can_turn(all);
+}
+
+bool runners_bring_to_rest(Reservations *all)
+{
+    for (int tries = is_crowded(all) ? 2 : INT_MAX; tries; tries--) {
+        const int mark = all->journal.count;
+        if (bring_all_to_rest(all))
             return true;
+        journal_undo(all, mark);
+        bool cancelled = false;
+        for (int i = 0; i < all->jammed.count; i++)
+            cancelled |=
+                all->jammed.items[i]->first && reserved_move_cancel(all, all->jammed.items[i]->first);
+        if (!cancelled)
+            break;
     }
     return false;
+}
+
+void runners_bring_some_to_rest(Reservations *all)
+{
+    bool left = true;
+    for (bool gains = true; gains && left;) {
+        gains = left = false;
+        for (Runner *it = all->listed; it; it = it->next_listed) {
+            gains |= !it->at_rest && bring_to_rest(all, it, 2 * all->all.count);
+            left |= !it->at_rest;
+        }
+        left |= gains;
+    }
+    if (!left)
+        can_turn(all);
 }

@@ -46,6 +46,7 @@ struct Runner {
     bool at_rest; /* or out of the way */
     bool busy;    /* Moves are being sought for it. */
     bool listed;
+    uint64_t stuck; /* It cannot make way, if this is Reservations.attempt. */
     Runner *next_listed;
     Footprint footprints[COVERED_LIMIT + 1];
 };
@@ -79,23 +80,28 @@ typedef STACK(int) PieceList;
 typedef struct {
     Stance stance;
     uint64_t serial; /* 0 for a train from outside */
-    TrialResult result;
+    bool passes;
     bool is_new; /* The train has another course than before. */
     PieceList noted;
 } PastTrial;
 
-enum { TRIALS_KEPT = 8 };
+/* A trial in the present looks at this many legs of a new course. */
+enum { TRIALS_KEPT = 8, LEGS_GLANCED_AT = 12 };
 
 struct Reservations {
     World *world;
+    Reservations *present; /* the same trains where they are now, with no moves reserved; or NULL */
+    bool is_present;
     const HopUse *const *uses;
     PieceAhead *pieces;
     bool (*on_ring)[2]; /* by piece and heading: a train might come back there without turning */
     bool oriented;      /* Each link joins a right side to a left side. */
     Map runners;        /* by serial */
     STACK(Runner *) all;
-    Runner *listed; /* all that are not at rest, and maybe others */
-    bool is_idle;   /* Only the stances are kept. */
+    Runner *listed;  /* all that are not at rest, and maybe others */
+    bool must_turn;  /* A train has joined a loop, and it is not known yet that all can still go round. */
+    uint64_t rounds; /* the sum of Course.round */
+    bool is_idle;    /* Only the stances are kept. */
     int64_t turns;
     Pool moves, reserved;
     PastTrial trials[TRIALS_KEPT];
@@ -105,9 +111,14 @@ struct Reservations {
     PieceList noted;
     uint64_t stamp;
     bool trying;
-    bool undecided;
     bool has_new_hops; /* Trains have been disturbed by hops that nobody needed so far. */
-    int allowance;     /* how often a train may still find another in its way */
+    bool may_cancel, would_cancel;
+    int allowance; /* how often a train may still find another in its way */
+    uint64_t attempt;
+    Runner *mover;
+    int legs_seen; /* The hops of the mover are in use up to this leg. It is -1 once it has run further. */
+    int others;    /* the trains on the layout besides the mover */
+    STACK(Runner *) jammed; /* the trains that found no move, and those that stood on their hops */
     STACK(NodePrice) prices;
     STACK(bool) passable;
 };
@@ -145,6 +156,16 @@ static inline const PlannedMove *runner_leg(const Runner *runner, int leg)
     return &runner->stance.progress.course->legs.items[leg];
 }
 
+/* Whether a train that is at rest there would stay in the way of a hop with that heading. One that goes round
+ * a loop leads those that have the same loop and will make its own leg next. */
+static inline bool footprint_bars(const Reservations *all, const Footprint *it, const Hop *hop, Side heading)
+{
+    const HopUsers users = hop->users[all->is_present];
+    return !(it->leads >> heading & 1) &&
+           !(users.onward &&
+             users.onward == runner_leg(it->runner, it->runner->leg)->key * (uint64_t)users.count);
+}
+
 /* Takes a train off the position ahead, and puts it where its reserved moves end, not yet at rest. */
 void runner_lift(Reservations *all, Runner *runner);
 void runner_put(Reservations *all, Runner *runner);
@@ -159,6 +180,10 @@ void runner_reserve(Reservations *all, Runner *runner, const NodePrice *prices, 
 void runner_drop_move(Reservations *all, Runner *runner);
 void runner_drop_piece(Reservations *all, ReservedMove *move);
 
+/* Cancels a move, the later ones of its train, and those that counted on them. If no move may be cancelled,
+ * it only notes the wish, and returns false. */
+bool reserved_move_cancel(Reservations *all, const ReservedMove *move);
+
 /* Cancels the moves of other trains over the pieces where the train stands, between two turns. */
 void runner_evict(Reservations *all, const Runner *runner, int piece, int64_t after, int64_t before);
 
@@ -172,8 +197,17 @@ void runner_leave_hops(Reservations *all, Progress before, Progress now);
 /* Whether the trains at rest leave a way from each origin of a hop. */
 bool hop_is_passable(Reservations *all, const Hop *hop);
 
-/* Brings as many of the listed trains to rest as it can, and says whether that is all. `mover` may be NULL.
- */
-bool runners_bring_to_rest(Reservations *all, const Runner *mover);
+/* Says whether a train is at rest where it is, and notes that. */
+bool runner_comes_to_rest(Reservations *all, Runner *runner);
+
+/* Says whether moves are found that bring one train to rest. */
+bool runner_bring_to_rest(Reservations *all, Runner *runner);
+
+/* Brings all listed trains to rest, and says whether it could. Where they jam, it cancels the moves that led
+ * there, and tries again. */
+bool runners_bring_to_rest(Reservations *all);
+
+/* Brings as many to rest as it can. */
+void runners_bring_some_to_rest(Reservations *all);
 
 #endif

@@ -108,10 +108,59 @@ static void test_all_trains_get_through(void **state)
     for_each_seed(16, check_long_line);
 }
 
+/* Some lines have a second service over a part of the way, and some
+ * have trains that run through. */
+static void add_shuttles(LongLine *line, int service, int first, int last)
+{
+    g_string_append_printf(line->arrivals, "f,in%d,West,%d,%d,%d\n", service, between(line, 5, 30),
+                           between(line, 3, line->stations), between(line, 0, 3) ? 250 : 500);
+    g_string_append_printf(line->operations, "in%d,S%d,,out%d_%d\n", service, first, service, first + 1);
+    for (int n = first; n < last; n++)
+        g_string_append_printf(line->operations,
+                               "out%d_%d,S%d,running + exponential(1),%s%d_%d\n"
+                               "back%d_%d,S%d,running + exponential(1),%s%d_%d\n",
+                               service, n + 1, n + 1, n + 1 < last ? "out" : "back", service,
+                               n + 1 < last ? n + 2 : n, service, n, n, n > first ? "back" : "out", service,
+                               n > first ? n - 1 : n + 1);
+}
+
+static void check_shuttles(Arena *arena, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) layout = g_string_new(NULL);
+    g_autoptr(GString) operations = g_string_new("operation,move,duration,next,priority\n");
+    g_autoptr(GString) arrivals = g_string_new("flow,operation,from,every,count,length\n");
+    LongLine line = {random, arena, .signal = seed % 2 ? "both" : "", layout, operations, arrivals};
+    line.stations = between(&line, 8, 16);
+    line.junction = line.branch = 1;
+    lay_line(&line);
+    add_shuttles(&line, 0, 0, line.stations - 1);
+    if (seed % 3 == 0)
+        add_shuttles(&line, 1, between(&line, 0, 3), between(&line, 4, line.stations - 1));
+    if (seed % 5 == 0)
+        add_service(&line, 1);
+    g_autoptr(Simulation) simulation =
+        SIMULATE(.settings = "setting,value\nhorizon,900\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
+                 .layout = layout->str, .operations = operations->str, .arrivals = arrivals->str);
+    const GArray *entries = simulation->ledger->entries;
+    guint last = entries->len - 1;
+    while (g_array_index(entries, Entry, last).kind != TRACE_START)
+        last--;
+    if (g_array_index(entries, Entry, last).time < 850)
+        simulation_fail(simulation, "the shuttles stop");
+}
+
+static void test_shuttles_keep_going_round(void **state)
+{
+    (void)state;
+    for_each_seed(13, check_shuttles);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_trains_get_through),
+        cmocka_unit_test(test_shuttles_keep_going_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
