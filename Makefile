@@ -36,11 +36,12 @@ PREPROCESS = -std=gnu17 -I. -DISTRA_BUILD_VERSION='"$(VERSION)"' \
 COMPILE = $(OPTIMISE) $(WARNINGS) -pthread -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-tree-vectorize $(CFLAGS)
 LIBRARIES = $(shell pkg-config --libs $(MODULES)) -lcsv -lm $(LDLIBS)
 
-# Installs those of the Debian packages $(1) that are missing.
+# Installs those of the Debian packages $(1) that are missing. Under -j, the lock makes the calls take turns.
 install_packages = @missing=$$(for p in $(1); do \
 	    dpkg-query -W -f='$${Status}' $$p 2>/dev/null | grep -q 'ok installed' || echo $$p; done); \
 	if [ -n "$$missing" ]; then \
 	    sudo=$$([ "$$(id -u)" = 0 ] || echo sudo); \
+	    exec 9<Makefile && flock 9 && \
 	    $$sudo apt-get update && \
 	    $$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends $$missing; \
 	fi
