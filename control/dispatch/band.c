@@ -186,32 +186,32 @@ typedef struct {
     const BandNode *tree;
     Rank rank;
     bool exact;
-} Prospect;
+} BestCase;
 
-static Prospect prospect_of(const Crowd *crowd, const BandNode *tree)
+static BestCase best_case_of(const Crowd *crowd, const BandNode *tree)
 {
     if (!tree)
-        return (Prospect){0};
+        return (BestCase){0};
     const Range priority = crowd_plan_range(crowd->world, &crowd->plan->priority, tree->box);
-    Prospect prospect = {tree, tree->first->rank, range_is_point(priority)};
-    prospect.rank.urgency = rank_urgency(priority.high, tree->job->operation->bound.needless);
-    return prospect;
+    BestCase best = {tree, tree->first->rank, range_is_point(priority)};
+    best.rank.urgency = rank_urgency(priority.high, tree->job->operation->bound.needless);
+    return best;
 }
 
-static void search(WaitClass *band, const Prospect *prospect)
+static void search(WaitClass *band, const BestCase *best)
 {
-    if (!prospect->tree)
+    if (!best->tree)
         return;
     if (band->head) {
         const Rank head = class_rank_of(band, band->head);
-        if (!rank_before(&prospect->rank, &head))
+        if (!rank_before(&best->rank, &head))
             return;
     }
-    challenge(band, prospect->exact ? prospect->tree->first : prospect->tree->job);
-    if (prospect->exact)
+    challenge(band, best->exact ? best->tree->first : best->tree->job);
+    if (best->exact)
         return;
-    const Prospect sides[2] = {prospect_of(band->crowd, prospect->tree->children[0]),
-                               prospect_of(band->crowd, prospect->tree->children[1])};
+    const BestCase sides[2] = {best_case_of(band->crowd, best->tree->children[0]),
+                               best_case_of(band->crowd, best->tree->children[1])};
     const int better = rank_before(&sides[1].rank, &sides[0].rank);
     search(band, &sides[better]);
     search(band, &sides[!better]);
@@ -224,9 +224,9 @@ NOT_INLINED void band_elect(WaitClass *band)
     if (!band->tree)
         return;
     const Crowd *crowd = band->crowd;
-    const Prospect all = crowd->sorting.wide & crowd->plan->ranks
-                             ? prospect_of(crowd, band->tree)
-                             : (Prospect){.tree = band->tree, .exact = true};
+    const BestCase all = crowd->sorting.wide & crowd->plan->ranks
+                             ? best_case_of(crowd, band->tree)
+                             : (BestCase){.tree = band->tree, .exact = true};
     search(band, &all);
 }
 
