@@ -183,30 +183,43 @@ static NOT_INLINED void check_parked(World *world)
     }
 }
 
-FirstRequest request_find_first(World *world, bool self_check)
+/* Judges the requests that have no offer, and finds the first of those that have one. Says whether its offer
+ * is from an earlier turn, so that another train may have taken the block since. */
+static bool rank_requests(World *world, FirstRequest *first)
 {
     Railway *railway = &world->railway;
-    FirstRequest first = {0};
-    const bool claiming = world->judging.claiming;
-    world->judging.claiming = false;
-    if (UNLIKELY(self_check))
-        check_parked(world);
+    bool is_stale = false;
     int kept = 0;
+    first->drive = NULL;
     for (int i = 0; i < railway->requests.count; i++) {
         Drive *drive = railway->requests.items[i];
-        if (!can_be_granted(world, drive)) {
-            first.news |= refuse(world, drive);
+        const bool had_offer = drive->offer;
+        if (!had_offer && !can_be_granted(world, drive)) {
+            first->news |= refuse(world, drive);
             continue;
         }
         railway->requests.items[kept++] = drive;
         Job *scout = drive->scout;
         scout->rank.urgency = job_urgency(world, scout);
-        if (!first.drive || rank_before(&scout->rank, &first.rank)) {
-            first.drive = drive;
-            first.rank = scout->rank;
+        if (!first->drive || rank_before(&scout->rank, &first->rank)) {
+            first->drive = drive;
+            first->rank = scout->rank;
+            is_stale = had_offer;
         }
     }
     railway->requests.count = kept;
+    return is_stale;
+}
+
+FirstRequest request_find_first(World *world, bool self_check)
+{
+    FirstRequest first = {0};
+    const bool claiming = world->judging.claiming;
+    world->judging.claiming = false;
+    if (UNLIKELY(self_check))
+        check_parked(world);
+    while (rank_requests(world, &first) && !can_be_granted(world, first.drive))
+        continue;
     world->judging.claiming = claiming;
     return first;
 }
