@@ -71,7 +71,7 @@ void reservations_reset(Reservations *all)
     all->all.count = all->journal.count = all->trial_count = 0;
     all->listed = NULL;
     all->must_turn = false;
-    all->rounds = 0;
+    all->looping = 0;
     all->is_idle = !all->world->railway.signalled;
     if (all->present)
         reservations_reset(all->present);
@@ -100,7 +100,7 @@ bool reservations_hold(const Reservations *all)
 
 bool reservations_have_loops(const Reservations *all)
 {
-    return all->rounds;
+    return all->looping > 0;
 }
 
 bool reservations_come_first(const Reservations *all, const Job *train, int piece)
@@ -246,10 +246,12 @@ static void commit(Reservations *all, PieceAhead *watches)
 /* Says whether the reservations hold. If they did before, it does just what a trial of this move did. */
 static bool come_to_rest(Reservations *all, bool held)
 {
-    for (Runner *it = all->listed; all->is_present && it; it = it->next_listed)
+    if (!all->is_present)
+        return held && runners_bring_to_rest(all);
+    for (Runner *it = all->listed; it; it = it->next_listed)
         if (!it->at_rest)
             runner_comes_to_rest(all, it);
-    return all->is_present || (held && runners_bring_to_rest(all));
+    return true;
 }
 
 static void change_stance(Reservations *all, Runner *runner, const Stance *stance, PieceAhead *watches)
@@ -300,7 +302,7 @@ static bool put_stance(Reservations *all, const Stance *stance, PieceAhead *watc
         STACK_PUSH(all->world->guard, all->all) = runner;
     }
     all->trial_count = 0;
-    all->rounds += (is_gone ? 0 : stance_round(stance)) - stance_round(&runner->stance);
+    all->looping += (!is_gone && stance_round(stance)) - (stance_round(&runner->stance) != 0);
     if (all->is_idle)
         runner->stance = *stance;
     else

@@ -27,11 +27,6 @@ typedef struct {
     Covered covered;
 } Stance;
 
-static inline uint64_t stance_round(const Stance *stance)
-{
-    return stance->progress.course ? stance->progress.course->round : 0;
-}
-
 /* With more trains than this, the work for one request is bounded, and more safe moves are refused. */
 enum { RESERVATIONS_CROWD = 80 };
 

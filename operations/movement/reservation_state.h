@@ -98,10 +98,10 @@ struct Reservations {
     bool oriented;      /* Each link joins a right side to a left side. */
     Map runners;        /* by serial */
     STACK(Runner *) all;
-    Runner *listed;  /* all that are not at rest, and maybe others */
-    bool must_turn;  /* A train has joined a loop, and it is not known yet that all can still go round. */
-    uint64_t rounds; /* the sum of Course.round */
-    bool is_idle;    /* Only the stances are kept. */
+    Runner *listed; /* all that are not at rest, and maybe others */
+    bool must_turn; /* A train has joined a loop, and it is not known yet that all can still go round. */
+    int looping;    /* the trains whose course ends in a loop */
+    bool is_idle;   /* Only the stances are kept. */
     int64_t turns;
     Pool moves, reserved;
     PastTrial trials[TRIALS_KEPT];
@@ -149,6 +149,11 @@ static inline PieceAhead *piece_written(Reservations *all, int piece)
 static inline const PieceAhead *piece_read(Reservations *all, int piece)
 {
     return all->trying ? piece_written(all, piece) : &all->pieces[piece];
+}
+
+static inline uint64_t stance_round(const Stance *stance)
+{
+    return stance->progress.course ? stance->progress.course->round : 0;
 }
 
 static inline const PlannedMove *runner_leg(const Runner *runner, int leg)

@@ -11,6 +11,26 @@ typedef struct {
     GString *layout, *operations, *arrivals;
 } LongLine;
 
+static LongLine line_begin(Arena *arena, uint32_t seed)
+{
+    return (LongLine){.random = g_rand_new_with_seed(seed),
+                      .arena = arena,
+                      .signal = seed % 2 ? "both" : "",
+                      .layout = g_string_new(NULL),
+                      .operations = g_string_new("operation,move,duration,next,priority\n"),
+                      .arrivals = g_string_new("flow,operation,from,every,count,length\n")};
+}
+
+static void line_clear(LongLine *line)
+{
+    g_rand_free(line->random);
+    g_string_free(line->layout, TRUE);
+    g_string_free(line->operations, TRUE);
+    g_string_free(line->arrivals, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LongLine, line_clear)
+
 static int between(LongLine *line, int least, int most)
 {
     return g_rand_int_range(line->random, least, most + 1);
@@ -82,11 +102,7 @@ static void add_service(LongLine *line, int service)
 
 static void check_long_line(Arena *arena, uint32_t seed)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GString) layout = g_string_new(NULL);
-    g_autoptr(GString) operations = g_string_new("operation,move,duration,next,priority\n");
-    g_autoptr(GString) arrivals = g_string_new("flow,operation,from,every,count,length\n");
-    LongLine line = {random, arena, .signal = seed % 2 ? "both" : "", layout, operations, arrivals};
+    g_auto(LongLine) line = line_begin(arena, seed);
     line.stations = between(&line, 12, 24);
     line.junction = between(&line, 4, line.stations - 2);
     line.branch = between(&line, 1, 4);
@@ -97,7 +113,8 @@ static void check_long_line(Arena *arena, uint32_t seed)
         SIMULATE(.settings = seed % 2
                                  ? "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\nbraking,0.5\n"
                                  : "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
-                 .layout = layout->str, .operations = operations->str, .arrivals = arrivals->str);
+                 .layout = line.layout->str, .operations = line.operations->str,
+                 .arrivals = line.arrivals->str);
     if (simulation_figure(simulation, "f.finished") != simulation_figure(simulation, "f.arrived"))
         simulation_fail(simulation, "not all trains get through");
 }
@@ -108,8 +125,6 @@ static void test_all_trains_get_through(void **state)
     for_each_seed(16, check_long_line);
 }
 
-/* Some lines have a second service over a part of the way, and some
- * have trains that run through. */
 static void add_shuttles(LongLine *line, int service, int first, int last)
 {
     g_string_append_printf(line->arrivals, "f,in%d,West,%d,%d,%d\n", service, between(line, 5, 30),
@@ -124,13 +139,10 @@ static void add_shuttles(LongLine *line, int service, int first, int last)
                                n > first ? n - 1 : n + 1);
 }
 
+/* Some lines have a second service over a part of the way, and some have trains that run through. */
 static void check_shuttles(Arena *arena, uint32_t seed)
 {
-    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    g_autoptr(GString) layout = g_string_new(NULL);
-    g_autoptr(GString) operations = g_string_new("operation,move,duration,next,priority\n");
-    g_autoptr(GString) arrivals = g_string_new("flow,operation,from,every,count,length\n");
-    LongLine line = {random, arena, .signal = seed % 2 ? "both" : "", layout, operations, arrivals};
+    g_auto(LongLine) line = line_begin(arena, seed);
     line.stations = between(&line, 8, 16);
     line.junction = line.branch = 1;
     lay_line(&line);
@@ -141,7 +153,8 @@ static void check_shuttles(Arena *arena, uint32_t seed)
         add_service(&line, 1);
     g_autoptr(Simulation) simulation =
         SIMULATE(.settings = "setting,value\nhorizon,900\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
-                 .layout = layout->str, .operations = operations->str, .arrivals = arrivals->str);
+                 .layout = line.layout->str, .operations = line.operations->str,
+                 .arrivals = line.arrivals->str);
     const GArray *entries = simulation->ledger->entries;
     guint last = entries->len - 1;
     while (g_array_index(entries, Entry, last).kind != TRACE_START)
