@@ -8,8 +8,7 @@
 #include "data/base/compiler.h"
 #include "elements/track/route_search.h"
 
-/* Remainders are kept for this many targets at most, so that memory stays in proportion to the layout. */
-enum { TARGET_SLOTS = 251, FULL_BYTES = 32 << 20 };
+enum { FULL_BYTES = 32 << 20 };
 
 /* One search and its result. A search that avoids pieces follows an earlier one, whose routes passed them. */
 typedef struct RouteAnswer {
@@ -23,23 +22,20 @@ typedef struct RouteAnswer {
 
 struct Router {
     RouteGraph graph;
+    Walker walker;
     Arena *arena;
     const RouteAnswer **answers; /* open addressing; at most half full */
     size_t mask, answer_count;
     size_t bytes; /* that the answers take */
     int *avoided; /* scratch, with room for all the pieces of any answer */
     int room;
-    struct {
-        int end; /* the target and its side */
-        double top_speed;
-        Remainder *remainders;
-    } targets[TARGET_SLOTS];
 };
 
 Router *router_new(const Layout *layout)
 {
     Router *router = g_new0(Router, 1);
     route_graph_build(&router->graph, layout);
+    walker_init(&router->walker, &router->graph);
     router->arena = arena_new();
     router->mask = 63;
     router->answers = g_new0(const RouteAnswer *, router->mask + 1);
@@ -50,8 +46,7 @@ void router_free(Router *router)
 {
     if (!router)
         return;
-    for (int slot = 0; slot < TARGET_SLOTS; slot++)
-        g_free(router->targets[slot].remainders);
+    walker_clear(&router->walker);
     route_graph_clear(&router->graph);
     arena_free(router->arena);
     g_free(router->avoided);
@@ -136,25 +131,11 @@ static void grow_answers(Router *router)
     g_free(old);
 }
 
-static Remainder *measure_all(Walker *walker)
+static void set_avoided(Walker *walker, const RouteAnswer *search, bool closed)
 {
-    Remainder *remainders = g_new(Remainder, (size_t)walker->state_count);
-    walker_measure(walker, -1, remainders);
-    return remainders;
-}
-
-static const Remainder *remainders_to_target(Router *router, Walker *walker)
-{
-    const RouteQuery *query = walker->query;
-    const int end = query->target * 3 + (int)query->enters, slot = end % TARGET_SLOTS;
-    if (!router->targets[slot].remainders || router->targets[slot].end != end ||
-        router->targets[slot].top_speed != query->top_speed) {
-        g_free(router->targets[slot].remainders);
-        router->targets[slot].remainders = measure_all(walker);
-        router->targets[slot].end = end;
-        router->targets[slot].top_speed = query->top_speed;
-    }
-    return router->targets[slot].remainders;
+    for (; search; search = search->earlier)
+        EACH_INDEX (piece, search->avoided)
+            walker->closed_pieces[*piece] = closed;
 }
 
 static Routes search_routes(Router *router, const RouteAnswer *search)
@@ -163,16 +144,11 @@ static Routes search_routes(Router *router, const RouteAnswer *search)
     assert(query->most > 0);
     if (query->origin == query->target)
         return (Routes){0};
-    route_graph_time(&router->graph, query->top_speed);
-    Walker walker;
-    walker_open(&walker, &router->graph, query);
-    for (const RouteAnswer *it = search; it; it = it->earlier)
-        EACH_INDEX (piece, it->avoided)
-            walker.closed_pieces[*piece] = true;
-    Remainder *own = walker.last_stage || search->earlier ? measure_all(&walker) : NULL;
-    Routes routes = route_search(&walker, own ? own : remainders_to_target(router, &walker), router->arena);
-    g_free(own);
-    walker_close(&walker);
+    set_avoided(&router->walker, search, true);
+    walker_open(&router->walker, query);
+    const Routes routes = route_search(&router->walker, router->arena);
+    walker_close(&router->walker);
+    set_avoided(&router->walker, search, false);
     return routes;
 }
 

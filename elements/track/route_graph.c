@@ -30,11 +30,11 @@ static void list_passages(RouteGraph *graph)
     const Layout *layout = graph->layout;
     graph->passages = g_new(RoutePassage, 4 * (size_t)layout->count + 1);
     graph->first_passage = g_new(int, (size_t)layout->count + 1);
-    graph->nanoseconds = g_new(double, 4 * (size_t)layout->count + 1);
     for (int piece = 0; piece < layout->count; piece++) {
         graph->first_passage[piece] = graph->count;
         for (int n = 0; n < (layout->pieces[piece].kind == PIECE_CROSSING ? 4 : 2); n++)
-            graph->passages[graph->count++] = (RoutePassage){piece, n % 2 ? SIDE_RIGHT : SIDE_LEFT, n / 2};
+            graph->passages[graph->count++] =
+                (RoutePassage){.piece = piece, .enters = n % 2 ? SIDE_RIGHT : SIDE_LEFT, .lane = n / 2};
     }
     graph->first_passage[layout->count] = graph->count;
 }
@@ -72,26 +72,67 @@ static void link_backward(RouteGraph *graph)
             graph->backward.items[--first[onward->items[link]]] = p;
 }
 
+static void number_systems(RouteGraph *graph, int *pending)
+{
+    const Adjacency *ways[] = {&graph->onward, &graph->backward};
+    for (int first = 0; first < graph->count; first++) {
+        int count = !graph->passages[first].system;
+        pending[0] = first;
+        graph->passages[first].system += count * (first + 1);
+        while (count) {
+            const int at = pending[--count];
+            for (int way = 0; way < 2; way++) {
+                for (int link = ways[way]->first[at]; link < ways[way]->first[at + 1]; link++) {
+                    RoutePassage *other = &graph->passages[ways[way]->items[link]];
+                    if (!other->system)
+                        pending[count++] = ways[way]->items[link];
+                    other->system = first + 1;
+                }
+            }
+        }
+    }
+}
+
+/* The depth is the longest walk to a passage, by Kahn's method. It has no end on a ring or behind one. */
+static void measure_depths(RouteGraph *graph, int *pending)
+{
+    int *unmet = g_new(int, (size_t)graph->count + 1), count = 0;
+    for (int p = 0; p < graph->count; p++)
+        if (!(unmet[p] = graph->backward.first[p + 1] - graph->backward.first[p]))
+            pending[count++] = p;
+    while (count) {
+        const int at = pending[--count];
+        for (int link = graph->onward.first[at]; link < graph->onward.first[at + 1]; link++) {
+            const int next = graph->onward.items[link];
+            graph->passages[next].depth = MAX(graph->passages[next].depth, graph->passages[at].depth + 1);
+            if (!--unmet[next])
+                pending[count++] = next;
+        }
+    }
+    for (int p = 0; p < graph->count; p++)
+        if (unmet[p])
+            graph->passages[p].depth = INT_MAX;
+    g_free(unmet);
+}
+
 void route_graph_build(RouteGraph *graph, const Layout *layout)
 {
-    *graph = (RouteGraph){.layout = layout, .top_speed = NAN};
+    *graph = (RouteGraph){.layout = layout};
     list_passages(graph);
     link_onward(graph);
     link_backward(graph);
+    int *pending = g_new(int, (size_t)graph->count + 1);
+    number_systems(graph, pending);
+    measure_depths(graph, pending);
+    g_free(pending);
 }
 
-void route_graph_time(RouteGraph *graph, double top_speed)
+double route_graph_nanoseconds(const RouteGraph *graph, int passage, double top_speed)
 {
-    if (graph->top_speed == top_speed)
-        return;
-    graph->top_speed = top_speed;
-    for (int i = 0; i < graph->count; i++) {
-        /* Whole millimetres times whole nanoseconds for each, so a track takes as long when it is cut in two.
-         */
-        const Piece *piece = &graph->layout->pieces[graph->passages[i].piece];
-        const double speed = piece_speed(piece, side_opposite(graph->passages[i].enters), top_speed);
-        graph->nanoseconds[i] = piece->built ? round(piece->length * 1e3) * round(3.6e6 / speed) : 0;
-    }
+    /* Whole millimetres times whole nanoseconds for each, so a track takes as long when it is cut in two. */
+    const Piece *piece = &graph->layout->pieces[graph->passages[passage].piece];
+    const double speed = piece_speed(piece, side_opposite(graph->passages[passage].enters), top_speed);
+    return piece->built ? round(piece->length * 1e3) * round(3.6e6 / speed) : 0;
 }
 
 void route_graph_clear(RouteGraph *graph)
@@ -102,5 +143,4 @@ void route_graph_clear(RouteGraph *graph)
     g_free(graph->onward.items);
     g_free(graph->backward.first);
     g_free(graph->backward.items);
-    g_free(graph->nanoseconds);
 }

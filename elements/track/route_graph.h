@@ -9,6 +9,9 @@ typedef struct {
     int piece;
     Side enters;
     int lane; /* 0, or 1 on the second line of a crossing */
+    /* A walk stays in one system of joined passages, and its depth never falls. So these two show for most
+     * pairs of passages that no walk leads from one to the other. */
+    int system, depth;
 } RoutePassage;
 
 /* The passages beside passage p are items[first[p]] up to items[first[p + 1]]. */
@@ -22,16 +25,14 @@ typedef struct {
     RoutePassage *passages;
     int *first_passage; /* by piece, and one past the last */
     Adjacency onward, backward;
-    double top_speed;    /* of the train that `nanoseconds` is for; NaN before the first */
-    double *nanoseconds; /* by passage. They are whole, so that equal times tie in whatever order they are
-                            added. */
 } RouteGraph;
 
 void route_graph_build(RouteGraph *graph, const Layout *layout);
 void route_graph_clear(RouteGraph *graph);
 
-/* Works out how long each passage takes a train with that top speed (km/h; 0 for none). */
-void route_graph_time(RouteGraph *graph, double top_speed);
+/* How long a passage takes a train with that top speed (km/h; 0 for none). The number is whole, so that equal
+ * times tie in whatever order they are added. */
+double route_graph_nanoseconds(const RouteGraph *graph, int passage, double top_speed);
 
 /* The passage into the n-th neighbour on `side` of `piece`, or -1 if no train may go that way. */
 int route_graph_step(const RouteGraph *graph, int piece, Side side, int n);

@@ -40,13 +40,9 @@ typedef struct {
 
 typedef struct {
     Walker *walker;
-    const Remainder *unhindered;
-    Remainder *hindered;
     Arena *scratch;
     GSequence *candidates;
     GPtrArray *found; /* of RouteCandidate */
-    int *met_at;      /* by piece: 1 + its place in the walk being checked */
-    bool *needed;     /* scratch */
     long long work;
 } RouteSearch;
 
@@ -100,7 +96,7 @@ static void propose(RouteSearch *search, RouteFamily *family, const StateClosure
     RouteCandidate *candidate = g_new(RouteCandidate, 1);
     *candidate = (RouteCandidate){family, closures, family->shared_nanoseconds + rest->nanoseconds,
                                   family->shared + rest->pieces, NULL};
-    if (remainders != search->unhindered)
+    if (remainders != search->walker->unhindered)
         trace_walk(candidate, remainders);
     g_sequence_insert_sorted(search->candidates, candidate, compare_candidates, search->walker);
 }
@@ -118,7 +114,7 @@ static void found_family(RouteSearch *search, RouteFamily family)
         return;
     RouteFamily *kept = arena_alloc(search->scratch, sizeof *kept);
     *kept = family;
-    propose(search, kept, NULL, search->unhindered);
+    propose(search, kept, NULL, search->walker->unhindered);
 }
 
 static void leave_origin(RouteSearch *search, Side side)
@@ -142,7 +138,7 @@ static void turn_off(RouteSearch *search, const RouteCandidate *route)
     RouteFamily family = {.trunk = route->walk, .leaves = route->family->leaves};
     for (family.shared = 1; family.shared < route->pieces; family.shared++) {
         int state = route->walk[family.shared - 1], passage = state % graph->count;
-        family.shared_nanoseconds += graph->nanoseconds[passage];
+        family.shared_nanoseconds += walker->nanoseconds[passage];
         if (family.shared <= route->family->shared)
             continue;
         for (int link = graph->onward.first[passage]; link < graph->onward.first[passage + 1]; link++) {
@@ -160,14 +156,14 @@ static bool find_repeat(RouteSearch *search, const RouteCandidate *candidate, in
     int place = 0;
     for (; place < candidate->pieces; place++) {
         int piece = walker_piece(walker, candidate->walk[place]);
-        *earlier = search->met_at[piece] - 1;
+        *earlier = walker->met_at[piece] - 1;
         if (*earlier >= 0 || piece == walker->query->origin)
             break;
-        search->met_at[piece] = place + 1;
+        walker->met_at[piece] = place + 1;
     }
     *later = place;
     while (place--)
-        search->met_at[walker_piece(walker, candidate->walk[place])] = 0;
+        walker->met_at[walker_piece(walker, candidate->walk[place])] = 0;
     return *later < candidate->pieces;
 }
 
@@ -193,8 +189,8 @@ static void set_closed(Walker *walker, const RouteCandidate *candidate, bool clo
 
 static void propose_hindered(RouteSearch *search, RouteFamily *family, const StateClosure *closures)
 {
-    walker_measure(search->walker, family->turn, search->hindered);
-    propose(search, family, closures, search->hindered);
+    walker_measure(search->walker, family->turn, search->walker->hindered);
+    propose(search, family, closures, search->walker->hindered);
 }
 
 static const StateClosure *add_closure(RouteSearch *search, StateClosure closure)
@@ -216,9 +212,9 @@ static bool reserve_needed(RouteSearch *search, RouteCandidate *candidate)
     Walker *walker = search->walker;
     const int *walk = candidate->walk + candidate->family->shared;
     int count = candidate->pieces - candidate->family->shared;
-    walker_find_needed(walker, walk, count, search->needed);
+    walker_find_needed(walker, walk, count, walker->needed);
     for (int place = 0; place < count; place++)
-        if (search->needed[place] && !walker->reserved[walker_piece(walker, walk[place])])
+        if (walker->needed[place] && !walker->reserved[walker_piece(walker, walk[place])])
             candidate->closures = add_closure(search, (StateClosure){walk[place], true, candidate->closures});
     for (int place = 0; place < count; place++) {
         int reserved = walker->reserved[walker_piece(walker, walk[place])];
@@ -232,7 +228,7 @@ static void avoid_repeat(RouteSearch *search, RouteCandidate *candidate, int ear
 {
     Walker *walker = search->walker;
     RouteFamily *family = candidate->family;
-    search->work += family->hindered ? walker->state_count : 0;
+    search->work += family->hindered ? walker_state_count(walker) : 0;
     if (search->work > MOST_WORK)
         return;
     set_closed(walker, candidate, true);
@@ -263,7 +259,7 @@ static void examine_best(RouteSearch *search)
     if (candidate->family->settled) {
         discard(candidate, NULL);
     } else if (!candidate->walk) {
-        trace_walk(candidate, search->unhindered);
+        trace_walk(candidate, search->walker->unhindered);
         g_sequence_insert_sorted(search->candidates, candidate, compare_candidates, search->walker);
     } else if (find_repeat(search, candidate, &earlier, &later)) {
         avoid_repeat(search, candidate, earlier, later);
@@ -293,17 +289,13 @@ static Route keep_route(const Walker *walker, const RouteCandidate *candidate, A
     return route;
 }
 
-Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
+Routes route_search(Walker *walker, Arena *arena)
 {
-    const Layout *layout = walker->graph->layout;
+    walker_measure(walker, -1, walker->unhindered);
     RouteSearch search = {.walker = walker,
-                          .unhindered = remainders,
-                          .hindered = g_new(Remainder, (size_t)walker->state_count),
                           .scratch = arena_new(),
                           .candidates = g_sequence_new(NULL),
-                          .found = g_ptr_array_new(),
-                          .needed = g_new(bool, (size_t)walker->state_count),
-                          .met_at = g_new0(int, (size_t)layout->count)};
+                          .found = g_ptr_array_new()};
     leave_origin(&search, SIDE_LEFT);
     leave_origin(&search, SIDE_RIGHT);
     const bool one_way_out = g_sequence_get_length(search.candidates) == 1;
@@ -316,7 +308,7 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
     Routes result = {.count = (int)search.found->len, .cut_short = search.work > MOST_WORK, .routes = routes};
     if (one_way_out && result.count) {
         const RouteCandidate *first = search.found->pdata[0];
-        result.common = walker_common_states(walker, remainders, first->walk[0]);
+        result.common = walker_common_states(walker, walker->unhindered, first->walk[0]);
         result.sole = result.common == routes->count;
     }
 
@@ -325,8 +317,5 @@ Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena)
     g_ptr_array_foreach(search.found, discard, NULL);
     g_ptr_array_free(search.found, TRUE);
     arena_free(search.scratch);
-    g_free(search.hindered);
-    g_free(search.met_at);
-    g_free(search.needed);
     return result;
 }

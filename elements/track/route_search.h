@@ -6,7 +6,7 @@
 #include "data/base/arena.h"
 #include "elements/track/route_walk.h"
 
-/* `remainders` are what walker_measure gives for the walker as it is. The routes are allocated in `arena`. */
-Routes route_search(Walker *walker, const Remainder *remainders, Arena *arena);
+/* The walker must be open. The routes are allocated in `arena`. */
+Routes route_search(Walker *walker, Arena *arena);
 
 #endif

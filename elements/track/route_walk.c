@@ -1,33 +1,111 @@
 #include "elements/track/route_walk.h"
 
 #include <glib.h>
-#include <string.h>
 
-void walker_open(Walker *walker, const RouteGraph *graph, const RouteQuery *query)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `state` is declared */
+#define EACH_STATE(state, walker)                                                                            \
+    for (int stage_ = 0; stage_ <= (walker)->last_stage; stage_++)                                           \
+        for (int at_ = 0, state; at_ < (walker)->corridor_count &&                                           \
+                                 (state = stage_ * (walker)->graph->count + (walker)->corridor[at_]) >= 0;   \
+             at_++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+void walker_init(Walker *walker, const RouteGraph *graph)
 {
-    *walker = (Walker){.graph = graph, .query = query};
-    walker->via_stage = g_new0(int, (size_t)graph->layout->count);
+    const size_t pieces = (size_t)graph->layout->count, passages = (size_t)graph->count;
+    *walker = (Walker){.graph = graph,
+                       .corridor = g_new(int, passages),
+                       .in_corridor = g_new0(bool, passages),
+                       .nanoseconds = g_new(double, passages),
+                       .via_stage = g_new0(int, pieces),
+                       .closed_pieces = g_new0(bool, pieces),
+                       .reserved = g_new0(int, pieces),
+                       .met_at = g_new0(int, pieces)};
+}
+
+static void make_room(Walker *walker, int stages)
+{
+    void *old[] = {walker->closed_states, walker->frontier, walker->seen,  walker->places,
+                   walker->unhindered,    walker->hindered, walker->needed};
+    for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
+        g_free(old[i]);
+    const size_t states = (size_t)walker->graph->count * (size_t)stages;
+    walker->stages = stages;
+    walker->closed_states = g_new0(bool, states);
+    walker->frontier = g_new(int, states);
+    walker->seen = g_new(bool, states);
+    walker->places = g_new0(int, states);
+    walker->unhindered = g_new(Remainder, states);
+    walker->hindered = g_new(Remainder, states);
+    walker->needed = g_new(bool, states);
+}
+
+void walker_clear(Walker *walker)
+{
+    make_room(walker, 0);
+    void *old[] = {walker->corridor,      walker->in_corridor, walker->nanoseconds, walker->via_stage,
+                   walker->closed_pieces, walker->reserved,    walker->met_at};
+    for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
+        g_free(old[i]);
+}
+
+static bool may_lead_to_target(const Walker *walker, const RoutePassage *from)
+{
+    const RouteGraph *graph = walker->graph;
+    const int target = walker->query->target;
+    for (int p = graph->first_passage[target]; p < graph->first_passage[target + 1]; p++)
+        if (graph->passages[p].system == from->system && graph->passages[p].depth >= from->depth)
+            return true;
+    return false;
+}
+
+static void widen_corridor(Walker *walker, int passage)
+{
+    const RoutePassage *it = &walker->graph->passages[passage];
+    if (walker->in_corridor[passage] || walker->closed_pieces[it->piece] || !may_lead_to_target(walker, it))
+        return;
+    walker->in_corridor[passage] = true;
+    walker->corridor[walker->corridor_count++] = passage;
+    walker->nanoseconds[passage] = route_graph_nanoseconds(walker->graph, passage, walker->query->top_speed);
+}
+
+static void find_corridor(Walker *walker)
+{
+    const RouteGraph *graph = walker->graph;
+    const RouteQuery *query = walker->query;
+    for (Side side = SIDE_LEFT; side <= SIDE_RIGHT; side++) {
+        for (int n = 0; n < graph->layout->pieces[query->origin].neighbour_count[side]; n++) {
+            const int passage = route_graph_step(graph, query->origin, side, n);
+            if (passage >= 0 && query->leaves != side_opposite(side))
+                widen_corridor(walker, passage);
+        }
+    }
+    for (int i = 0; i < walker->corridor_count; i++) {
+        const int at = walker->corridor[i];
+        for (int link = graph->onward.first[at]; link < graph->onward.first[at + 1]; link++)
+            if (graph->passages[at].piece != query->target)
+                widen_corridor(walker, graph->onward.items[link]);
+    }
+}
+
+void walker_open(Walker *walker, const RouteQuery *query)
+{
+    walker->query = query;
     /* A route has passed its origin already. A piece listed twice leaves a stage that nothing begins. */
     for (int i = query->via_count && query->via[0] == query->origin; i < query->via_count; i++)
         walker->via_stage[query->via[i]] = ++walker->last_stage;
-    walker->state_count = graph->count * (walker->last_stage + 1);
-    walker->closed_pieces = g_new0(bool, (size_t)graph->layout->count);
-    walker->closed_states = g_new0(bool, (size_t)walker->state_count);
-    walker->frontier = g_new(int, (size_t)walker->state_count);
-    walker->reserved = g_new0(int, (size_t)graph->layout->count);
-    walker->places = g_new0(int, (size_t)walker->state_count);
-    walker->seen = g_new(bool, (size_t)walker->state_count);
+    if (walker->last_stage >= walker->stages)
+        make_room(walker, walker->last_stage + 1);
+    find_corridor(walker);
 }
 
 void walker_close(Walker *walker)
 {
-    g_free(walker->via_stage);
-    g_free(walker->closed_pieces);
-    g_free(walker->closed_states);
-    g_free(walker->frontier);
-    g_free(walker->seen);
-    g_free(walker->reserved);
-    g_free(walker->places);
+    for (int i = 0; i < walker->query->via_count; i++)
+        walker->via_stage[walker->query->via[i]] = 0;
+    while (walker->corridor_count)
+        walker->in_corridor[walker->corridor[--walker->corridor_count]] = false;
+    walker->last_stage = 0;
 }
 
 /* The state of being in `passage` at `stage`, or -1 if no walk may be there. */
@@ -36,7 +114,8 @@ static int open_state(const Walker *walker, int stage, int passage)
     const RoutePassage *at = &walker->graph->passages[passage];
     const RouteQuery *query = walker->query;
     int state = stage * walker->graph->count + passage, begins = walker->via_stage[at->piece];
-    if (walker->closed_pieces[at->piece] || (begins && begins != stage) || walker->closed_states[state])
+    if (!walker->in_corridor[passage] || walker->closed_pieces[at->piece] || (begins && begins != stage) ||
+        walker->closed_states[state])
         return -1;
     if (walker->reserved[at->piece] && walker->reserved[at->piece] != state + 1)
         return -1;
@@ -104,7 +183,7 @@ static void reach_backward(const Walker *walker, Frontier *frontier, Remainder *
             continue;
         Remainder *known = &remainders[before];
         if (!known->pieces) {
-            double own = graph->nanoseconds[earlier];
+            double own = walker->nanoseconds[earlier];
             *known = (Remainder){here->nanoseconds + own, here->pieces + 1, state};
             frontier_place(frontier, frontier->count++, before);
         } else if (known->next >= 0 && !nearer(&remainders[known->next], here) &&
@@ -119,11 +198,12 @@ void walker_measure(Walker *walker, int wanted, Remainder *remainders)
     const RouteGraph *graph = walker->graph;
     int target = walker->query->target;
     Frontier frontier = {walker->frontier, 0, remainders};
-    memset(remainders, 0, sizeof *remainders * (size_t)walker->state_count);
+    EACH_STATE (state, walker)
+        remainders[state].pieces = 0;
     for (int passage = graph->first_passage[target]; passage < graph->first_passage[target + 1]; passage++) {
         int state = open_state(walker, walker->last_stage, passage);
         if (state >= 0) {
-            remainders[state] = (Remainder){graph->nanoseconds[passage], 1, -1};
+            remainders[state] = (Remainder){walker->nanoseconds[passage], 1, -1};
             frontier_place(&frontier, frontier.count++, state);
         }
     }
@@ -139,7 +219,8 @@ bool walker_reaches(Walker *walker, int from, int goal, int avoided)
 {
     const RouteGraph *graph = walker->graph;
     int pending = 0;
-    memset(walker->seen, 0, sizeof(bool) * (size_t)walker->state_count);
+    EACH_STATE (state, walker)
+        walker->seen[state] = false;
     walker->seen[from] = walker->seen[avoided] = true;
     if (from != avoided)
         walker->frontier[pending++] = from;
@@ -200,7 +281,8 @@ static int farthest_bypass(Walker *walker, int from, int count)
 
 void walker_find_needed(Walker *walker, const int *walk, int count, bool *needed)
 {
-    memset(walker->seen, 0, sizeof(bool) * (size_t)walker->state_count);
+    EACH_STATE (state, walker)
+        walker->seen[state] = false;
     for (int place = 0; place < count; place++)
         walker->places[walk[place]] = place + 1;
     for (int place = 0, farthest = 0; place < count; place++) {

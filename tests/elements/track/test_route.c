@@ -1,6 +1,6 @@
 #include <glib.h>
 
-#include "elements/track/route.h"
+#include "elements/track/route_walk.h"
 #include "tests/support/sketch.h"
 #include "tests/support/test.h"
 
@@ -312,6 +312,29 @@ static void decimal_lengths_tie(G_GNUC_UNUSED void **state)
     arena_free(sketch.arena);
 }
 
+/* From one loop to the next lie two switches, and the target has a track beside it. */
+static void a_short_route_looks_at_little_of_a_long_line(G_GNUC_UNUSED void **state)
+{
+    Sketch sketch = sketch_new(0);
+    const int first = passing_loops(&sketch, sketch_piece(&sketch, PIECE_TRACK, 0), 500);
+    const int second = passing_loops(&sketch, first, 1);
+    passing_loops(&sketch, second, 500);
+    RouteGraph graph;
+    route_graph_build(&graph, &sketch.layout);
+    Walker walker;
+    walker_init(&walker, &graph);
+    const int tracks[] = {first - 1, second - 1};
+    for (int way = 0; way < 2; way++) {
+        const RouteQuery query = {tracks[way], tracks[!way], SIDE_ANY, SIDE_ANY, 0, NULL, 0, 1};
+        walker_open(&walker, &query);
+        assert_int_equal(walker_state_count(&walker), 4);
+        walker_close(&walker);
+    }
+    walker_clear(&walker);
+    route_graph_clear(&graph);
+    arena_free(sketch.arena);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +345,7 @@ int main(void)
         cmocka_unit_test(a_double_line_to_a_turning_loop),
         cmocka_unit_test(a_crossing_is_not_passed_twice),
         cmocka_unit_test(decimal_lengths_tie),
+        cmocka_unit_test(a_short_route_looks_at_little_of_a_long_line),
     };
     return cmocka_run_group_tests_name("route", tests, NULL, NULL);
 }
