@@ -14,7 +14,7 @@ void drives_reset(World *world)
 {
     Railway *railway = &world->railway;
     railway->spare_drives = NULL;
-    railway->requests.count = railway->choices_awaited = 0;
+    railway->requests.count = railway->ranked_count = railway->choices_awaited = 0;
     if (railway->watches)
         memset((void *)railway->watches, 0, (size_t)world->spec->change_id_count * sizeof(RequestWatch *));
     for (int i = 0; i < railway->drives.count; i++) {

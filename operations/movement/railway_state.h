@@ -35,7 +35,9 @@ typedef struct {
     Track *tracks; /* by piece */
     Router *router;
     bool signalled;          /* as the layout is */
-    STACK(Drive *) requests; /* the drives whose requests must be judged, in no order */
+    STACK(Drive *) requests; /* the drives whose requests must be judged */
+    int ranked_count;        /* So many of the first of those have an offer, and are in order of rank. */
+    bool ranks_shift;        /* The priority of one of these reads the state. */
     RequestWatch **watches;  /* of the other requests, by change id; NULL until one has been refused */
     int choices_awaited;     /* the requests among those that had a choice of blocks */
     STACK(Drive *) drives;   /* all records, spare or not */

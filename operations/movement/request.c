@@ -7,6 +7,7 @@
 #include "operations/movement/drive_state.h"
 #include "operations/movement/head_on.h"
 
+#include <assert.h>
 #include <string.h>
 
 static MoveSearch search_for(World *world, Drive *drive, WaitReason *reason)
@@ -183,32 +184,58 @@ static NOT_INLINED void check_parked(World *world)
     }
 }
 
+/* Puts a request among the ranked ones. They end with the first, so that a grant moves none of them. */
+static void rank_request(World *world, Drive *drive)
+{
+    Railway *railway = &world->railway;
+    Drive **ranked = railway->requests.items;
+    Job *scout = drive->scout;
+    scout->rank.urgency = job_urgency(world, scout);
+    railway->ranks_shift |= scout->operation->priority.shape == SHAPE_TREE &&
+                            (scout->parent || scout->operation->priority.reads & READS_STATE);
+    int low = 0;
+    for (int high = railway->ranked_count; low < high;) {
+        const int middle = (low + high) / 2;
+        if (rank_before(&ranked[middle]->scout->rank, &scout->rank))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    if (low < railway->ranked_count)
+        memmove((void *)&ranked[low + 1], (void *)&ranked[low],
+                (size_t)(railway->ranked_count - low) * sizeof(Drive *));
+    ranked[low] = drive;
+    railway->ranked_count++;
+}
+
 /* Judges the requests that have no offer, and finds the first of those that have one. Says whether its offer
  * is from an earlier turn, so that another train may have taken the block since. */
 static bool rank_requests(World *world, FirstRequest *first)
 {
     Railway *railway = &world->railway;
-    bool is_stale = false;
-    int kept = 0;
-    first->drive = NULL;
-    for (int i = 0; i < railway->requests.count; i++) {
+    Drive *best_new = NULL;
+    railway->ranks_shift &= railway->ranked_count > 0;
+    for (int i = 0; railway->ranks_shift && i < railway->ranked_count; i++) {
+        Job *scout = railway->requests.items[i]->scout;
+        if (job_urgency(world, scout) != scout->rank.urgency)
+            railway->ranked_count = i;
+    }
+    for (int i = railway->ranked_count; i < railway->requests.count; i++) {
         Drive *drive = railway->requests.items[i];
         const bool had_offer = drive->offer;
         if (!had_offer && !can_be_granted(world, drive)) {
             first->news |= refuse(world, drive);
             continue;
         }
-        railway->requests.items[kept++] = drive;
-        Job *scout = drive->scout;
-        scout->rank.urgency = job_urgency(world, scout);
-        if (!first->drive || rank_before(&scout->rank, &first->rank)) {
-            first->drive = drive;
-            first->rank = scout->rank;
-            is_stale = had_offer;
-        }
+        rank_request(world, drive);
+        if (!had_offer && railway->requests.items[railway->ranked_count - 1] == drive)
+            best_new = drive;
     }
-    railway->requests.count = kept;
-    return is_stale;
+    railway->requests.count = railway->ranked_count;
+    first->drive = railway->ranked_count ? railway->requests.items[railway->ranked_count - 1] : NULL;
+    if (first->drive)
+        first->rank = first->drive->scout->rank;
+    return first->drive && first->drive != best_new;
 }
 
 FirstRequest request_find_first(World *world, bool self_check)
@@ -219,7 +246,7 @@ FirstRequest request_find_first(World *world, bool self_check)
     if (UNLIKELY(self_check))
         check_parked(world);
     while (rank_requests(world, &first) && !can_be_granted(world, first.drive))
-        continue;
+        world->railway.ranked_count--;
     world->judging.claiming = claiming;
     return first;
 }
@@ -263,10 +290,9 @@ static void take_offer(World *world, Drive *drive)
 void request_grant(World *world, Drive *drive)
 {
     Railway *railway = &world->railway;
-    int at = railway->requests.count - 1;
-    while (railway->requests.items[at] != drive)
-        at--;
-    railway->requests.items[at] = railway->requests.items[--railway->requests.count];
+    assert(railway->ranked_count == railway->requests.count &&
+           railway->requests.items[railway->ranked_count - 1] == drive);
+    railway->ranked_count = --railway->requests.count;
     world->judging.claiming = false;
     world->judging.taken.stamp++;
     take_offer(world, drive);

@@ -80,6 +80,26 @@ static void test_requests_compete_by_priority(void **state)
     assert_ends(s, "A", "slow", 300 + 2 * 90);
 }
 
+/* Three trains wait for one block, and U for a block of its own. U goes first, and so takes `u`. That changes
+ * the priority of B, which is then ahead of A and C. */
+static void test_requests_of_one_tick_are_ranked_as_the_state_changes(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(
+        TRAINS
+        "f,middle,A,0,North,200\nf,shifting,B,10,West,200\nf,last,C,20,South,200\nf,own,U,30,Yard,200\n",
+        "operation,move,priority\nmiddle,East,2\nshifting,East,3 * u\nlast,East,1\nown,Far,9\n",
+        .settings = SETTINGS,
+        .layout = PIECES "West,boundary,,a\nNorth,boundary,,b\nSouth,boundary,,d\na,link,1500,c,right\n"
+                         "b,link,1500,c,right\nd,link,1500,c,right\nc,link,1425,East\nEast,boundary\n"
+                         "Yard,boundary,,t\nt,link,1500,u,right\nu,link,1425,Far\nFar,boundary\n",
+        .outages = "element,at,duration\nc,0,300\nu,0,300\n");
+    assert_ends(s, "U", "own", 300 + 90);
+    assert_ends(s, "B", "shifting", 300 + 90);
+    assert_ends(s, "A", "middle", 300 + 2 * 90);
+    assert_ends(s, "C", "last", 300 + 3 * 90);
+}
+
 /* When A starts, both platforms are closed. It finds the second one open when it comes to the signal. */
 static void test_the_platform_is_chosen_late(void **state)
 {
@@ -205,6 +225,7 @@ int main(void)
         cmocka_unit_test(test_delay_at_signals_has_a_root),
         cmocka_unit_test(test_a_piece_that_is_freed_during_a_stop_passes_its_delay_on),
         cmocka_unit_test(test_requests_compete_by_priority),
+        cmocka_unit_test(test_requests_of_one_tick_are_ranked_as_the_state_changes),
         cmocka_unit_test(test_the_platform_is_chosen_late),
         cmocka_unit_test(test_the_overlap_keeps_two_trains_from_entering_at_once),
         cmocka_unit_test(test_trains_do_not_meet_on_a_single_line),
