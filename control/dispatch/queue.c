@@ -18,7 +18,7 @@ HOT void draw_ahead(World *world, WaitClass *wait_class)
 {
     Job *job = wait_class->head;
     const Formula *duration = &job->operation->variants->duration;
-    if (wait_class->inherits && duration->shape != SHAPE_TREE)
+    if (wait_class->inherits && !(duration->reads & ~READS_RANDOM))
         wait_class->duration = world_span(world, job, job->draw, duration);
 }
 

@@ -111,8 +111,8 @@ HOT void carry_on(World *world, Job *job, const Choice *choice, Stage *stage, Ti
 void work_start(World *world, Job *job, const Choice *choice)
 {
     const Formula *formula = &choice->variant->duration;
-    /* A duration that reads nothing is drawn first, so that the draw overlaps the rest. */
-    const bool foregone = formula->shape != SHAPE_TREE;
+    /* If it can be, the duration is drawn first, so that the draw overlaps the rest. */
+    const bool foregone = choice->variant->bound.foregone;
     Tick duration = foregone ? world_span(world, job, job->draw, formula) : 0;
     Stage *stage = begin_work(world, job, choice);
     take_members(world, job, choice);

@@ -22,7 +22,7 @@ struct ArrivalRound {
      * between the two. */
     uint64_t later_key;
     Tick later_gap;
-    bool steady; /* Its jobs come at any hour, and `every` is a constant or an exponential. */
+    bool steady; /* Its jobs come at any hour, and `every` does not read the clock. */
     Tick planned;
     Tick closes; /* it keeps the jobs planned before this */
     Tick origin; /* its beginning, from which `at` counts */
@@ -253,7 +253,7 @@ static void open_round(Arrivals *arrivals, World *world, ArrivalSource *source, 
                             .origin = origin,
                             .closes = arrival_round_closes(row, first),
                             .days = (int)(MAX(0, at) / world->clock.day % INT32_MAX)};
-    round->steady = row->every.shape != SHAPE_TREE && !row->keeps_hours;
+    round->steady = !(row->every.reads & READS_CLOCK) && !row->keeps_hours;
     round->later_key = stream_key(key, 0);
     round->later_gap = round->steady ? world_span(world, NULL, round->later_key, &row->every) : 0;
     plan(arrivals, world, round, !formula_given(&row->at));

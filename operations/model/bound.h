@@ -15,8 +15,9 @@ typedef struct {
     /* The counts of free members do not tell whether its needs are met. The needs overlap one another or the
      * route, or have parallel elements, or may interrupt. */
     bool entangled;
-    bool counted; /* Each need is met if a constant number of members is free. */
-    bool further; /* It needs more than members: a bunker, a route or another job. */
+    bool counted;  /* Each need is met if a constant number of members is free. */
+    bool further;  /* It needs more than members: a bunker, a route or another job. */
+    bool foregone; /* Nothing that the start does can change its duration. */
 } BoundVariant;
 
 typedef struct {
