@@ -5,11 +5,15 @@
 #include "operations/movement/appearance.h"
 #include "operations/movement/railway.h"
 
-static NOT_INLINED __attribute__((flatten)) void notify_followers(Run *run, int change_id)
+static NOT_INLINED __attribute__((flatten)) void notify_watchers(Run *run, int change_id)
 {
-    const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
     dispatcher_notice_fully(&run->dispatcher, change_id);
     railway_notice(&run->world, change_id);
+}
+
+static NOT_INLINED __attribute__((flatten)) void notify_subscribers(Run *run, int change_id)
+{
+    const Subscribers subscribers = run->dispatcher.interests->subscribers[change_id];
     for (const Subscriber *subscriber = subscribers.items; subscriber < subscribers.items + subscribers.count;
          subscriber++) {
         const Queue *queue;
@@ -46,10 +50,13 @@ void settle_spread_changes(Run *run)
     State *state = &run->world.state;
     while (state->changed_count) {
         const int change_id = state->changed[--state->changed_count];
-        state->flags[change_id] &= (uint8_t)~CHANGE_LISTED;
-        dispatcher_notice(&run->dispatcher, change_id);
-        if (state->flags[change_id] & CHANGE_FOLLOWED)
-            notify_followers(run, change_id);
+        const uint8_t flags = state->flags[change_id] &= (uint8_t)~CHANGE_LISTED;
+        if (flags & CHANGE_GATED)
+            dispatcher_notice(&run->dispatcher, change_id);
+        if (flags & CHANGE_WATCHED)
+            notify_watchers(run, change_id);
+        if (flags & CHANGE_SUBSCRIBED)
+            notify_subscribers(run, change_id);
     }
 }
 

@@ -38,7 +38,10 @@ static inline void bunker_take(State *state, int bunker, double amount)
 
 static inline void bunker_reserve(State *state, int bunker, double amount)
 {
-    bunker_shift(state, bunker, 0, -amount);
+    assert(state->values[free_slot(bunker)] >= amount);
+    state->values[free_slot(bunker)] -= amount;
+    if (state->flags[bunker] & (CHANGE_WATCHED | CHANGE_ROOM_SEEN))
+        state_notify(state, bunker);
 }
 
 /* Into room that was reserved. */

@@ -44,10 +44,13 @@ typedef struct {
 
 /* The flags of a change id say who cares for it. A change that nobody cares for is not listed. */
 enum {
-    CHANGE_GATED = 1,    /* A job waits for more of it to be free. */
-    CHANGE_AWAITED = 2,  /* Such a job may inherit a member of it. */
-    CHANGE_FOLLOWED = 4, /* Somebody must hear of every change. */
-    CHANGE_LISTED = 8,
+    CHANGE_GATED = 1,      /* A job waits for more of it to be free. */
+    CHANGE_AWAITED = 2,    /* Such a job may inherit a member of it. */
+    CHANGE_WATCHED = 4,    /* Somebody who waits must hear of every change. */
+    CHANGE_SUBSCRIBED = 8, /* A part of the design must always hear of it. */
+    CHANGE_ROOM_SEEN = 16, /* Such a part may depend on the room that is free in a bunker. */
+    CHANGE_LISTED = 32,
+    CHANGE_FOLLOWED = CHANGE_WATCHED | CHANGE_SUBSCRIBED,
 };
 
 typedef struct {

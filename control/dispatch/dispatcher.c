@@ -52,8 +52,7 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
         queue->crowd = NULL;
         queue->tries = 0;
     }
-    for (int i = 0; i < spec->change_id_count; i++)
-        dispatcher->world->state.flags[i] = dispatcher->interests->subscribers[i].count ? CHANGE_FOLLOWED : 0;
+    memcpy(dispatcher->world->state.flags, dispatcher->interests->flags, (size_t)spec->change_id_count);
     memset((void *)dispatcher->watches, 0, 2 * (size_t)spec->change_id_count * sizeof *dispatcher->watches);
     for (int i = 0; dispatcher->followers && i < spec->change_id_count; i++)
         dispatcher->followers[i].count = 0;
@@ -85,8 +84,8 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
         if (!dispatcher->is_touched[change_id])
             STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
         dispatcher->is_touched[change_id] = true;
-    } else if (!value[TEST_GATE] && !crowded && !dispatcher->interests->subscribers[change_id].count) {
-        dispatcher->world->state.flags[change_id] &= (uint8_t)~CHANGE_FOLLOWED;
+    } else if (!value[TEST_GATE] && !crowded) {
+        dispatcher->world->state.flags[change_id] &= (uint8_t)~CHANGE_WATCHED;
     }
 }
 

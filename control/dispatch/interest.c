@@ -1,6 +1,7 @@
 #include "control/dispatch/interest.h"
 
 #include "control/dispatch/crowd_plan.h"
+#include "elements/state.h"
 #include "operations/model/day_plan.h"
 #include "operations/model/named_items.h"
 
@@ -16,6 +17,8 @@ void interests_subscribe(Interests *interests, Arena *arena, int change_id, Subs
 {
     Subscribers *subscribers = &interests->subscribers[change_id];
     const Subscriber *last = subscribers->count ? &subscribers->items[subscribers->count - 1] : NULL;
+    interests->flags[change_id] |=
+        CHANGE_SUBSCRIBED | (subscriber.kind == SUBSCRIBER_CLAIMS ? CHANGE_ROOM_SEEN : 0);
     if (!last || last->kind != subscriber.kind || last->index != subscriber.index)
         *ARENA_PUSH(arena, Subscriber, subscribers->items, subscribers->count) = subscriber;
 }
@@ -176,6 +179,7 @@ static ClassKey key_with_variants(Arena *arena, const ModelSpec *spec, const Ope
 void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, const Controls *controls)
 {
     interests->subscribers = ARENA_NEW(arena, Subscribers, spec->change_id_count);
+    interests->flags = ARENA_NEW(arena, uint8_t, spec->change_id_count);
     interests->class_keys = ARENA_NEW(arena, ClassKey, spec->operations.count);
     for (int i = 0; i < spec->operations.count; i++)
         interests->class_keys[i] = key_with_variants(arena, spec, &spec->operations.items[i]);
@@ -190,4 +194,7 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
     follow_operations(&subscription);
     follow_settling(&subscription, controls);
     circles_find(interests, arena, spec);
+    EACH_INDEX (bunker, spec->elements.bunkers)
+        if (spec->elements.items[*bunker].symbol->free_read)
+            interests->flags[*bunker] |= CHANGE_ROOM_SEEN;
 }

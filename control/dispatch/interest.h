@@ -71,6 +71,7 @@ typedef struct ClassKey {
 
 typedef struct {
     Subscribers *subscribers; /* by change id */
+    uint8_t *flags;           /* by change id: those that stand for its subscribers. See state.h. */
     ClassKey *class_keys;     /* by operation */
     int circle_count;
     Indices *circles; /* The contested operations. A claim never reaches beyond its circle. */

@@ -103,7 +103,7 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     assert((dispatcher->world->state.values[test->slot] >= test->threshold) == (test->kind == TEST_FALL));
     Watch *watch = new_watch(dispatcher, wait_class, &dispatcher->watches[test->slot][test->kind]);
     dispatcher->world->state.flags[test->slot / 2] |=
-        test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_FOLLOWED
+        test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_WATCHED
         : wait_class->inherits                                             ? CHANGE_GATED | CHANGE_AWAITED
                                                                            : CHANGE_GATED;
     watch->threshold = threshold_of(test);

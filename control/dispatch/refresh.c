@@ -88,7 +88,7 @@ static void follow(Dispatcher *dispatcher, int operation, int change_id)
         if (followers->items[i] == operation)
             return;
     STACK_PUSH(dispatcher->world->guard, *followers) = operation;
-    dispatcher->world->state.flags[change_id] |= CHANGE_FOLLOWED;
+    dispatcher->world->state.flags[change_id] |= CHANGE_WATCHED;
 }
 
 /* The watches of a band have the thresholds of one job only, so the crowd must hear of every change. */

@@ -49,6 +49,7 @@ typedef struct Symbol {
     const struct Symbol *attribute; /* of a series: an attribute that arrivals.csv draws from it, or NULL */
     bool compared;                  /* of an attribute: some formula compares it */
     bool read;                      /* set by formula_parse; for an operation, by queue() */
+    bool free_read;                 /* by free() */
     bool is_text;    /* an attribute that is compared with quoted text, or that names a place or a bunker */
     Place as_number; /* of an attribute: where it is first used as a number; no file if nowhere */
     bool given;      /* of a text: some job may have it. If `read`, `place` is where it is compared. */

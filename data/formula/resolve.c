@@ -201,6 +201,8 @@ bool parse_named_call(Parser *parser, const char *key, Node *call)
             : kinds == SYMBOL_SERIES ? read_series(parser, symbol)
                                      : read_symbol(parser, symbol);
     call->index += is_free;
+    if (symbol && is_free)
+        symbol->free_read = true;
     return true;
 }
 

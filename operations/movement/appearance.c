@@ -265,7 +265,7 @@ Job *appearance_place_next(World *world)
             it->wanted.items[i] = it->wanted.items[--it->wanted.count];
             it->closed[piece] = true;
             world->railway.closed_queues++;
-            world->state.flags[track->element] |= CHANGE_FOLLOWED;
+            world->state.flags[track->element] |= CHANGE_WATCHED;
         }
     }
     world->railway.unsettled |= it->wanted.count > 0;

@@ -110,7 +110,7 @@ static void park(World *world, Drive *drive)
         if (watch->next)
             watch->next->link = &watch->next;
         *first = watch;
-        world->state.flags[change_id] |= CHANGE_FOLLOWED;
+        world->state.flags[change_id] |= CHANGE_WATCHED;
     }
     railway->choices_awaited += drive->had_choice;
 }
