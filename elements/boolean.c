@@ -32,6 +32,7 @@ bool boolean_outage(State *state, int element, int member, int change)
     it->outages += change;
     if (it->outages != (change > 0))
         return false;
+    state->absent[member >> 6] ^= (uint64_t)1 << (member & 63);
     state_touch(state, element, member);
     integral_add(&state->items[element].absent, change, state->now);
     if (it->occupied)

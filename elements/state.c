@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static size_t words_of(const State *state)
-{
-    return (size_t)state->member_count / 64 + 1;
-}
-
 static int value_count(const Element *element)
 {
     return element->kind == ELEMENT_MULTI ? element->symbol->value_count : 0;
@@ -31,7 +26,8 @@ void state_init(State *state, Guard *guard, const Elements *elements, int change
     state->items = GUARD_NEW(guard, ElementState, elements->count);
     state->members = GUARD_NEW(guard, Member, elements->member_count);
     state->touched = GUARD_NEW(guard, TouchedMember, elements->member_count);
-    state->free = GUARD_NEW(guard, uint64_t, words_of(state));
+    state->free = GUARD_NEW(guard, uint64_t, state_words(state));
+    state->absent = GUARD_NEW(guard, uint64_t, state_words(state));
     state->changed = GUARD_NEW(guard, int, change_id_count);
     state->flags = GUARD_NEW(guard, uint8_t, change_id_count);
     for (int i = 0; i < elements->count; i++)
@@ -51,7 +47,8 @@ void state_reset(State *state)
     memset(state->values, 0, 2 * (size_t)state->change_id_count * sizeof(double));
     state_forget_interest(state);
     memset(state->members, 0, (size_t)state->member_count * sizeof(Member));
-    memset(state->free, 0xff, words_of(state) * sizeof(uint64_t));
+    memset(state->absent, 0, state_words(state) * sizeof(uint64_t));
+    memset(state->free, 0xff, state_words(state) * sizeof(uint64_t));
     for (int i = 0; i < state->element_count; i++) {
         const Element *element = &state->elements[i];
         const bool bunker = element->kind == ELEMENT_BUNKER;

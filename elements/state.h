@@ -67,7 +67,14 @@ typedef struct {
     int element_count, member_count, change_id_count;
     int touched_count;
     TouchedMember *touched;
+    uint64_t *absent; /* a bit for each member that is out of service */
 } State;
+
+/* The length of `free` and `absent`. */
+static inline size_t state_words(const State *state)
+{
+    return (size_t)state->member_count / 64 + 1;
+}
 
 void state_init(State *state, Guard *guard, const Elements *elements, int change_id_count);
 

@@ -18,7 +18,8 @@ typedef struct {
 void outages_init(Outages *outages, World *world)
 {
     const Elements *elements = &world->spec->elements;
-    *outages = (Outages){.worn = GUARD_NEW(world->guard, OutageSource *, elements->count)};
+    *outages = (Outages){.worn = GUARD_NEW(world->guard, OutageSource *, elements->member_count),
+                         .running = GUARD_NEW(world->guard, uint64_t, state_words(&world->state))};
     pool_init(&outages->sources, world->guard, sizeof(OutageSource));
     pool_init(&outages->injected, world->guard, sizeof(InjectedOutage));
     outages->shifts = GUARD_NEW(world->guard, WorkingHours, elements->count);
@@ -78,7 +79,7 @@ static void draw_runtime(World *world, OutageSource *source)
 {
     const Tick runtime = draw(world, source, &source->outage->runtime);
     source->left = runtime > 0 ? runtime : 1;
-    source->running = false;
+    source->since = world->now;
 }
 
 static void add_source(Outages *outages, World *world, OutageSource model)
@@ -88,8 +89,8 @@ static void add_source(Outages *outages, World *world, OutageSource model)
     *source = model;
     if (formula_given(&outage->runtime)) {
         draw_runtime(world, source);
-        source->next_worn = outages->worn[source->element];
-        outages->worn[source->element] = source;
+        source->next_worn = outages->worn[source->member];
+        outages->worn[source->member] = source;
         return;
     }
     const Formula *first = formula_given(&outage->at)      ? &outage->at
@@ -120,7 +121,8 @@ void outages_reset(Outages *outages, World *world)
     const ModelSpec *spec = world->spec;
     pool_reset(&outages->sources);
     pool_reset(&outages->injected);
-    memset((void *)outages->worn, 0, (size_t)spec->elements.count * sizeof(OutageSource *));
+    memset((void *)outages->worn, 0, (size_t)spec->elements.member_count * sizeof(OutageSource *));
+    memset(outages->running, 0, state_words(&world->state) * sizeof(uint64_t));
     for (const Outage *outage = spec->outages; !world->solo && outage < spec->outages + spec->outage_count;
          outage++) {
         if (!outage->each)
@@ -178,14 +180,27 @@ void outage_wear_out(World *world, OutageSource *source)
     expect_failure(world, source);
 }
 
-void outages_review_wear(Outages *outages, World *world, int element)
+static NOT_INLINED void switch_wear(World *world, OutageSource *source)
 {
-    for (OutageSource *source = outages->worn[element]; source; source = source->next_worn) {
-        const Member *member = &world->state.members[source->member];
+    for (; source; source = source->next_worn) {
         source->left -= source->running ? world->now - source->since : 0;
         source->since = world->now;
-        source->running = member->occupied && !member->outages;
+        source->running = !source->running;
         expect_failure(world, source);
+    }
+}
+
+/* It looks at 64 members at once. Those of other elements in the same word are reviewed a little early, which
+ * does no harm. */
+void outages_review_wear(Outages *outages, World *world, int element)
+{
+    const Element *it = &world->state.elements[element];
+    for (int word = it->first_member / 64; word * 64 < it->first_member + it->member_count; word++) {
+        const uint64_t running = ~(world->state.free[word] | world->state.absent[word]);
+        for (uint64_t changed = running ^ outages->running[word]; changed; changed &= changed - 1)
+            if (outages->worn[word * 64 + __builtin_ctzll(changed)])
+                switch_wear(world, outages->worn[word * 64 + __builtin_ctzll(changed)]);
+        outages->running[word] = running;
     }
 }
 

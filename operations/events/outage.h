@@ -17,7 +17,7 @@ typedef struct OutageSource {
     /* For failures by running hours: */
     bool running, expected; /* expected: an EVENT_WEAR is on the agenda */
     Tick since, left;
-    struct OutageSource *next_worn; /* of the same element */
+    struct OutageSource *next_worn; /* of the same member */
 } OutageSource;
 
 /* An element with hours. */
@@ -30,7 +30,8 @@ typedef struct {
 
 typedef struct {
     Pool sources, injected;
-    OutageSource **worn; /* by element */
+    OutageSource **worn; /* by member */
+    uint64_t *running;   /* a bit for each member that was at work when its wear was last reviewed */
     int shift_count;
     WorkingHours *shifts;
 } Outages;
