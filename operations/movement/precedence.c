@@ -121,6 +121,38 @@ static bool can_get_past(const World *world, const Expectation *train, int piece
            (!train->maker || can_get_past(world, train->maker, piece));
 }
 
+typedef struct {
+    const Expectation *train;
+    WayRequest request;
+    uint64_t urgency;
+    Tick cleared; /* as mark_way gives it */
+} Asker;
+
+/* The last time at which the asking train would wait for one of those that pass a piece that it wants, if
+ * that is after `last`. */
+static Tick wait_at(World *world, const Asker *asker, int element, Tick last)
+{
+    Precedence *all = world->precedence;
+    const Tick latest = asker->request.since + MAX(world->spec->keep_order, world->spec->give_way);
+    for (Passer **link = &all->passers[element], *it; (it = *link);) {
+        Expectation *other = it->train;
+        if (it->at < other->next || expectation_is_gone(other)) {
+            *link = it->next;
+            continue;
+        }
+        link = &it->next;
+        if (other == asker->train || other->maker == asker->train || other->stamp == all->stamp ||
+            expectation_time(world, other, &other->path->items[it->at]) > latest)
+            continue;
+        other->stamp = all->stamp;
+        const Tick until = wait_for(world, other, asker->urgency, asker->request.since, asker->cleared);
+        if (until > MAX(last, world->now) && !lacks_partner(world, other) &&
+            can_get_past(world, other, asker->request.origin))
+            last = until;
+    }
+    return last;
+}
+
 NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request)
 {
     Precedence *all = world->precedence;
@@ -129,17 +161,12 @@ NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request)
     if (!train || !train->path->count ||
         world->now > request.since + MAX(world->spec->keep_order, world->spec->give_way))
         return true;
-    const Tick cleared = mark_way(world, train, request);
-    const uint64_t urgency = job_urgency(world, job);
+    const Asker asker = {train, request, job_urgency(world, job), mark_way(world, train, request)};
     Tick last = -1;
-    for (int i = 0; i < all->listed.count; i++) {
-        const Expectation *other = all->listed.items[i];
-        const Tick until = other == train || other->maker == train
-                               ? -1
-                               : wait_for(world, other, urgency, request.since, cleared);
-        if (until > MAX(last, world->now) && !lacks_partner(world, other) &&
-            can_get_past(world, other, request.origin))
-            last = until;
+    for (int i = 0; i < request.count; i++) {
+        const int element = world->spec->layout.pieces[request.pieces[i]].element;
+        if (all->marks[element].stamp == all->stamp)
+            last = wait_at(world, &asker, element, last);
     }
     if (last >= 0 && last != train->alarm)
         agenda_add(&world->agenda, train->alarm = last, EVENT_FIRST_TICK, NULL);

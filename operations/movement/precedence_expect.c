@@ -2,12 +2,17 @@
 #include "operations/movement/precedence_state.h"
 
 #include <glib.h>
+#include <string.h>
+
+enum { FIRST_SWEEP = 16 };
 
 void precedence_init(World *world, const FamilyPath *paths)
 {
     Precedence *all = world->precedence = GUARD_NEW(world->guard, Precedence, 1);
     all->paths = paths;
     all->marks = GUARD_NEW(world->guard, PieceMark, world->spec->elements.count);
+    all->passers = GUARD_NEW(world->guard, Passer *, world->spec->elements.count);
+    pool_init(&all->passer_records, world->guard, sizeof(Passer));
     pool_init(&all->records, world->guard, sizeof(Expectation));
     map_init(&all->trains, world->guard, sizeof(Expectation *));
     agenda_init(&all->coming, world->guard);
@@ -20,6 +25,9 @@ void precedence_reset(World *world)
     map_reset(&all->trains);
     agenda_reset(&all->coming, world->agenda.end);
     all->listed.count = 0;
+    all->sweep_at = FIRST_SWEEP;
+    pool_reset(&all->passer_records);
+    memset((void *)all->passers, 0, (size_t)world->spec->elements.count * sizeof(Passer *));
 }
 
 Expectation *expectation_of(const Precedence *all, uint64_t key)
@@ -112,27 +120,62 @@ NOT_INLINED void precedence_note_take(World *world, const Job *job, int element)
     }
 }
 
-void expectations_list(World *world, Precedence *all)
+static bool has_left(const Expectation *train)
 {
-    while (agenda_next(&all->coming) <= world->now)
-        STACK_PUSH(world->guard, all->listed) = agenda_take(&all->coming).subject;
+    return train->job && (train->job->state == JOB_GONE || train->job->serial != train->serial);
+}
+
+bool expectation_is_gone(const Expectation *train)
+{
+    return train->is_dropped || has_left(train) || (train->maker && has_left(train->maker));
+}
+
+static void add_passers(Precedence *all, Expectation *train)
+{
+    for (int at = train->next; at < train->path->count; at++) {
+        Passer **first = &all->passers[train->path->items[at].element],
+               *passer = pool_take(&all->passer_records);
+        *passer = (Passer){*first, train, at};
+        *first = passer;
+    }
+}
+
+/* The passers are made anew, since most of them are behind their trains by now. */
+static NOT_INLINED void sweep(Precedence *all)
+{
     for (int i = 0; i < all->listed.count; i++) {
         Expectation *it = all->listed.items[i];
-        if (!it->job || (it->job->state != JOB_GONE && it->job->serial == it->serial))
+        for (int at = 0; at < it->path->count; at++)
+            all->passers[it->path->items[at].element] = NULL;
+        if (!has_left(it))
             continue;
         map_remove(&all->trains, it->key);
         it->is_dropped = true;
         for (Expectation *unmade = it->offspring; unmade; unmade = unmade->sibling)
             unmade->is_dropped = true;
     }
+    pool_reset(&all->passer_records);
     int kept = 0;
     for (int i = 0; i < all->listed.count; i++) {
-        if (all->listed.items[i]->is_dropped)
-            pool_give(&all->records, all->listed.items[i]);
+        Expectation *it = all->listed.items[i];
+        if (it->is_dropped)
+            pool_give(&all->records, it);
         else
-            all->listed.items[kept++] = all->listed.items[i];
+            add_passers(all, all->listed.items[kept++] = it);
     }
     all->listed.count = kept;
+    all->sweep_at = FIRST_SWEEP + 2 * kept;
+}
+
+void expectations_list(World *world, Precedence *all)
+{
+    while (agenda_next(&all->coming) <= world->now) {
+        Expectation *train = agenda_take(&all->coming).subject;
+        STACK_PUSH(world->guard, all->listed) = train;
+        add_passers(all, train);
+    }
+    if (all->listed.count >= all->sweep_at)
+        sweep(all);
 }
 
 Tick expectation_least_time(const Expectation *train, const Blocking *blocking)

@@ -19,11 +19,19 @@ typedef struct Expectation {
     const Job *job; /* NULL until it appears; valid only while it has that serial */
     uint64_t serial;
     Tick planned;
-    int next;     /* the first blocking of its path that lies ahead */
-    Tick late;    /* when it was last seen; negative if it was early */
-    Tick reserve; /* that it had passed by then */
-    Tick alarm;   /* the last tick that was put on the agenda for it */
+    int next;       /* the first blocking of its path that lies ahead */
+    Tick late;      /* when it was last seen; negative if it was early */
+    Tick reserve;   /* that it had passed by then */
+    Tick alarm;     /* the last tick that was put on the agenda for it */
+    uint64_t stamp; /* of the last request that has looked at it */
 } Expectation;
+
+/* A listed train that has an element on its path, at that index. */
+typedef struct Passer {
+    struct Passer *next;
+    Expectation *train;
+    int at;
+} Passer;
 
 /* A piece on the way of the train that asks. */
 typedef struct {
@@ -37,15 +45,21 @@ typedef struct Precedence {
     Pool records;
     Map trains;                  /* Expectation *, by the job's key */
     Agenda coming;               /* Its events say when announced trains begin to matter. */
-    STACK(Expectation *) listed; /* the trains that matter now */
-    PieceMark *marks;            /* by element */
+    STACK(Expectation *) listed; /* the trains that matter now, and some that have gone */
+    int sweep_at;                /* When so many are listed, those that have gone are dropped. */
+    Passer **passers;            /* by element */
+    Pool passer_records;
+    PieceMark *marks; /* by element */
     uint64_t stamp;
 } Precedence;
 
 /* The train with that key, or NULL. */
 Expectation *expectation_of(const Precedence *all, uint64_t key);
 
-/* Brings Precedence.listed up to date. */
+/* Whether the train has left the model, or will never be made. */
+bool expectation_is_gone(const Expectation *train);
+
+/* Brings Precedence.listed and the passers up to date. */
 void expectations_list(World *world, Precedence *all);
 
 /* The index of the first blocking of that element that lies ahead, or -1. */
