@@ -89,9 +89,7 @@ static void add_variant(KeyBuilder *builder, const Variant *variant)
     add_reference(builder, &variant->move->to.place);
     if (!variant->move->light && !variant->move->to.here)
         add_shared_targets(builder, &variant->move->to.place);
-    /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
-    for (int i = 0; builder->spec->layout.signalled && i < builder->spec->attribute_count; i++)
-        builder->attributes[i] = true;
+    builder->class_key->moves_train |= !variant->move->light;
 }
 
 ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *operation)
@@ -109,8 +107,6 @@ ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *ope
             indices_add(arena, &class_key.attributes, i);
         class_key.unique_branch |= operation->on_branch && i < spec->elements.unit_count && builder.read[i];
     }
-    /* Each train has its own place in the planned order. */
-    class_key.unique |= class_key.travels && (spec->keep_order || spec->give_way);
     class_key.uniform = !class_key.trait_count && !class_key.attributes.count && !class_key.puts_all &&
                         !class_key.travels && !class_key.unique;
     return class_key;

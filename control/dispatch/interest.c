@@ -187,9 +187,16 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
         interests->class_keys[i].unique |= spec->plan->binds[i];
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
     }
-    for (int i = 0; i < spec->operations.count; i++)
-        interests->class_keys[i].crowd_plan =
-            crowd_plan_for(arena, spec, &spec->operations.items[i], &interests->class_keys[i]);
+    /* With signals or precedence, trains differ in too much for a crowd to sort them. */
+    const bool trains_differ = spec->layout.signalled || spec->keep_order || spec->give_way;
+    for (int i = 0; i < spec->operations.count; i++) {
+        ClassKey *it = &interests->class_keys[i];
+        it->crowd_plan = it->moves_train && trains_differ
+                             ? NULL
+                             : crowd_plan_for(arena, spec, &spec->operations.items[i], it);
+        it->forms_lines =
+            it->moves_train && (trains_differ || spec->avoid_head_on) && !it->crowd_plan && !it->meets;
+    }
     Subscription subscription = {.interests = interests, .arena = arena, .spec = spec};
     follow_operations(&subscription);
     follow_settling(&subscription, controls);

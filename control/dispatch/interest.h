@@ -60,6 +60,8 @@ typedef struct ClassKey {
     bool meets;                         /* some variant has it meet another */
     bool planned;                       /* its planned time matters too */
     bool travels;                       /* some variant moves it or has it meet another */
+    bool moves_train;                   /* some variant has a move that is no light run */
+    bool forms_lines;                   /* See LINE_FROM. */
     bool unique;                        /* every job differs */
     bool unique_branch;                 /* every branch differs */
     bool shifting;                      /* its priority can change while it waits */

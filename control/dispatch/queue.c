@@ -37,6 +37,15 @@ static NOT_INLINED void take_urgency(Dispatcher *dispatcher, WaitClass *wait_cla
     doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
 }
 
+/* The new head of a band or a line may not be quite like the last. */
+static NOT_INLINED void doubt_head(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    if (wait_class->crowd)
+        doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
+    else if (wait_class->head->in_line)
+        class_unpark(dispatcher, wait_class);
+}
+
 /* Updates the rank of a wait class whose head or priority has changed. If the class is parked, the caller
  * must call class_poll afterwards. */
 HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
@@ -44,8 +53,8 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
     assert(wait_class->head && wait_class->count >= 1);
     class_withdraw(dispatcher, wait_class);
     draw_ahead(dispatcher->world, wait_class);
-    if (UNLIKELY(wait_class->crowd))
-        doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
+    if (UNLIKELY(wait_class->sparse))
+        doubt_head(dispatcher, wait_class);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
     if (is_scanned(dispatcher, wait_class->operation))
         scan_rouse(dispatcher, wait_class);
@@ -173,8 +182,15 @@ static WaitClass *band_for(Dispatcher *dispatcher, Crowd *crowd, Job *job, uint6
     return band;
 }
 
+static void count_at_place(const Dispatcher *dispatcher, const Job *job, int change)
+{
+    if (dispatcher->queues[job->operation->index].forms_lines && job->position >= 0)
+        dispatcher->world->railway.tracks[job->position].waiting += change;
+}
+
 static NOT_INLINED WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, Job *job)
 {
+    count_at_place(dispatcher, job, 1);
     if (UNLIKELY(refresh_is_due(queue)))
         refresh_sorting(dispatcher, job->operation->index);
     queue->tries -= queue->tries > 0 ? MIN(queue->tries, CROWD_TRIES) : 0;
@@ -281,6 +297,10 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
         end_claim(dispatcher, wait_class, job);
     class_recount(wait_class, dispatcher->world->state.now, -1, -job->cost);
     class_remove(wait_class, job);
+    if (UNLIKELY(wait_class->sparse)) {
+        count_at_place(dispatcher, job, -1);
+        job->in_line = false;
+    }
     if (UNLIKELY(dispatcher->world->causes.followed))
         wait_group_leave(dispatcher->world, &wait_class->group, job);
     if (wait_class->head) {
@@ -312,6 +332,12 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
     reach_ready(dispatcher->world, job);
     if (queue->own.head) {
         join_class(dispatcher, queue, job, false);
+        return false;
+    }
+    if (UNLIKELY(queue->forms_lines) && job->position >= 0 &&
+        dispatcher->world->railway.tracks[job->position].waiting >= LINE_FROM) {
+        job->in_line = true;
+        join_untried(dispatcher, queue, job);
         return false;
     }
     if (UNLIKELY(job->operation->is_stand)) {

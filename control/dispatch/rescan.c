@@ -1,6 +1,7 @@
 #include "control/dispatch/rescan.h"
 
 #include "control/dispatch/claim.h"
+#include "control/dispatch/wait_class.h"
 #include "operations/engine/job.h"
 #include "operations/engine/needs.h"
 
@@ -83,7 +84,8 @@ static const Job *first_to_start(Rescan *rescan, World *world)
     for (int i = 0; i < rescan->entries.count; i++) {
         Job *job = rescan->entries.items[i].job;
         claims_bind(&rescan->claims, world, job);
-        if (needs_explain(world, job, &rescan->choice, &rescan->reason))
+        if (needs_explain(world, job->in_line ? job->wait_class->head : job, &rescan->choice,
+                          &rescan->reason))
             return job;
         for (int b = 0; b < reason->blockers.count; b++) {
             RescanAccount *account = account_of(rescan, job->operation->index, reason->blockers.items[b]);

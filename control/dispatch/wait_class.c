@@ -35,17 +35,31 @@ static double fit_of(const World *world, const Job *job, const Move *move)
 static uint64_t move_key(World *world, Job *job, const Move *move, uint64_t key)
 {
     key = stream_key(number_key(key, fit_of(world, job, move)), job->rank.urgency);
-    if (move->speed.shape <= SHAPE_CONSTANT)
+    if (move->speed.shape <= SHAPE_CONSTANT || job->in_line)
         return key;
     return move_has_shifting_speed(job, move) ? stream_key(key, job->serial)
                                               : number_key(key, move_ranking_speed(world, job, move));
 }
 
+/* What may decide the start of a train beyond the move itself. */
+static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
+{
+    if (job->in_line)
+        return stream_key(~key, pair_key(job->flow, head_on_fitting(world, job)));
+    /* Each train has its own place in the planned order. */
+    if (world->spec->keep_order || world->spec->give_way)
+        return stream_key(key, job->serial);
+    /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
+    for (int i = 0; world->railway.signalled && i < world->spec->attribute_count; i++)
+        key = number_key(key, job->attributes[i]);
+    return world->railway.follows_trains && !world->railway.signalled
+               ? stream_key(key, head_on_likeness(world, job))
+               : key;
+}
+
 static uint64_t travel_key(World *world, Job *job, uint64_t key)
 {
     key = stream_key(key, pair_key(job->position, job->heading));
-    if (world->railway.follows_trains && !world->railway.signalled)
-        key = stream_key(key, head_on_likeness(world, job));
     VariantWalk walk = variant_walk(job->operation, job->attributes);
     for (const Variant *v; (v = variant_walk_next(&walk));) {
         if (v->move)
@@ -114,12 +128,14 @@ NOT_INLINED uint64_t class_key_of(World *world, Job *job, const Queue *queue)
         key = number_key(key, job->attributes[*attribute]);
     if (class_key->planned)
         key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
+    if (class_key->moves_train)
+        key = outlook_key(world, job, key);
     if (class_key->travels)
         key = travel_key(world, job, key);
     /* What a job holds decides which claims bind it. */
     for (const Hold *hold = class_key->contested ? job->held : NULL; hold; hold = hold->next)
         key += stream_key(0, (uint64_t)hold->element);
-    const double length = class_key->shared.count ? job->attributes[world->spec->length] : 0;
+    const double length = class_key->shared.count && !job->in_line ? job->attributes[world->spec->length] : 0;
     return length > 0 && crowd && crowd->plan->lengths ? key : number_key(key, length);
 }
 

@@ -10,6 +10,11 @@
 
 #include <assert.h>
 
+/* Under signals, precedence or head-on avoidance, almost anything about a train can decide its start. So a
+ * train that finds this many waiting at its place joins a line. That is a class of trains which are only
+ * roughly alike, and none of them goes before the head. */
+enum { LINE_FROM = 32 };
+
 typedef struct WaitClass {
     Rank rank; /* of its head */
     /* The jobs form a pairing heap. A job that ranks behind `last` hangs below it, so jobs that are served
@@ -52,6 +57,7 @@ typedef struct {
     Crowd *crowd;          /* If it is set, all its classes are bands. */
     struct Claims *claims; /* of its circle, or NULL */
     bool uniform;          /* all jobs are alike */
+    bool forms_lines;      /* as its key says, unless claims could reach it */
     bool timed;            /* jobs time out or claim */
     WaitClass own;         /* the only wait class, if they are */
 } Queue;

@@ -32,7 +32,7 @@ Job *job_new(World *world, uint64_t key, int flow, Tick planned)
     job->state = JOB_REACHING;
     job->heading = SIDE_RIGHT;
     job->footing = FOOTING_USUAL;
-    job->paused = job->claiming = job->lost = job->calling = false;
+    job->paused = job->claiming = job->lost = job->in_line = job->calling = false;
     job->branches = 0;
     job->flow = flow;
     job->family = (uint32_t)key;

@@ -75,6 +75,7 @@ struct Job {
         uint8_t heading; /* the Side of its piece at which its head is */
         uint8_t footing;
         bool paused, claiming, lost : 1;
+        bool in_line : 1; /* It waits behind the trains that are like it. See LINE_FROM. */
         bool calling : 1; /* it is the job that keeps its `when` row from making another */
         uint16_t branches;
     };

@@ -6,6 +6,7 @@
 #include "operations/movement/move_query.h"
 
 #include <float.h>
+#include <stdlib.h>
 
 /* Up to this many trains on the layout, a move that the reservations refuse is searched for as well. Among
  * trains that go round loops, the search would let in more than it can find ways for later on. */
@@ -16,18 +17,36 @@ typedef struct HeadOn {
     Courses *courses;
     Reservations *reservations;
     HeadOnSearch *search;
+    const Piece **longest_first; /* Those that are not built come last. */
 } HeadOn;
+
+static int compare_room(const void *first, const void *second)
+{
+    const Piece *a = *(const Piece *const *)first, *b = *(const Piece *const *)second;
+    if (a->built != b->built)
+        return b->built - a->built;
+    return (a->usable_length < b->usable_length) - (a->usable_length > b->usable_length);
+}
+
+static NOT_INLINED HeadOn *head_on_new(World *world)
+{
+    const Layout *layout = &world->spec->layout;
+    HeadOn *it = GUARD_NEW(world->guard, HeadOn, 1);
+    it->hops = hops_new(world);
+    it->courses = courses_new(world, it->hops);
+    it->reservations = reservations_new(world, it->hops);
+    it->search = head_on_search_new(world);
+    it->longest_first = GUARD_NEW(world->guard, const Piece *, layout->count);
+    for (int i = 0; i < layout->count; i++)
+        it->longest_first[i] = &layout->pieces[i];
+    qsort((void *)it->longest_first, (size_t)layout->count, sizeof(const Piece *), compare_room);
+    return it;
+}
 
 static HeadOn *head_on_of(World *world)
 {
-    if (!world->railway.head_on) {
-        HeadOn *it = GUARD_NEW(world->guard, HeadOn, 1);
-        it->hops = hops_new(world);
-        it->courses = courses_new(world, it->hops);
-        it->reservations = reservations_new(world, it->hops);
-        it->search = head_on_search_new(world);
-        world->railway.head_on = it;
-    }
+    if (!world->railway.head_on)
+        world->railway.head_on = head_on_new(world);
     HeadOn *it = world->railway.head_on;
     if (courses_are_many(it->courses)) {
         reservations_keep_courses(it->reservations, it->courses);
@@ -150,13 +169,25 @@ void head_on_note_train(World *world, Job *job)
     follow_all_trains(world, it);
 }
 
+int head_on_fitting(World *world, const Job *job)
+{
+    const HeadOn *it = head_on_of(world);
+    const double length = job->attributes[world->spec->length];
+    int fitting = 0;
+    for (int high = world->spec->layout.count; fitting < high;) {
+        const int middle = (fitting + high) / 2;
+        if (piece_fits(it->longest_first[middle], length))
+            fitting = middle + 1;
+        else
+            high = middle;
+    }
+    return fitting;
+}
+
 uint64_t head_on_likeness(World *world, const Job *job)
 {
-    const Layout *layout = &world->spec->layout;
-    int fitting = 0;
-    for (int piece = 0; piece < layout->count; piece++)
-        fitting += piece_fits(&layout->pieces[piece], job->attributes[world->spec->length]);
-    return stream_key(course_likeness(head_on_of(world)->courses, job), (uint64_t)fitting);
+    return stream_key(course_likeness(head_on_of(world)->courses, job),
+                      (uint64_t)head_on_fitting(world, job));
 }
 
 bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)

@@ -37,6 +37,9 @@ static inline void head_on_note(World *world, Job *job)
         head_on_follow(world, job);
 }
 
+/* How many pieces of the layout the train fits. */
+NOT_INLINED int head_on_fitting(World *world, const Job *job);
+
 /* Without signals, jobs that wait at one place and operation get the same answers if this is equal. */
 NOT_INLINED uint64_t head_on_likeness(World *world, const Job *job);
 

@@ -16,6 +16,7 @@ typedef struct {
     Integral crowd; /* the trains beyond the first */
     Tick open_from; /* with signals: one more than the time at which it last opened, or 0 */
     int closed_by;  /* who kept it until then, as Blocker.by */
+    int waiting;    /* the jobs that wait there for an operation at which a line may form */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
     Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
                        serial */
