@@ -200,6 +200,12 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
         } else if (UNLIKELY(!job)) {
             continue;
         }
+        if (UNLIKELY(wait_class && wait_class->doubtful)) {
+            if (class_try_doubtfully(dispatcher, wait_class))
+                return job;
+            class_poll(dispatcher, wait_class);
+            continue;
+        }
         if (!is_scanned(dispatcher, job->operation->index) &&
             needs_met(dispatcher->world, job, &dispatcher->choice))
             return job;
@@ -208,6 +214,7 @@ Job *dispatcher_choose(Dispatcher *dispatcher)
             queue_join(dispatcher, job);
             continue;
         }
+        wait_class->doubtful = !wait_class->inherits;
         class_park(dispatcher, wait_class);
         /* Another job may have taken a part of what it was offered. The rest may suit a class behind it. */
         class_poll(dispatcher, wait_class);

@@ -174,14 +174,14 @@ static NOT_INLINED void emit_class(World *world, const WaitClass *wait_class, bo
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
-static NOT_INLINED __attribute__((flatten)) void explain_and_park(Dispatcher *dispatcher,
-                                                                  WaitClass *wait_class, bool rests)
+/* If the head can start, this parks nothing and says so. The choice is then in `dispatcher->trial`. */
+static NOT_INLINED __attribute__((flatten)) bool starts_or_parks(Dispatcher *dispatcher,
+                                                                 WaitClass *wait_class, bool rests)
 {
     World *world = dispatcher->world;
     WaitReason *reason = &dispatcher->reason;
-    if (UNLIKELY(needs_explain(world, wait_class->head, &dispatcher->trial, reason)))
-        world_fail(world, wait_class->head->operation->place,
-                   "internal error: a job that can start was passed over");
+    if (needs_explain(world, wait_class->head, &dispatcher->trial, reason))
+        return true;
     const bool news = !is_same_blame(&wait_class->blame, reason);
     if (news)
         change_blame(world, wait_class, reason);
@@ -196,6 +196,25 @@ static NOT_INLINED __attribute__((flatten)) void explain_and_park(Dispatcher *di
     wait_class->other = reason->other;
     if (OBSERVED(world, TRACE_BLAME))
         emit_class(world, wait_class, news || another);
+    return false;
+}
+
+HOT void explain_and_park(Dispatcher *dispatcher, WaitClass *wait_class, bool rests)
+{
+    if (UNLIKELY(starts_or_parks(dispatcher, wait_class, rests)))
+        world_fail(dispatcher->world, wait_class->head->operation->place,
+                   "internal error: a job that can start was passed over");
+}
+
+NOT_INLINED bool class_try_doubtfully(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    if (!starts_or_parks(dispatcher, wait_class, false))
+        return false;
+    const Choice spare = dispatcher->choice;
+    dispatcher->choice = dispatcher->trial;
+    dispatcher->trial = spare;
+    wait_class->doubtful = false;
+    return true;
 }
 
 NOT_INLINED void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)

@@ -55,6 +55,10 @@ HOT void gate_poll(Dispatcher *dispatcher, int slot)
 /* Finds out why the head of the wait class cannot start, and sets watches on those reasons. */
 void class_park(Dispatcher *dispatcher, WaitClass *wait_class);
 
+/* Judges the head only once, where it will probably fail. It says whether the head can start, as
+ * `dispatcher->choice` then describes. If not, it parks the class. */
+NOT_INLINED bool class_try_doubtfully(Dispatcher *dispatcher, WaitClass *wait_class);
+
 /* Parks a class behind all the claims of its circle. It has no gate, since no change alone lets it start. */
 void class_rest(Dispatcher *dispatcher, WaitClass *wait_class);
 

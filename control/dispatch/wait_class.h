@@ -27,6 +27,7 @@ typedef struct WaitClass {
     bool shifting;
     bool inherits; /* Its head may start with a member that is given up. See lowering/heirs.c. */
     bool sparse;   /* it exists only while it has jobs */
+    bool doubtful; /* Its head has been offered a start in vain. */
     bool resting;  /* It is parked behind the claims. See scan.h. */
     int claimers;
     int awake_place;           /* 1 + its place among the classes of its circle that are awake, or 0 */

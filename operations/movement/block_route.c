@@ -54,8 +54,9 @@ static void avoid(MoveSearch *search, const Route *route, int index)
     search->reach = MAX(search->reach, index + DETOUR_PIECES);
 }
 
-/* Marks the pieces before the target that fail the demand, and says whether there were any. */
-static bool avoid_obstacles(MoveSearch *search, const Route *route, unsigned demand)
+/* Marks the pieces before the target that fail the demand, and says whether there were any. It stops at one
+ * of the first `common`, which no route gets round. */
+static bool avoid_obstacles(MoveSearch *search, const Route *route, int common, unsigned demand)
 {
     const int block = route->block;
     bool any = false;
@@ -68,7 +69,7 @@ static bool avoid_obstacles(MoveSearch *search, const Route *route, unsigned dem
                 block_note_closed(search, piece);
             any = true;
         }
-        if (i >= block - 1 && route->steps[i].forks)
+        if ((any && i < common) || (i >= block - 1 && route->steps[i].forks))
             break;
     }
     return any;
@@ -88,12 +89,18 @@ Indices block_overlap(const MoveSearch *search, const Variant *variant, const Ro
     return runs_on ? (Indices){0} : switches;
 }
 
-static bool may_arrive(const MoveSearch *search, const Variant *variant, const Route *route)
+static bool may_enter(const MoveSearch *search, const Route *route)
 {
     const int target = route->pieces[route->count - 1];
     if (block_follows_pieces(search))
         block_target_is_open(search, target);
-    if (!move_target_is_open(search, target))
+    return move_target_is_open(search, target);
+}
+
+static bool may_arrive(const MoveSearch *search, const Variant *variant, const Route *route)
+{
+    const int target = route->pieces[route->count - 1];
+    if (!may_enter(search, route))
         return false;
     if (move_opposer(search, target, route->enters)) {
         move_await_berths(search, target);
@@ -150,7 +157,11 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
             return NULL;
         search->detours = test;
         const bool arrives = route->block == route->count;
-        if (avoid_obstacles(search, route, demand))
+        /* The search for deadlocks wants to hear of every obstacle. */
+        const int common = move_is_supposed(search) ? 0 : asked->common;
+        if (arrives && common == route->count && demand == DEMAND_FREE && !may_enter(search, route))
+            return NULL;
+        if (avoid_obstacles(search, route, common, demand))
             continue;
         if (!(demand & DEMAND_FREE))
             return route;
