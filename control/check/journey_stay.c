@@ -113,7 +113,7 @@ static bool run_route(const ModelSpec *spec, const Stay *stay, StayRoom *room)
     const Train train = {length.low,
                          move_setting(&move->acceleration, &stay->scope, move->bound.acceleration),
                          move_setting(&move->braking, &stay->scope, move->bound.braking),
-                         speed == 0 ? move->bound.speed : speed};
+                         speed == 0 ? move->bound.speed : speed, false};
     if (!way->route || !range_is_point(length) || length.low < 0 ||
         !isfinite(train.length + train.acceleration + train.braking + train.top_speed))
         return false;

@@ -138,7 +138,8 @@ static bool route_way(WayFinder *finder, CohortWay *way)
                               move->via.count,
                               move->via.items,
                               speed,
-                              1};
+                              1,
+                              0};
     const Routes routes = router_find(finder->router, &query);
     way->route = routes.count ? routes.routes : NULL;
     way->route_known = routes.count > 0;

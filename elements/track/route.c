@@ -8,7 +8,8 @@
 #include "data/base/compiler.h"
 #include "elements/track/route_search.h"
 
-enum { FULL_BYTES = 32 << 20 };
+/* The router is full when its answers take both this much, and this much for each piece of the layout. */
+enum { FULL_BYTES = 32 << 20, FULL_BYTES_A_PIECE = 64 << 10 };
 
 /* One search and its result. A search that avoids pieces follows an earlier one, whose routes passed them. */
 typedef struct RouteAnswer {
@@ -56,7 +57,8 @@ void router_free(Router *router)
 
 bool router_is_full(const Router *router)
 {
-    return router->bytes > FULL_BYTES;
+    return router->bytes > FULL_BYTES &&
+           router->bytes / FULL_BYTES_A_PIECE > (size_t)router->graph.layout->count;
 }
 
 void router_forget(Router *router)
@@ -97,7 +99,7 @@ static inline bool same_query(const RouteQuery *a, const RouteQuery *b)
 {
     return a->origin == b->origin && a->target == b->target && a->leaves == b->leaves &&
            a->enters == b->enters && a->top_speed == b->top_speed && a->most == b->most &&
-           a->via_count == b->via_count && same_items(a->via, b->via, a->via_count);
+           a->near == b->near && a->via_count == b->via_count && same_items(a->via, b->via, a->via_count);
 }
 
 /* The slot that holds the answer to that search, or the empty one where it belongs. */
@@ -196,15 +198,17 @@ const Routes *router_ask(Router *router, const RouteQuery *query)
     return &answer_to(router, hash, query, NULL, (Indices){0})->routes;
 }
 
-const Routes *router_ask_more(Router *router, const Routes *asked, int most)
+const Routes *router_ask_more(Router *router, const Routes *asked, int most, int near)
 {
     RouteAnswer *answer = (RouteAnswer *)asked;
     assert(!answer->earlier);
     if (asked->sole || !asked->count)
         return asked;
-    if (!answer->more || ((const RouteAnswer *)answer->more)->query.most != most) {
+    const RouteAnswer *more = (const RouteAnswer *)answer->more;
+    if (!more || more->query.most != most || more->query.near != near) {
         RouteQuery query = answer->query;
         query.most = most;
+        query.near = near;
         answer->more = router_ask(router, &query);
     }
     return answer->more;
@@ -223,7 +227,7 @@ HOT int find_closed(const Route *route, int reach, PieceTest *is_open, const voi
 static NOT_INLINED Routes first_open_variant(Router *router, const Routes *asked, PieceTest *is_open,
                                              const void *context)
 {
-    const Routes *all = router_ask_more(router, asked, router->graph.layout->route_variants);
+    const Routes *all = router_ask_more(router, asked, router->graph.layout->route_variants, 0);
     for (int i = 0; i < all->count; i++)
         if (!find_closed(&all->routes[i], INT_MAX, is_open, context, router->avoided))
             return (Routes){.count = 1, .cut_short = all->cut_short, .routes = &all->routes[i]};

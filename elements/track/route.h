@@ -59,6 +59,7 @@ typedef struct {
     const int *via;
     double top_speed; /* km/h; 0: the train has none */
     int most;         /* routes that are wanted, at least 1 */
+    int near; /* Unless it is 0, only routes count that turn off a faster one within so many pieces. */
 } RouteQuery;
 
 /* Says whether a route may pass a piece. It is never asked about the origin or the target. */
@@ -74,8 +75,8 @@ void router_free(Router *router);
  * query in the two functions below, which need not look it up again. */
 const Routes *router_ask(Router *router, const RouteQuery *query);
 
-/* The answer to the same query, if `most` routes are wanted. */
-const Routes *router_ask_more(Router *router, const Routes *asked, int most);
+/* The answer to the same query, with another `most` and `near`. */
+const Routes *router_ask_more(Router *router, const Routes *asked, int most, int near);
 
 /* The fastest routes of the query over open pieces. If the layout has a cap of `route_variants`, the answer
  * is the first open one among that many fastest routes. If the answer is empty, it stays so until one of the

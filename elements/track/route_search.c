@@ -136,7 +136,8 @@ static void turn_off(RouteSearch *search, const RouteCandidate *route)
     Walker *walker = search->walker;
     const RouteGraph *graph = walker->graph;
     RouteFamily family = {.trunk = route->walk, .leaves = route->family->leaves};
-    for (family.shared = 1; family.shared < route->pieces; family.shared++) {
+    const int end = walker->query->near ? MIN(walker->query->near, route->pieces) : route->pieces;
+    for (family.shared = 1; family.shared < end; family.shared++) {
         int state = route->walk[family.shared - 1], passage = state % graph->count;
         family.shared_nanoseconds += walker->nanoseconds[passage];
         if (family.shared <= route->family->shared)

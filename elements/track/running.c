@@ -60,8 +60,9 @@ static Running run_through(const Layout *layout, int origin, const Route *route,
         return run_at_one_speed(spans, route->count, train.length, cleared);
     const ProfileWay way = {spans, route->count + 1, train.length,
                             layout->pieces[route->pieces[route->count - 1]].kind != PIECE_BOUNDARY};
-    const RunPhase *last =
-        phases + profile_plan(&way, running_start(&layout->pieces[origin]), stretches, phases).count - 1;
+    const RunPhase start =
+        train.flying ? (RunPhase){.speed = INFINITY} : running_start(&layout->pieces[origin]);
+    const RunPhase *last = phases + profile_plan(&way, start, stretches, phases).count - 1;
     for (int place = 0; place < route->count; place++) {
         const double metres = spans[place].end + train.length;
         cleared[place] = 1;

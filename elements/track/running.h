@@ -14,6 +14,7 @@ typedef struct {
     double acceleration; /* m/s2; 0: at once */
     double braking;      /* m/s2; 0: at once */
     double top_speed;    /* km/h; 0: none of its own */
+    bool flying;         /* It passes its origin at speed, as if that were a boundary. */
 } Train;
 
 typedef struct {

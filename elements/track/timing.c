@@ -10,7 +10,8 @@ enum { SLOT_BITS = 6, SLOTS_TRIED = 4, SLOTS = (1 << SLOT_BITS) + SLOTS_TRIED - 
 
 static size_t first_slot(const Train *train)
 {
-    const double sum = train->length + 3 * train->top_speed + 37 * train->acceleration + 101 * train->braking;
+    const double sum = train->length + 3 * train->top_speed + 37 * train->acceleration +
+                       101 * train->braking + 0.1 * train->flying;
     uint64_t bits;
     memcpy(&bits, &sum, sizeof bits);
     return (size_t)((bits ^ bits >> 32) * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS));
@@ -19,7 +20,7 @@ static size_t first_slot(const Train *train)
 static bool is_same_train(const Train *a, const Train *b)
 {
     return a->length == b->length && a->top_speed == b->top_speed && a->acceleration == b->acceleration &&
-           a->braking == b->braking;
+           a->braking == b->braking && a->flying == b->flying;
 }
 
 static NOT_INLINED const Timing *time_anew(Router *router, const Layout *layout, int origin,

@@ -39,7 +39,7 @@ static bool pays_to_wait(MoveSearch *search, const Route *best, const Route *fre
 {
     const double wait = best == free ? 0 : wait_for_block(search, best);
     return wait > 0 && wait + (search->running ? 0 : WORTH_WAITING_NANOSECONDS / 1e9) <
-                           move_seconds_over(search, free) - move_seconds_over(search, best);
+                           move_seconds_gained(search, best, free);
 }
 
 static const Route *choose_among_routes(MoveSearch *search, const Variant *variant, Indices targets)

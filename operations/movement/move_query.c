@@ -49,7 +49,7 @@ Train move_expected_train(World *world, Job *job, const Move *move, double lengt
 {
     return (Train){length, expected(world, job, &move->acceleration, move->bound.acceleration),
                    expected(world, job, &move->braking, move->bound.braking),
-                   move_ranking_speed(world, job, move)};
+                   move_ranking_speed(world, job, move), false};
 }
 
 RouteQuery move_query(World *world, Job *job, const Job *train, const Move *move, int origin, int target,
@@ -62,7 +62,8 @@ RouteQuery move_query(World *world, Job *job, const Job *train, const Move *move
                         move->via.count,
                         move->via.items,
                         move_ranking_speed(world, job, move),
-                        1};
+                        1,
+                        0};
 }
 
 void move_fail_tangled(World *world, const Move *move, const RouteQuery *query)

@@ -3,8 +3,14 @@
 #include "operations/movement/drive.h"
 #include "operations/movement/move_search.h"
 
+#include <glib.h>
+
 /* A train for which the ranking of routes is not exact compares this many by their full running time. */
 enum { ROUTES_COMPARED = 8 };
+
+/* With signals, routes of more than this many pieces are timed only until they have been one again for this
+ * many metres. */
+enum { LONG_ROUTE = 64, METRES_COMPARED = 10000 };
 
 static Routes open_routes(const MoveSearch *search, const Routes *asked, PieceTest *test, const void *context)
 {
@@ -127,24 +133,62 @@ static const Train *expected_train(MoveSearch *search)
     return &search->expected;
 }
 
-double move_seconds_over(MoveSearch *search, const Route *route)
+static bool is_long(const MoveSearch *search, const Route *route)
 {
-    return move_timing(search->world, search->query.origin, route, expected_train(search))->running.seconds;
+    return search->signalled && route->count > LONG_ROUTE;
+}
+
+/* The running time without so many of the last pieces. */
+static double seconds_over(const MoveSearch *search, const Train *train, const Route *route, int left_out)
+{
+    World *world = search->world;
+    if (!left_out)
+        return move_timing(world, search->query.origin, route, train)->running.seconds;
+    Route part = *route;
+    part.count -= left_out;
+    return running_over(&world->spec->layout, search->query.origin, &part, *train, world->railway.cleared)
+        .seconds;
+}
+
+static NOT_INLINED double seconds_gained(const MoveSearch *search, const Train *train, const Route *route,
+                                         const Route *other)
+{
+    int alike = 0; /* pieces at the end of both */
+    while (is_long(search, route) && alike < MIN(route->count, other->count) - 1 &&
+           route->pieces[route->count - 1 - alike] == other->pieces[other->count - 1 - alike])
+        alike++;
+    for (double metres = METRES_COMPARED + search->length; alike && metres > 0; alike--)
+        metres -= search->pieces[route->pieces[route->count - alike]].length;
+    return seconds_over(search, train, other, alike) - seconds_over(search, train, route, alike);
+}
+
+double move_seconds_gained(MoveSearch *search, const Route *route, const Route *other)
+{
+    return seconds_gained(search, expected_train(search), route, other);
+}
+
+/* With signals, the choice is made again at each of them. So if there are too many routes to compare, those
+ * count that part in the first block. */
+static const Routes *routes_to_compare(const MoveSearch *search, const Routes *asked)
+{
+    Router *router = search->world->railway.router;
+    const Route *first = asked->routes;
+    const Routes *all = is_long(search, first) ? NULL : router_ask_more(router, asked, ROUTES_COMPARED, 0);
+    return all && (all->count < ROUTES_COMPARED || !search->signalled || first->block == first->count)
+               ? all
+               : router_ask_more(router, asked, ROUTES_COMPARED, first->block);
 }
 
 static NOT_INLINED const Route *compare_in_full(MoveSearch *search, const Routes *asked, PieceTest *test)
 {
-    const Routes *more = router_ask_more(search->world->railway.router, asked, ROUTES_COMPARED);
-    const Routes routes = open_routes(search, more, test, search);
+    const Routes routes = open_routes(search, routes_to_compare(search, asked), test, search);
     const Route *fastest = routes.routes;
-    double least = INFINITY;
-    for (int i = 0; routes.count > 1 && i < routes.count; i++) {
-        const double seconds = move_seconds_over(search, &routes.routes[i]);
-        if (seconds < least - 1e-6) {
-            least = seconds;
+    /* A train that gets its block when it asks for it does not stop at the signal. */
+    Train train = *expected_train(search);
+    train.flying = search->running && search->job->rank.ready == search->world->now;
+    for (int i = 1; i < routes.count; i++)
+        if (seconds_gained(search, &train, &routes.routes[i], fastest) > 1e-6)
             fastest = &routes.routes[i];
-        }
-    }
     return fastest;
 }
 

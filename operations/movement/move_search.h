@@ -122,8 +122,8 @@ bool move_target_is_open(const MoveSearch *search, int target);
  * test; or NULL. With no test, all pieces pass. */
 const Route *move_fastest_route(MoveSearch *search, const Routes *asked, PieceTest *test);
 
-/* The running time from rest to rest. */
-double move_seconds_over(MoveSearch *search, const Route *route);
+/* How much less time the train takes over a route than over the other, from rest to rest. */
+double move_seconds_gained(MoveSearch *search, const Route *route, const Route *other);
 
 /* How long the job will have waited, in all, when the piece is open. It is 0 for a piece that is open now,
  * and INFINITY if the time is not known. */

@@ -12,6 +12,7 @@ void railway_init(World *world)
     Guard *guard = world->guard;
     world->railway.tracks = GUARD_NEW(guard, Track, spec->layout.count);
     world->railway.spans = GUARD_NEW(guard, Span, spec->layout.count + 1);
+    world->railway.cleared = GUARD_NEW(guard, double, spec->layout.count);
     world->railway.overlap = GUARD_NEW(guard, int, spec->layout.count);
     world->railway.tested = GUARD_NEW(guard, int, spec->layout.count ? spec->change_id_count : 0);
     world->railway.avoided.marks = GUARD_NEW(guard, uint64_t, spec->layout.count);

@@ -44,7 +44,8 @@ typedef struct {
     STACK(Drive *) drives;   /* all records, spare or not */
     Drive *spare_drives;
     /* Scratch. */
-    Span *spans; /* by piece of a route, with its origin */
+    Span *spans;     /* by piece of a route, with its origin */
+    double *cleared; /* by piece of a route */
     int *overlap;
     int *tested;   /* by change id: where the reason that is being filled in may have a test of it */
     Marks avoided; /* by piece */

@@ -109,7 +109,7 @@ static int assert_as_brute_force(Router *router, const Layout *layout, const Rou
     assert_first_of(routes, found, query->most);
     assert_ptr_equal(router_find(router, query).routes, routes.routes);
     assert_true(!routes.sole || found->len == 1);
-    assert_first_of(*router_ask_more(router, router_ask(router, query), 3), found, 3);
+    assert_first_of(*router_ask_more(router, router_ask(router, query), 3, 0), found, 3);
     if (layout->route_variants)
         g_array_set_size(found, MIN(found->len, (guint)layout->route_variants));
     drop_closed(found, closed);
@@ -174,7 +174,8 @@ static void random_layouts_agree_with_brute_force(G_GNUC_UNUSED void **state)
                                 MAX(0, i % 5 - 2),
                                 &pieces[2],
                                 18 * g_rand_int_range(random, 0, 3),
-                                1 << g_rand_int_range(random, 0, 7)};
+                                1 << g_rand_int_range(random, 0, 7),
+                                0};
             const guint32 some = g_rand_int(random), closed = some & g_rand_int(random);
             if (i == 30)
                 router_forget(router);
@@ -210,7 +211,7 @@ static void balloon(Sketch *sketch, int from)
 static int count_routes(Sketch *sketch, int origin, int target)
 {
     Router *router = router_new(&sketch->layout);
-    Routes routes = router_find(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 64});
+    Routes routes = router_find(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 64, 0});
     assert_false(routes.cut_short);
     router_free(router);
     arena_free(sketch->arena);
@@ -236,7 +237,7 @@ static void the_one_open_route_among_masses_is_found(G_GNUC_UNUSED void **state)
     const int origin = sketch_piece(&sketch, PIECE_TRACK, 0), target = passing_loops(&sketch, origin, 500);
     Router *router = router_new(&sketch.layout);
     const Routes routes =
-        router_find_open(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 2},
+        router_find_open(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 2, 0},
                          is_no_upper_track, &sketch.layout);
     assert_int_equal(routes.count, 1);
     for (int loop = 0; loop < 500; loop++)
@@ -306,7 +307,7 @@ static void decimal_lengths_tie(G_GNUC_UNUSED void **state)
     int direct = sketch_after(&sketch, origin, PIECE_LINK, 0.8);
     sketch_join(&sketch, direct, SIDE_RIGHT, target, SIDE_LEFT);
     Router *router = router_new(&sketch.layout);
-    Routes routes = router_find(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 64});
+    Routes routes = router_find(router, &(RouteQuery){origin, target, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 64, 0});
     assert_int_equal(routes.routes[0].pieces[0], direct);
     router_free(router);
     arena_free(sketch.arena);
@@ -325,7 +326,7 @@ static void a_short_route_looks_at_little_of_a_long_line(G_GNUC_UNUSED void **st
     walker_init(&walker, &graph);
     const int tracks[] = {first - 1, second - 1};
     for (int way = 0; way < 2; way++) {
-        const RouteQuery query = {tracks[way], tracks[!way], SIDE_ANY, SIDE_ANY, 0, NULL, 0, 1};
+        const RouteQuery query = {tracks[way], tracks[!way], SIDE_ANY, SIDE_ANY, 0, NULL, 0, 1, 0};
         walker_open(&walker, &query);
         assert_int_equal(walker_state_count(&walker), 4);
         walker_close(&walker);

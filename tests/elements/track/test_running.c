@@ -63,17 +63,17 @@ static void from_rest_to_rest(G_GNUC_UNUSED void **state)
     extend(&line, PIECE_TRACK, 500, 20);
     extend(&line, PIECE_TRACK, 1000, 20);
     /* 400 m in 40 s up to speed, 200 m in 20 s to stop, and 400 m in 20 s between; 100 m take 20 s. */
-    assert_near(run(&line, (Train){100, 0.5, 1, 0}).seconds, 80, 1e-9);
+    assert_near(run(&line, (Train){100, 0.5, 1, 0, false}).seconds, 80, 1e-9);
     assert_near(line.cleared[0], 0.25, 1e-12);
-    assert_near(run(&line, (Train){100, 0.5, 0, 0}).seconds, 40 + 30, 1e-9);
-    assert_near(run(&line, (Train){100, 0, 1, 0}).seconds, 40 + 20, 1e-9);
-    assert_near(run(&line, (Train){100, 0.5, 1, 36}).seconds, 20 + 85 + 10, 1e-9);
+    assert_near(run(&line, (Train){100, 0.5, 0, 0, false}).seconds, 40 + 30, 1e-9);
+    assert_near(run(&line, (Train){100, 0, 1, 0, false}).seconds, 40 + 20, 1e-9);
+    assert_near(run(&line, (Train){100, 0.5, 1, 36, false}).seconds, 20 + 85 + 10, 1e-9);
     /* Too short to reach the limit: 100 m up to 10 m/s, and 50 m down. */
     line.pieces[1].length = 150;
-    assert_near(run(&line, (Train){0, 0.5, 1, 0}).seconds, 30, 1e-9);
+    assert_near(run(&line, (Train){0, 0.5, 1, 0, false}).seconds, 30, 1e-9);
     assert_near(line.cleared[0], 1, 0);
     line.pieces[1].length = 0;
-    assert_near(run(&line, (Train){100, 0.5, 1, 0}).seconds, 0, 0);
+    assert_near(run(&line, (Train){100, 0.5, 1, 0, false}).seconds, 0, 0);
     assert_near(line.cleared[0], 1, 0);
 }
 
@@ -86,7 +86,7 @@ static void a_limit_holds_until_the_tail_has_passed(G_GNUC_UNUSED void **state)
     extend(&line, PIECE_LINK, 750, 20);
     extend(&line, PIECE_BOUNDARY, 0, 20);
     /* 400 m at 20, 150 m braking, 250 m at 10, 150 m speeding up, 600 m at 20. */
-    Running running = run(&line, (Train){200, 1, 1, 0});
+    Running running = run(&line, (Train){200, 1, 1, 0, false});
     assert_near(running.distance, 1550, 0);
     assert_near(running.seconds, 20 + 10 + 25 + 10 + 30, 1e-9);
     const double cleared_at[] = {10, 50, 55, 95};
@@ -104,7 +104,7 @@ static void pieces_with_no_speed_of_their_own(G_GNUC_UNUSED void **state)
     extend(&line, PIECE_BOUNDARY, 0, INFINITY);
     /* Neither the boundaries nor the switch slow the train down. */
     assert_near(run(&line, (Train){.length = 300}).seconds, 70, 1e-9);
-    assert_near(run(&line, (Train){300, 1, 1, 0}).seconds, 70, 1e-9);
+    assert_near(run(&line, (Train){300, 1, 1, 0, false}).seconds, 70, 1e-9);
     /* A switch with a length is run at 25 km/h, or at the train's top speed if it has one. */
     line.pieces[2].length = 250;
     assert_near(run(&line, (Train){.length = 300}).seconds, 60 + (250 + 300) * 3.6 / 25, 1e-9);
@@ -144,7 +144,7 @@ static void random_lines_agree_with_small_steps(G_GNUC_UNUSED void **state)
             extend(&line, PIECE_LINK, 40 * g_rand_int_range(random, 0, 6), g_rand_int_range(random, 3, 25));
         extend(&line, PIECE_TRACK, 100, 15);
         Train train = {20 * g_rand_int_range(random, 0, 15), g_rand_double_range(random, 0.1, 1),
-                       g_rand_double_range(random, 0.1, 1), 0};
+                       g_rand_double_range(random, 0.1, 1), 0, false};
         Running running = run(&line, train);
         assert_near(running.seconds, seconds_by_steps(&line, train, running.distance),
                     1e-4 * running.seconds);

@@ -26,7 +26,7 @@ static Layout line_of(Piece *pieces, int *numbers)
     return (Layout){.count = PIECES, .pieces = pieces, .signalled = true};
 }
 
-static const RouteQuery THROUGH = {0, PIECES - 1, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 1};
+static const RouteQuery THROUGH = {0, PIECES - 1, SIDE_ANY, SIDE_ANY, 0, NULL, 0, 1, 0};
 
 static void a_route_describes_itself(G_GNUC_UNUSED void **state)
 {

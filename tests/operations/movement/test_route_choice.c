@@ -114,6 +114,23 @@ static void test_a_train_with_inertia_avoids_a_slow_switch(void **state)
     assert_ends(s, "A", "pass", 2100 / 40.0);
 }
 
+/* The same fork is there 30 times, each behind a signal. The train keeps to 40 m/s all the way. */
+static void test_slow_switches_are_avoided_on_a_long_line_with_signals(void **state)
+{
+    (void)state;
+    g_autoptr(GString) layout = g_string_new("piece,kind,length,right,speed,signal\nWest,boundary,,in0\n");
+    for (int i = 0; i < 30; i++)
+        g_string_append_printf(layout,
+                               "in%d,link,1000,sharp%d; straight%d,144,right\nsharp%d,switch,0,out%d,30\n"
+                               "straight%d,link,100,out%d,144\nout%d,link,1000,in%d,144,right\n",
+                               i, i, i, i, i, i, i, i, i + 1);
+    g_string_append(layout, "in30,boundary\n");
+    g_autoptr(Simulation) s =
+        SIMULATE(.settings = "setting,value\nacceleration,1\nbraking,1\ntime_unit,s\n", .layout = layout->str,
+                 .operations = "operation,move\npass,in30\n", .arrivals = TRAINS "f,pass,0,A,West\n");
+    assert_ends(s, "A", "pass", 30 * 2100 / 40.0);
+}
+
 /* With no inertia too, the whole train passes the switch at 10 km/h: 500 m take 3 minutes, and the other
  * 2,000 m take 1. So it goes round, which takes 1.5. */
 static void test_a_switch_with_no_length_slows_the_whole_train(void **state)
@@ -162,6 +179,7 @@ int main(void)
         cmocka_unit_test(test_a_long_queue_uses_the_slow_route),
         cmocka_unit_test(test_route_variants_is_a_cap),
         cmocka_unit_test(test_a_train_with_inertia_avoids_a_slow_switch),
+        cmocka_unit_test(test_slow_switches_are_avoided_on_a_long_line_with_signals),
         cmocka_unit_test(test_a_switch_with_no_length_slows_the_whole_train),
         cmocka_unit_test(test_a_given_duration_stretches_the_run),
     };

@@ -83,6 +83,11 @@ static void add_service(RandomLine *line, int service)
                                service, train, 30 * between(line, 0, 40), east ? west_end : "East",
                                ONE_OF(line, "0", "100", "200", "600"), ONE_OF(line, "70", "120", "160"),
                                ONE_OF(line, "0", "0.2", "0.5", "1"), ONE_OF(line, "0", "0.3", "0.5", "0.9"));
+    /* Now and then, so many trains come that they wait in line. */
+    if (!between(line, 0, 15))
+        g_string_append_printf(
+            line->arrivals, "f%d,s%d_0,,%d,%s,uniform(50; 600),uniform(70; 160),0.5,0.5,integer(0; 9),45\n",
+            service, service, 30 * between(line, 0, 40), east ? west_end : "East");
 }
 
 static Tables random_line(Arena *arena, uint32_t seed)
@@ -91,7 +96,8 @@ static Tables random_line(Arena *arena, uint32_t seed)
     g_autoptr(GString) layout = g_string_new(NULL);
     g_autoptr(GString) operations =
         g_string_new("operation,move,duration,next,priority,speed,acceleration,braking\n");
-    g_autoptr(GString) arrivals = g_string_new("flow,operation,label,at,from,length,top,up,down\n");
+    g_autoptr(GString) arrivals =
+        g_string_new("flow,operation,label,at,from,length,top,up,down,every,count\n");
     g_autoptr(GString) outages = g_string_new("element,at,duration\n");
     RandomLine line = {random,        g_rand_int_range(random, 1, 5),
                        seed % 4 > 0,  g_rand_boolean(random),

@@ -1,5 +1,6 @@
 /* Signals, with times worked out by hand. Trains are 200 m long, run at 25 m/s, and change their speed at
  * 0.5 m/s2. So they need 625 m and 50 s to stop, which costs 25 s, and as much to start. */
+#include "control/run_state.h"
 #include "tests/support/motion_log.h"
 
 #define SETTINGS "setting,value\ntime_unit,s\nhorizon,2h\nwarmup,0\nspeed,90\nacceleration,0.5\nbraking,0.5\n"
@@ -98,6 +99,26 @@ static void test_requests_of_one_tick_are_ranked_as_the_state_changes(void **sta
     assert_ends(s, "B", "shifting", 300 + 90);
     assert_ends(s, "A", "middle", 300 + 2 * 90);
     assert_ends(s, "C", "last", 300 + 3 * 90);
+}
+
+/* 100 trains of different lengths wait for the long track. The first 32 are each judged, and the others form
+ * one line. The short train comes last, and passes them all. Each of the others then takes 30 s. */
+static void test_a_long_queue_forms_a_line(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = simulation_begin(
+        (Tables){"flow,operation,label,at,every,count,from,length\nf,in,,0,1,99,West,uniform(400; 500)\n"
+                 "f,in,last,99,,,West,450\nf,in,short,100,,,West,100\n",
+                 "operation,move,duration,next\nin,P,10,stay\nstay,,20\n",
+                 .settings = "setting,value\ntime_unit,s\nhorizon,2h\nwarmup,0\n",
+                 .layout = PIECES
+                 "West,boundary,,w\nw,switch,0,long; bay\nlong,track,500,,both,P\nbay,track,200,,both,P\n",
+                 .outages = "element,at,duration\nlong,0,1000\n"});
+    assert_true(run_advance(s->run, 500));
+    assert_int_equal(s->run->dispatcher.queues[0].class_count, LINE_FROM + 1);
+    simulation_expect_sound(simulation_finish(s));
+    assert_starts(s, "short", "in", 100);
+    assert_starts(s, "last", "in", 1000 + 99 * 30);
 }
 
 /* When A starts, both platforms are closed. It finds the second one open when it comes to the signal. */
@@ -226,6 +247,7 @@ int main(void)
         cmocka_unit_test(test_a_piece_that_is_freed_during_a_stop_passes_its_delay_on),
         cmocka_unit_test(test_requests_compete_by_priority),
         cmocka_unit_test(test_requests_of_one_tick_are_ranked_as_the_state_changes),
+        cmocka_unit_test(test_a_long_queue_forms_a_line),
         cmocka_unit_test(test_the_platform_is_chosen_late),
         cmocka_unit_test(test_the_overlap_keeps_two_trains_from_entering_at_once),
         cmocka_unit_test(test_trains_do_not_meet_on_a_single_line),
