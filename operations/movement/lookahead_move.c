@@ -63,6 +63,9 @@ bool explorer_can_move(const Explorer *explorer, const Traveller *train, int ind
     if (!(leg->fitting ? leg->fitting >> index & 1 : piece_fits(piece, train->length)) ||
         (piece->kind != PIECE_BOUNDARY && explorer->standing[target]))
         return false;
+    /* One waiting place may lie behind another. A train that has come to the first is past that leg. */
+    if (leg->optional && !standpoints_contain(leg->hop->ends, target))
+        return false;
     const bool left = !is_boxed_in(explorer, train, SIDE_LEFT),
                right = !is_boxed_in(explorer, train, SIDE_RIGHT);
     if (!left && !right)
