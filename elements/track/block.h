@@ -29,6 +29,13 @@ static inline bool piece_is_junction(const Piece *piece)
     return piece->neighbour_count[SIDE_LEFT] > 1 || piece->neighbour_count[SIDE_RIGHT] > 1;
 }
 
+/* Whether a train on the piece can hinder one that does not share its way. Even a switch with no branch can
+ * lie in an overlap. */
+static inline bool piece_is_foulable(const Piece *piece)
+{
+    return piece->kind == PIECE_SWITCH || piece_is_junction(piece);
+}
+
 /* How a train passes a piece if it runs towards that side. */
 static inline RouteStep piece_step(const Piece *piece, Side towards)
 {

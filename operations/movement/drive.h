@@ -22,7 +22,7 @@ static inline Drive *job_drive(const Job *job)
 
 enum { COVERED_LIMIT = 8 };
 
-/* The junctions, tracks and pieces with signals that a train covers behind its head; the rearmost first. */
+/* The junctions, switches, tracks and pieces with signals that a train covers behind its head; the rearmost first. */
 typedef struct {
     int count, pieces[COVERED_LIMIT];
 } Covered;
@@ -31,7 +31,7 @@ static inline void covered_add(Covered *covered, const Layout *layout, int piece
 {
     const Piece *it = &layout->pieces[piece];
     if (covered->count < COVERED_LIMIT && it->kind != PIECE_BOUNDARY &&
-        (piece_is_junction(it) || it->kind == PIECE_TRACK || it->signal[SIDE_LEFT] || it->signal[SIDE_RIGHT]))
+        (piece_is_foulable(it) || it->kind == PIECE_TRACK || it->signal[SIDE_LEFT] || it->signal[SIDE_RIGHT]))
         covered->pieces[covered->count++] = piece;
 }
 

@@ -57,14 +57,14 @@ static Runner *neighbour_of(Reservations *all, const Runner *runner, Side side)
     return NULL;
 }
 
-/* Behind the head of a train that leads, only a junction is in anybody's way. */
+/* Behind the head of a train that leads, only a junction or a switch is in anybody's way. */
 static void set_leads(Reservations *all, Runner *runner, const HopNode *node)
 {
     const bool leads = runner_leg(runner, runner->leg)->straight && node->heading != SIDE_ANY &&
                        !all->on_ring[node->piece][node->heading];
     for (int i = 0; i < runner->footprint_count; i++) {
         Footprint *it = &runner->footprints[i];
-        const bool is_minor = i && !piece_is_junction(&all->world->spec->layout.pieces[it->piece]);
+        const bool is_minor = i && !piece_is_foulable(&all->world->spec->layout.pieces[it->piece]);
         piece_written(all, it->piece);
         JOURNAL_SET(all, it->leads,
                     !leads                ? 0
