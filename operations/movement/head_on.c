@@ -193,6 +193,9 @@ uint64_t head_on_likeness(World *world, const Job *job)
 bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)
 {
     const HeadOn *it = world->railway.head_on;
+    /* The way that the search has found is reserved nowhere, so any block may spoil it. */
+    if (it && !reservations_hold(it->reservations) && has_few_trains(it))
+        return true;
     for (int i = 0; it && i < count; i++)
         if (reservations_come_first(it->reservations, train, pieces[i]))
             return true;

@@ -161,6 +161,20 @@ static void test_each_member_has_its_own_running_hours(void **state)
     assert_figure(s, "truck.availability", 1 - 10.0 / 200);
 }
 
+/* 130 trucks work for 30 minutes, beside 70 idle cranes. Each fails after 25, and again after 25 more of its
+ * second job. */
+static void test_every_member_of_a_large_pool_wears(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s = SIMULATE(.settings = "setting,value\nhorizon,100\n",
+                                       .elements = "element,count\ncrane,70\ntruck,130\n",
+                                       .arrivals = "flow,operation,at,count\nf,haul,0,130\nf,haul,50,130\n",
+                                       .operations = "operation,duration,use\nhaul,30,truck\n",
+                                       .outages = "element,runtime,duration\ntruck; crane,25,10\n");
+    assert_figure(s, "truck.availability", 0.8);
+    assert_figure(s, "crane.availability", 1);
+}
+
 /* Two crews begin 90 minutes' work at 15:00. The third job waits for the morning. */
 static void test_overtime_is_work_past_the_end_of_the_shift(void **state)
 {
@@ -347,6 +361,7 @@ int main(void)
         cmocka_unit_test(test_every_counts_from_the_start_and_uptime_from_the_end),
         cmocka_unit_test(test_a_failure_comes_after_running_hours),
         cmocka_unit_test(test_each_member_has_its_own_running_hours),
+        cmocka_unit_test(test_every_member_of_a_large_pool_wears),
         cmocka_unit_test(test_overtime_is_work_past_the_end_of_the_shift),
         cmocka_unit_test(test_a_bunker_out_of_service_is_neither_full_nor_empty),
         cmocka_unit_test(test_interruptions_nest),

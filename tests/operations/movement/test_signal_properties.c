@@ -151,10 +151,24 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
     for_each_seed(200, check_line);
 }
 
+/* These lines have what few others do: one waiting place behind another, a switch with no branch in an
+ * overlap, and a long train whose next block would spoil the only way that is left. */
+static void test_trains_get_through_rare_traps(void **state)
+{
+    (void)state;
+    const uint32_t seeds[] = {225, 1829, 4858};
+    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
+        Arena *arena = arena_new();
+        check_line(arena, seeds[i]);
+        arena_free(arena);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_trains_keep_the_rules_and_all_get_through),
+        cmocka_unit_test(test_trains_get_through_rare_traps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
