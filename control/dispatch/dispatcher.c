@@ -54,7 +54,8 @@ void dispatcher_reset(Dispatcher *dispatcher, bool shortcuts)
         queue->tries = 0;
     }
     memcpy(dispatcher->world->state.flags, dispatcher->interests->flags, (size_t)spec->change_id_count);
-    memset((void *)dispatcher->watches, 0, 2 * (size_t)spec->change_id_count * sizeof *dispatcher->watches);
+    for (size_t i = 0; i < dispatcher->watch_records.made; i++)
+        *((Watch *)pool_at(&dispatcher->watch_records, i))->root = NULL;
     for (int i = 0; dispatcher->followers && i < spec->change_id_count; i++)
         dispatcher->followers[i].count = 0;
     dispatcher->weight_state = 0;

@@ -20,7 +20,7 @@ static void set_attribute(void *context, int attribute, const Formula *value, in
             : world_value(visitor->world, job, call ? stream_key(job->key, (uint64_t)call) : job->key, value);
 }
 
-static void give_values(World *world, Job *job, CallProgress *progress)
+static NOT_INLINED __attribute__((flatten)) void give_values(World *world, Job *job, CallProgress *progress)
 {
     progress->planned = clock_time(&world->clock, job->planned % world->clock.day);
     progress->row = job->row < 0 ? NULL : &world->spec->arrivals[job->row];
@@ -28,7 +28,7 @@ static void give_values(World *world, Job *job, CallProgress *progress)
 }
 
 /* A program may inject a job with any attributes, so these are not trusted. */
-static CallProgress progress_of(const World *world, const Job *job)
+HOT CallProgress progress_of(const World *world, const Job *job)
 {
     const Itineraries *all = &world->spec->itineraries;
     const double number = all->count ? job->attributes[all->itinerary] : 0;
@@ -37,7 +37,9 @@ static CallProgress progress_of(const World *world, const Job *job)
     const Itinerary *itinerary = &all->items[(int)number - 1];
     const double reached = job->attributes[all->reached];
     return (CallProgress){.itinerary = itinerary,
-                          .reached = reached > 0 ? (int)fmin(reached, itinerary->count) : 0,
+                          .reached = reached >= itinerary->count ? itinerary->count
+                                     : reached > 0               ? (int)reached
+                                                                 : 0,
                           .shift = job->attributes[all->shift]};
 }
 

@@ -3,6 +3,7 @@
 #include "operations/engine/job.h"
 
 #include <assert.h>
+#include <glib.h>
 
 /* A setback is the difference of two sums, so less than this many ticks is rounding. */
 #define NEGLIGIBLE_TICKS 1e-4
@@ -93,7 +94,7 @@ static void trace_lateness(World *world, const Job *job, double late)
     const bool recent = reads & READS_NOW && !(reads & READS_PLAN);
     const double total = lost_in_all(job, recent);
     for (const Setback *it = total > 0 ? job->extras->setbacks : NULL; it; it = it->next)
-        charge_lateness(it->cause, job, lost_to(it, job, recent) * fmin(1, late / total));
+        charge_lateness(it->cause, job, lost_to(it, job, recent) * MIN(1, late / total));
     if (late > total + NEGLIGIBLE_TICKS)
         charge_lateness(reason_cause(world, job, world->spec->elements.long_durations), job, late - total);
 }
@@ -118,7 +119,7 @@ NOT_INLINED void lateness_book(World *world, const Job *job)
     assert(job->extras && formula_given(&job->operation->due));
     Tally *tally = &world->tally;
     const int operation = job->operation->index;
-    const double late = fmax(0, (double)(world->now - job->extras->due));
+    const double late = (double)MAX(0, world->now - job->extras->due);
     add_lateness(&tally_stage(tally, operation, job->flow)->lateness, late);
     add_punctuality(world, pair_key(0, operation), late);
     add_punctuality(world, pair_key(1, job->flow), late);

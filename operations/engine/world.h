@@ -129,13 +129,19 @@ static inline uint64_t job_urgency(World *world, Job *job)
     return rank_urgency(job_value(world, job, &job->operation->priority), job->operation->bound.needless);
 }
 
-/* Adds a number to a hash. */
-static inline uint64_t number_key(uint64_t key, double number)
+/* A hash of one number among several. The sum of such hashes stands for them all. */
+static inline uint64_t number_hash(double number, uint64_t place)
 {
     uint64_t bits;
     const double unsigned_zero = number + 0.0;
     __builtin_memcpy(&bits, &unsigned_zero, sizeof bits);
-    return stream_key(stream_key(key, 0) ^ bits, 0);
+    return stream_key(bits, place);
+}
+
+/* Adds a number to a hash. */
+static inline uint64_t number_key(uint64_t key, double number)
+{
+    return stream_key(key + number_hash(number, 0), 0);
 }
 
 /* The value of a formula, rounded to a whole number. A negative one stops the replication. */

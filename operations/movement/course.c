@@ -72,7 +72,7 @@ uint64_t course_steering(const Courses *courses, const Job *job)
 {
     uint64_t key = 0;
     for (int i = 0; i < courses->steering.count; i++)
-        key = number_key(key, job->attributes[courses->steering.items[i]]);
+        key += number_hash(job->attributes[courses->steering.items[i]], (uint64_t)i);
     return key;
 }
 
