@@ -34,11 +34,15 @@ static double fit_of(const World *world, const Job *job, const Move *move)
  * waited longest, so if the head waits, they all do. */
 static uint64_t move_key(World *world, Job *job, const Move *move, uint64_t key)
 {
-    key = stream_key(number_key(key, fit_of(world, job, move)), job->rank.urgency);
-    if (move->speed.shape <= SHAPE_CONSTANT || job->in_line)
+    key = number_key(key, fit_of(world, job, move));
+    if (job->in_line)
         return key;
-    return move_has_shifting_speed(job, move) ? stream_key(key, job->serial)
-                                              : number_key(key, move_ranking_speed(world, job, move));
+    key = stream_key(key, job->rank.urgency);
+    if (move->speed.shape <= SHAPE_CONSTANT)
+        return key;
+    if (!move_has_shifting_speed(job, move))
+        return number_key(key, move_ranking_speed(world, job, move));
+    return move->speed.reads & (READS_JOB | READS_NOW | READS_RANDOM) ? stream_key(key, job->serial) : key;
 }
 
 /* What may decide the start of a train beyond the move itself. */

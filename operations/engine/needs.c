@@ -83,7 +83,7 @@ static NOT_INLINED bool fill_for_job(World *world, Job *job, Choice *choice, Wai
     const Variant *variant = choice->variant = variant_for(world, job, choice->variant, true);
     world->judging.taken.stamp++;
     choice->urgency = job->operation->interrupts ? job_urgency(world, job) : URGENCY_PATIENT;
-    if (reason && variant->rendezvous && variant->need_count)
+    if (reason && variant->rendezvous && variant->rendezvous->join && variant->need_count)
         rendezvous_await(world, job, variant->rendezvous, reason); /* That job may bring its track. */
     return variant->bound.entangled || world->judging.claiming || (reason && reason->claims)
                ? fill_by_member(world, job, choice, reason)

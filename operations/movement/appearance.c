@@ -36,7 +36,7 @@ struct Appearances {
     STACK(Ranked) newcomers; /* of this tick; not yet in a queue */
     TrackQueue (*queues)[2]; /* by piece: first those beside a train there, then those outside */
     STACK(int) wanted;       /* the pieces whose queues are neither both empty nor closed */
-    bool *closed;            /* by piece: nobody can appear there before it is free */
+    bool *closed;            /* by piece: nobody can appear there before it changes */
     unsigned *ahead;         /* by operation: bits of Ahead */
 };
 
@@ -75,10 +75,10 @@ Appearances *appearances_new(World *world)
     return it;
 }
 
-void appearance_notice(World *world, int piece)
+static void reopen(World *world, int piece)
 {
     Appearances *it = world->railway.appearances;
-    if (piece < 0 || !it->closed[piece])
+    if (!it->closed[piece])
         return;
     it->closed[piece] = false;
     world->railway.closed_queues--;
@@ -86,11 +86,19 @@ void appearance_notice(World *world, int piece)
     world->railway.unsettled = true;
 }
 
+void appearance_notice(World *world, int change_id)
+{
+    const int piece = change_id < world->state.element_count ? world->state.elements[change_id].piece
+                                                             : change_id - berth_change_id(world, 0);
+    if (piece >= 0 && piece < world->spec->layout.count)
+        reopen(world, piece);
+}
+
 void appearances_reset(World *world)
 {
     Appearances *appearances = world->railway.appearances;
     for (int piece = 0; world->railway.closed_queues; piece++)
-        appearance_notice(world, piece);
+        reopen(world, piece);
     for (int i = 0; i < appearances->wanted.count; i++) {
         TrackQueue *queues = appearances->queues[appearances->wanted.items[i]];
         queues[0].jobs.count = queues[0].front = queues[1].jobs.count = queues[1].front = 0;
@@ -159,6 +167,7 @@ static void queue_newcomers(World *world, Appearances *it)
         Job *job = newcomers[i].job;
         if (!lacks_track(job))
             continue;
+        reopen(world, job->position);
         TrackQueue *queues = it->queues[job->position];
         if (!queues[0].jobs.count && !queues[1].jobs.count)
             STACK_PUSH(world->guard, it->wanted) = job->position;
@@ -239,6 +248,16 @@ static bool may_appear(World *world, Job *job)
            head_on_allows_appearance(world, job, end_taken(&world->spec->layout.pieces[job->position]));
 }
 
+/* Whether nobody can appear before the track changes or a newcomer joins its queue. On a shared track, the
+ * room also depends on who is first in the queue, so that must be a job that stays there as it is. */
+static bool stays_closed(const World *world, int piece, const Job *beside, const Job *outside)
+{
+    const Piece *track = &world->spec->layout.pieces[piece];
+    if (!track->shared)
+        return !boolean_is_free(&world->state, track->member);
+    return !beside && !formula_given(&outside->operation->timeout) && !has_room(world, outside);
+}
+
 Job *appearance_place_next(World *world)
 {
     Appearances *it = world->railway.appearances;
@@ -259,13 +278,12 @@ Job *appearance_place_next(World *world)
             place(world, job);
             return job;
         }
-        /* On a shared track, the room also depends on who is first in the queue. */
-        const Piece *track = &world->spec->layout.pieces[piece];
-        if (!track->shared && !boolean_is_free(&world->state, track->member)) {
+        if (stays_closed(world, piece, beside, outside)) {
             it->wanted.items[i] = it->wanted.items[--it->wanted.count];
             it->closed[piece] = true;
             world->railway.closed_queues++;
-            world->state.flags[track->element] |= CHANGE_WATCHED;
+            world->state.flags[world->spec->layout.pieces[piece].element] |= CHANGE_WATCHED;
+            world->state.flags[berth_change_id(world, piece)] |= CHANGE_WATCHED;
         }
     }
     world->railway.unsettled |= it->wanted.count > 0;

@@ -26,8 +26,8 @@ void appearance_inherit(World *world, Job *job, const Job *other);
  * their operations, since they go by rank. */
 Job *appearance_place_next(World *world);
 
-/* The state of a piece has changed. `piece` may be -1. */
-void appearance_notice(World *world, int piece);
+/* Something has changed, which may be a piece or the trains on it. */
+void appearance_notice(World *world, int change_id);
 
 /* Whether a job that is still outside is kept there, and why. It needs no test, because appearance_place_next
  * returns the job. Only the search for deadlocks, which frees tracks by supposition, can find room for it. */

@@ -90,13 +90,14 @@ bool rendezvous_judge(World *world, Job *job, Choice *choice, WaitReason *reason
     const Variant *variant = choice->variant;
     const Rendezvous *rendezvous = variant->rendezvous;
     const bool favourable = reason && reason->favourable;
-    if (reason)
+    bool any = !rendezvous->join && (favourable || world->solo || connection_is_made(world, rendezvous, job)),
+         possible;
+    /* A connection that is made stays so. */
+    if (reason && !any)
         rendezvous_await(world, job, rendezvous, reason);
-    bool any = false, possible;
     if (rendezvous->join) {
         possible = judge_join(world, job, choice, reason, &any) || (favourable && !any);
     } else {
-        any = favourable || world->solo || connection_is_made(world, rendezvous, job);
         if (!any && !reason)
             return false;
         possible = (!variant->move || move_judge(world, job, job, choice, reason)) && any;

@@ -40,6 +40,6 @@ void railway_notice(World *world, int change_id)
 {
     if (world->railway.watches)
         request_notice(world, change_id);
-    if (world->railway.closed_queues && change_id < world->state.element_count)
-        appearance_notice(world, world->state.elements[change_id].piece);
+    if (world->railway.closed_queues)
+        appearance_notice(world, change_id);
 }
