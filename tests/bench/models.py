@@ -277,6 +277,77 @@ def main_line(stations: int) -> Tables:
     }
 
 
+def loops(stations: int, signal: str) -> str:
+    """The layout of a line with a passing loop at each station."""
+    rows = []
+    for i in range(stations):
+        rows += [f"S{i} {k},track,400,{f'a{i}' if i + 1 < stations else ''},S{i},{signal}" for k in (1, 2)]
+        rows += [f"a{i},switch,50,l{i},,", f"l{i},link,3000,b{i},,{signal}",
+                 f"b{i},switch,50,S{i + 1} 1; S{i + 1} 2,,"] * (i + 1 < stations)
+    return table("piece,kind,length,right,groups,signal", rows)
+
+
+def long_move(stations: int) -> Tables:
+    """Trains of all lengths run through the whole line in one move."""
+    return {
+        "settings": settings(2880, 1, "speed,100", "acceleration,0.8", "braking,0.8"),
+        "layout": loops(stations, "right"),
+        "operations": f"operation,move\nrun,S{stations - 1}\n",
+        "arrivals": "flow,operation,every,count,from,length\n"
+                    "trains,run,exponential(10),100,S0 1,integer(100; 300)\n",
+    }
+
+
+def giving_way(stations: int) -> Tables:
+    """A single line with signals. Every ten stations have their own hourly trains, of mixed priority."""
+    trains = [(f"T{first}-{n}-{way}", range(first, first + 10)[::way], 300 + 60 * n + first % 20 + 7 * way)
+              for first in range(0, stations, 10) for n in range(16) for way in (1, -1)]
+    return {
+        "settings": settings(1440, 1, "speed,100", "acceleration,0.8", "braking,0.8", "give_way,5"),
+        "layout": loops(stations, "both"),
+        "calls": table("train,place,arrival,departure,dwell", (
+            f"{train},S{place},{clock(at + 4 * k)},{clock(at + 4 * k + 1)},0.5"
+            for train, places, at in trains for k, place in enumerate(places))),
+        "operations": "operation,move,duration,earliest,priority,next\n"
+                      "run,next_place,,departure,rank,stop\nstop,,dwell,,,run\n",
+        "arrivals": "flow,operation,label,lateness,length,rank\n"
+                    "trains,run,T*,exponential(2),150,integer(0; 2)\n",
+    }
+
+
+def queue_at_signal(trains: int) -> Tables:
+    """Three times as many trains come as a station can take, and no two are alike."""
+    return {
+        "settings": settings(2 * trains, 1, "speed,60"),
+        "layout": table("piece,kind,length,right,groups,signal", [
+            "west,boundary,,a,,", "a,switch,50,t0; t1; t2; t3,,", "b,switch,50,east,,", "east,boundary,,,,",
+            *(f"t{i},track,800,b,tracks,right" for i in range(4))]),
+        "operations": "operation,move,duration,next\nenter,tracks,,stay\nstay,,exponential(22),leave\n"
+                      "leave,east,,\n",
+        "arrivals": "flow,operation,every,from,length\ntrains,enter,exponential(2),west,uniform(100; 700)\n",
+    }
+
+
+def connections(trains: int) -> Tables:
+    """Connections pile up for lack of a platform."""
+    return {
+        "settings": settings(2 * trains),
+        "elements": "element,count\nplatform,2\n",
+        "operations": "operation,use,duration,after\nalight,,1,\ndepart,platform,exponential(6),alight\n",
+        "arrivals": "flow,operation,every\nfeeders,alight,5\ntrains,depart,exponential(2)\n",
+    }
+
+
+def fleet(members: int) -> Tables:
+    return {
+        "settings": settings(10000),
+        "elements": f"element,count\nwagon,{members}\n",
+        "operations": "operation,use,duration\nhaul,wagon,exponential(60)\n",
+        "arrivals": f"flow,operation,every\njobs,haul,exponential({75 / members:g})\n",
+        "outages": "element,runtime,duration,effect\nwagon,exponential(300),20,pause\n",
+    }
+
+
 def junction(yards: int) -> Tables:
     """Yards that are components. Each has its own parameters."""
     inner = yard(0)
@@ -320,6 +391,11 @@ GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
     ("pools, each with claims", claimed_pools, 200),
     ("members of a group, each with its own hours", roster, 5000),
     ("stations of a single line, with avoid_head_on", single_line, 90),
+    ("stations of a single line, with signals and give_way", giving_way, 1000),
+    ("stations with loops, passed in one move", long_move, 400),
+    ("trains of all lengths in a queue at a station with signals", queue_at_signal, 200_000),
+    ("connections in an overloaded queue", connections, 200_000),
+    ("members that fail by running hours", fleet, 5000),
     ("variants chosen by an attribute", variants, 1000),
     ("replications of a small model", replications, 100_000),
     ("minutes of a stable yard", horizon, 30_000_000),
