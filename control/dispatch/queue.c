@@ -3,6 +3,7 @@
 #include "control/dispatch/parking.h"
 #include "control/dispatch/refresh.h"
 #include "control/dispatch/scan.h"
+#include "control/dispatch/sparse_class.h"
 #include "operations/engine/emit.h"
 #include "operations/engine/job.h"
 #include "operations/engine/reach.h"
@@ -10,7 +11,6 @@
 #include "operations/movement/stand.h"
 
 #include <assert.h>
-#include <glib.h>
 
 /* A draw takes long. Made now, it is ready when the job inherits a member, and the next event need not wait
  * for it. */
@@ -137,93 +137,6 @@ static NOT_INLINED void start_timers(Dispatcher *dispatcher, Job *job)
         queue_claim_due(dispatcher, job);
 }
 
-/* Sets up a record of the map as an empty class, which follows `previous` in the list of its queue. */
-static WaitClass *open_class(Queue *queue, WaitClass *record, int operation, uint64_t key,
-                             WaitClass *previous)
-{
-    WaitClass **link = previous ? &previous->next : &queue->classes;
-    *record = (WaitClass){.operation = operation,
-                          .shifting = queue->class_key->shifting,
-                          .sparse = true,
-                          .crowd = queue->crowd,
-                          .key = key,
-                          .previous = previous,
-                          .next = *link};
-    if (*link)
-        (*link)->previous = record;
-    queue->class_count++;
-    return *link = record;
-}
-
-static WaitClass *open_band(Dispatcher *dispatcher, int operation, uint64_t family, WaitClass *below)
-{
-    const uint64_t key = stream_key(family, ++dispatcher->band_count);
-    WaitClass *band =
-        open_class(&dispatcher->queues[operation], map_add(&dispatcher->classes, key), operation, key, below);
-    band->family = family;
-    return band;
-}
-
-WaitClass *queue_add_band(Dispatcher *dispatcher, WaitClass *below)
-{
-    return open_band(dispatcher, below->operation, below->family, below);
-}
-
-/* The band that keeps the family in order if the job joins it. */
-static WaitClass *band_for(Dispatcher *dispatcher, Crowd *crowd, Job *job, uint64_t family)
-{
-    WaitClass **lowest = (WaitClass **)map_obtain(&crowd->families, family), *band = *lowest;
-    if (!band)
-        return *lowest = open_band(dispatcher, job->operation->index, family, NULL);
-    const int order = crowd->sorting.order;
-    const double number = crowd_plan_number(crowd->plan, dispatcher->world, job, order).low;
-    while (band->next && band->next->family == family && band->tree->box[order].high < number)
-        band = band->next;
-    return band;
-}
-
-static void count_at_place(const Dispatcher *dispatcher, const Job *job, int change)
-{
-    if (dispatcher->queues[job->operation->index].forms_lines && job->position >= 0)
-        dispatcher->world->railway.tracks[job->position].waiting += change;
-}
-
-static NOT_INLINED WaitClass *sparse_class(Dispatcher *dispatcher, Queue *queue, Job *job)
-{
-    count_at_place(dispatcher, job, 1);
-    if (UNLIKELY(refresh_is_due(queue)))
-        refresh_sorting(dispatcher, job->operation->index);
-    queue->tries -= queue->tries > 0 ? MIN(queue->tries, CROWD_TRIES) : 0;
-    const uint64_t key = class_key_of(dispatcher->world, job, queue);
-    if (queue->crowd)
-        return band_for(dispatcher, queue->crowd, job, key);
-    WaitClass *wait_class = map_obtain(&dispatcher->classes, key);
-    return wait_class->head ? wait_class : open_class(queue, wait_class, job->operation->index, key, NULL);
-}
-
-static void leave_family(const WaitClass *band)
-{
-    if (band->next && band->next->family == band->family)
-        *(WaitClass **)map_find(&band->crowd->families, band->family) = band->next;
-    else
-        map_remove(&band->crowd->families, band->family);
-}
-
-static NOT_INLINED void drop_class(Dispatcher *dispatcher, WaitClass *wait_class)
-{
-    assert(wait_class->sparse && !wait_class->head);
-    assert(!wait_class->watches && !wait_class->offered);
-    if (wait_class->crowd && (!wait_class->previous || wait_class->previous->family != wait_class->family))
-        leave_family(wait_class);
-    class_forget_blame(dispatcher->world, wait_class);
-    *(wait_class->previous ? &wait_class->previous->next
-                           : &dispatcher->queues[wait_class->operation].classes) = wait_class->next;
-    if (wait_class->next)
-        wait_class->next->previous = wait_class->previous;
-    dispatcher->queues[wait_class->operation].class_count--;
-    map_remove(&dispatcher->classes, wait_class->key);
-}
-
 /* `tried` says that the job has just been found unable to start. */
 HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bool tried)
 {
@@ -257,7 +170,7 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
 HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
 {
     WaitClass *wait_class =
-        LIKELY(queue->uniform && !job->footing) ? &queue->own : sparse_class(dispatcher, queue, job);
+        LIKELY(queue->uniform && !job->footing) ? &queue->own : sparse_class_for(dispatcher, queue, job);
     enter_class(dispatcher, wait_class, job, tried);
     if (UNLIKELY(queue->timed))
         start_timers(dispatcher, job);
@@ -283,7 +196,7 @@ void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class)
     class_withdraw(dispatcher, wait_class);
     class_unpark(dispatcher, wait_class);
     if (UNLIKELY(wait_class->sparse))
-        drop_class(dispatcher, wait_class);
+        sparse_class_drop(dispatcher, wait_class);
 }
 
 WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
@@ -297,10 +210,8 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
         end_claim(dispatcher, wait_class, job);
     class_recount(wait_class, dispatcher->world->state.now, -1, -job->cost);
     class_remove(wait_class, job);
-    if (UNLIKELY(wait_class->sparse)) {
-        count_at_place(dispatcher, job, -1);
-        job->in_line = false;
-    }
+    if (UNLIKELY(wait_class->sparse))
+        sparse_class_note_leave(dispatcher, job);
     if (UNLIKELY(dispatcher->world->causes.followed))
         wait_group_leave(dispatcher->world, &wait_class->group, job);
     if (wait_class->head) {
@@ -376,8 +287,8 @@ NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
 
 NOT_INLINED void queue_return(Dispatcher *dispatcher, Job *job)
 {
-    enter_class(dispatcher, sparse_class(dispatcher, &dispatcher->queues[job->operation->index], job), job,
-                false);
+    enter_class(dispatcher, sparse_class_for(dispatcher, &dispatcher->queues[job->operation->index], job),
+                job, false);
     queue_claim_due(dispatcher, job);
 }
 

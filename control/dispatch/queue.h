@@ -29,9 +29,6 @@ void queue_reclassify(Dispatcher *dispatcher, Job *job);
 /* Puts a job that has just left its class into the one that now fits it. Its timers run on. */
 void queue_return(Dispatcher *dispatcher, Job *job);
 
-/* Makes an empty band of the same family, next above this one. */
-WaitClass *queue_add_band(Dispatcher *dispatcher, WaitClass *below);
-
 /* The class has no jobs left. */
 void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class);
 

@@ -2,6 +2,7 @@
 
 #include "control/dispatch/band.h"
 #include "control/dispatch/queue.h"
+#include "control/dispatch/sparse_class.h"
 #include "operations/engine/knock_on.h"
 #include "operations/engine/wait_group.h"
 #include "operations/movement/berth.h"
@@ -47,7 +48,7 @@ static WaitClass *cut_band(Dispatcher *dispatcher, WaitClass *band)
         fill_band(dispatcher, band, tree);
         if (!rest)
             return band;
-        band = queue_add_band(dispatcher, band);
+        band = sparse_band_add(dispatcher, band);
         count = band_first_run(crowd, tree = rest, &band->answers);
     }
 }
