@@ -6,10 +6,6 @@
 /* In the place of an occupant's flow. */
 enum { OUT_OF_SERVICE = -1, NOBODY = -2, SEVERAL = -3 };
 
-/* To watch a name costs about as much as to follow one change of each member. The watch ends after this many
- * times as many changes, and a few more, with nobody waiting. */
-enum { IDLE_ROUNDS = 2, IDLE_CHANGES = 4 };
-
 void knock_on_init(World *world)
 {
     const ModelSpec *spec = world->spec;
@@ -277,7 +273,8 @@ HOT void change_occupant(World *world, int name, int before, int after)
         return;
     if (contest->waiters) {
         knock_on_book(world, name);
-    } else if (++contest->idle > IDLE_ROUNDS * world->state.elements[name].member_count + IDLE_CHANGES) {
+    } else if (++contest->idle > world->state.elements[name].member_count) {
+        /* To begin a watch again costs about as much as these changes have. */
         set_watch(world, name, false);
         return;
     }
