@@ -115,10 +115,26 @@ static void judge_cursor(Claims *claims, World *world, ScanCursor *cursor)
         drop_last(&claims->list);
 }
 
+/* Charges all the jobs that the cursor has left to its present blame. */
+static void pass_all(Claims *claims, World *world, ScanCursor *cursor)
+{
+    BlamedJobs *charge = &claims->charges.items[cursor->charge];
+    charge->jobs += cursor->jobs;
+    charge->rate += cursor->rate;
+    for (Job *job = NULL; OBSERVED(world, TRACE_BLAME) && (job = class_after(cursor->wait_class, job));)
+        emit_blame(world, job, &charge->blame, cursor->other);
+}
+
+/* A line is passed as a whole, so only its head can claim. */
 static void pass_head(Claims *claims, World *world, ScanCursor *cursor)
 {
     assert(cursor->jobs >= 1 && cursor->charge < claims->charges.count);
     Job *job = cursor->wait_class->head;
+    if (job->in_line) {
+        pass_all(claims, world, cursor);
+        cursor->jobs = 0;
+        return;
+    }
     BlamedJobs *charge = &claims->charges.items[cursor->charge];
     charge->jobs++;
     charge->rate += job->cost;
@@ -143,7 +159,7 @@ static ScanCursor *first_decisive(Claims *claims, Rank *rank)
     ScanCursor *first = NULL;
     for (int i = 0; i < claims->cursors.count; i++) {
         ScanCursor *cursor = &claims->cursors.items[i];
-        if (cursor->wait_class->head && cursor->decisive && (!first || is_before(cursor->wait_class, rank))) {
+        if (cursor->jobs > 0 && cursor->decisive && (!first || is_before(cursor->wait_class, rank))) {
             first = cursor;
             *rank = class_rank_of(cursor->wait_class, cursor->wait_class->head);
         }
@@ -153,16 +169,9 @@ static ScanCursor *first_decisive(Claims *claims, Rank *rank)
 
 static void charge_the_rest(Claims *claims, World *world)
 {
-    for (int i = 0; i < claims->cursors.count; i++) {
-        const ScanCursor *cursor = &claims->cursors.items[i];
-        if (!cursor->wait_class->head)
-            continue;
-        BlamedJobs *charge = &claims->charges.items[cursor->charge];
-        charge->jobs += cursor->jobs;
-        charge->rate += cursor->rate;
-        for (Job *job = NULL; OBSERVED(world, TRACE_BLAME) && (job = class_after(cursor->wait_class, job));)
-            emit_blame(world, job, &charge->blame, cursor->other);
-    }
+    for (int i = 0; i < claims->cursors.count; i++)
+        if (claims->cursors.items[i].jobs > 0)
+            pass_all(claims, world, &claims->cursors.items[i]);
 }
 
 /* Goes from one decisive job to the next. The jobs between them are counted without being judged. The jobs
@@ -171,7 +180,7 @@ static Job *walk(Claims *claims, World *world)
 {
     for (bool changed = true;;) {
         for (int i = 0; changed && i < claims->cursors.count; i++)
-            if (claims->cursors.items[i].wait_class->head)
+            if (claims->cursors.items[i].jobs > 0)
                 judge_cursor(claims, world, &claims->cursors.items[i]);
         Rank rank = {0};
         ScanCursor *first = first_decisive(claims, &rank);
@@ -184,7 +193,7 @@ static Job *walk(Claims *claims, World *world)
         changed = first->wait_class->head->claiming;
         for (ScanCursor *cursor = claims->cursors.items;
              changed && cursor < claims->cursors.items + claims->cursors.count; cursor++)
-            while (cursor->wait_class->head && is_before(cursor->wait_class, &rank))
+            while (cursor->jobs > 0 && is_before(cursor->wait_class, &rank))
                 pass_head(claims, world, cursor);
         if (changed) {
             claims->last_claim = rank;

@@ -34,7 +34,7 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
         queue->class_key = &interests->class_keys[i];
         queue->timed = formula_given(&operation->timeout) || formula_given(&operation->claim_after);
         queue->claims = queue->class_key->contested ? &dispatcher->circles[queue->class_key->circle] : NULL;
-        queue->forms_lines = queue->class_key->forms_lines && !queue->claims;
+        queue->forms_lines = queue->class_key->forms_lines;
         queue->uniform = queue->class_key->uniform;
     }
 }

@@ -245,7 +245,7 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
         join_class(dispatcher, queue, job, false);
         return false;
     }
-    if (UNLIKELY(queue->forms_lines) && job->position >= 0 &&
+    if (UNLIKELY(queue->forms_lines) && job->position >= 0 && !job->footing &&
         dispatcher->world->railway.tracks[job->position].waiting >= LINE_FROM) {
         job->in_line = true;
         join_untried(dispatcher, queue, job);

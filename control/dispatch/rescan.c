@@ -83,14 +83,17 @@ static const Job *first_to_start(Rescan *rescan, World *world)
     }
     for (int i = 0; i < rescan->entries.count; i++) {
         Job *job = rescan->entries.items[i].job;
+        /* The head of a line stands for all its trains. */
+        const WaitClass *line = job->in_line ? job->wait_class : NULL;
+        if (line && line->head != job)
+            continue;
         claims_bind(&rescan->claims, world, job);
-        if (needs_explain(world, job->in_line ? job->wait_class->head : job, &rescan->choice,
-                          &rescan->reason))
+        if (needs_explain(world, job, &rescan->choice, &rescan->reason))
             return job;
         for (int b = 0; b < reason->blockers.count; b++) {
             RescanAccount *account = account_of(rescan, job->operation->index, reason->blockers.items[b]);
-            account->jobs += 1.0 / reason->blockers.count;
-            account->rate += job->cost / reason->blockers.count;
+            account->jobs += (line ? line->count : 1) / reason->blockers.count;
+            account->rate += (line ? line->rate : job->cost) / reason->blockers.count;
         }
         if (formula_given(&job->operation->claim_after) && job->extras->claims <= world->now)
             claims_add(&rescan->claims, world, reason);

@@ -58,7 +58,7 @@ typedef struct {
     Crowd *crowd;          /* If it is set, all its classes are bands. */
     struct Claims *claims; /* of its circle, or NULL */
     bool uniform;          /* all jobs are alike */
-    bool forms_lines;      /* as its key says, unless claims could reach it */
+    bool forms_lines;      /* as its key says */
     bool timed;            /* jobs time out or claim */
     WaitClass own;         /* the only wait class, if they are */
 } Queue;
