@@ -28,7 +28,7 @@ int route_graph_step(const RouteGraph *graph, int piece, Side side, int n)
 static void list_passages(RouteGraph *graph)
 {
     const Layout *layout = graph->layout;
-    graph->passages = g_new(RoutePassage, 4 * (size_t)layout->count + 1);
+    graph->passages = g_new0(RoutePassage, 4 * (size_t)layout->count + 1);
     graph->first_passage = g_new(int, (size_t)layout->count + 1);
     for (int piece = 0; piece < layout->count; piece++) {
         graph->first_passage[piece] = graph->count;
@@ -76,9 +76,11 @@ static void number_systems(RouteGraph *graph, int *pending)
 {
     const Adjacency *ways[] = {&graph->onward, &graph->backward};
     for (int first = 0; first < graph->count; first++) {
-        int count = !graph->passages[first].system;
+        if (graph->passages[first].system)
+            continue;
+        int count = 1;
         pending[0] = first;
-        graph->passages[first].system += count * (first + 1);
+        graph->passages[first].system = first + 1;
         while (count) {
             const int at = pending[--count];
             for (int way = 0; way < 2; way++) {

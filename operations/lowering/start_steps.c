@@ -108,7 +108,8 @@ void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
     bound->counted = !bound->entangled && !is_completed && !variant->rendezvous;
     for (int i = 0; i < variant->need_count; i++)
         bound->counted &= variant->needs[i].amount.shape == SHAPE_CONSTANT;
-    const unsigned changed = READS_STATE | READS_MOVE | (variant->transfer_count || variant->rendezvous ? READS_JOB | READS_NOW : 0);
+    const unsigned changed = READS_STATE | READS_MOVE |
+                             (variant->transfer_count || variant->rendezvous ? READS_JOB | READS_NOW : 0);
     bound->foregone = variant->duration.shape != SHAPE_TREE || !(variant->duration.reads & changed);
     bound->further = variant->transfer_count || variant->move || variant->rendezvous;
 }

@@ -22,7 +22,7 @@ static inline Drive *job_drive(const Job *job)
 
 enum { COVERED_LIMIT = 8 };
 
-/* The junctions, switches, tracks and pieces with signals that a train covers behind its head; the rearmost first. */
+/* The junctions, switches, tracks and pieces with signals behind the head of a train; the rearmost first. */
 typedef struct {
     int count, pieces[COVERED_LIMIT];
 } Covered;
