@@ -258,11 +258,15 @@ void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int s
     it->rate = it->references ? it->rate + sign * exposure->weight * jobs.rate : 0;
 }
 
-void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
+NOT_INLINED void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
 {
     if (!is_contested(share->cause))
         return;
-    contest_over(world, share->cause->blocker.element);
+    /* The occupants must be those of this moment, whether the name has been watched so far or not. */
+    if (!share->by) {
+        knock_on_review(world);
+        contest_over(world, share->cause->blocker.element);
+    }
     share_out(world, share->cause->blocker.element, flow, share->by, loss);
 }
 
