@@ -27,8 +27,9 @@ else ifneq ($(QUICK),)
 OPTIMISE := -O1 -g
 else
 # On x86, gcc would clear small records with `rep stos`, which is slow to start.
-STRINGS := $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
-OPTIMISE := -O2 -g -flto=auto -DNDEBUG $(STRINGS)
+# Recursively expanded, since `make setup` may first have to install the compiler.
+STRINGS = $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && echo -mstringop-strategy=libcall)
+OPTIMISE = -O2 -g -flto=auto -DNDEBUG $(STRINGS)
 PARTIAL_LINK := -flinker-output=nolto-rel
 endif
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes $(if $(CI),-Werror)

@@ -188,7 +188,7 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
     }
     /* With signals or precedence, trains differ in too much for a crowd to sort them. */
-    const bool trains_differ = spec->layout.signalled || spec->keep_order || spec->give_way;
+    const bool trains_differ = spec->layout.signalled || spec_precedence_limit(spec);
     for (int i = 0; i < spec->operations.count; i++) {
         ClassKey *it = &interests->class_keys[i];
         it->crowd_plan = it->moves_train && trains_differ

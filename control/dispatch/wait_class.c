@@ -51,7 +51,7 @@ static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
     if (job->in_line)
         return stream_key(~key, pair_key(job->flow, head_on_fitting(world, job)));
     /* Each train has its own place in the planned order. */
-    if (world->spec->keep_order || world->spec->give_way)
+    if (spec_precedence_limit(world->spec))
         return stream_key(key, job->serial);
     /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
     for (int i = 0; world->railway.signalled && i < world->spec->attribute_count; i++)

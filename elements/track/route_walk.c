@@ -12,41 +12,38 @@
 
 void walker_init(Walker *walker, const RouteGraph *graph)
 {
-    const size_t pieces = (size_t)graph->layout->count, passages = (size_t)graph->count;
+    const int pieces = graph->layout->count, passages = graph->count;
+    Arena *arena = arena_new();
     *walker = (Walker){.graph = graph,
-                       .corridor = g_new(int, passages),
-                       .in_corridor = g_new0(bool, passages),
-                       .nanoseconds = g_new(double, passages),
-                       .via_stage = g_new0(int, pieces),
-                       .closed_pieces = g_new0(bool, pieces),
-                       .reserved = g_new0(int, pieces),
-                       .met_at = g_new0(int, pieces)};
+                       .arena = arena,
+                       .corridor = ARENA_NEW(arena, int, passages),
+                       .in_corridor = ARENA_NEW(arena, bool, passages),
+                       .nanoseconds = ARENA_NEW(arena, double, passages),
+                       .via_stage = ARENA_NEW(arena, int, pieces),
+                       .closed_pieces = ARENA_NEW(arena, bool, pieces),
+                       .reserved = ARENA_NEW(arena, int, pieces),
+                       .met_at = ARENA_NEW(arena, int, pieces)};
 }
 
 static void make_room(Walker *walker, int stages)
 {
-    void *old[] = {walker->closed_states, walker->frontier, walker->seen,  walker->places,
-                   walker->unhindered,    walker->hindered, walker->needed};
-    for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
-        g_free(old[i]);
+    arena_free(walker->state_arena);
+    Arena *arena = walker->state_arena = arena_new();
     const size_t states = (size_t)walker->graph->count * (size_t)stages;
     walker->stages = stages;
-    walker->closed_states = g_new0(bool, states);
-    walker->frontier = g_new(int, states);
-    walker->seen = g_new(bool, states);
-    walker->places = g_new0(int, states);
-    walker->unhindered = g_new(Remainder, states);
-    walker->hindered = g_new(Remainder, states);
-    walker->needed = g_new(bool, states);
+    walker->closed_states = ARENA_NEW(arena, bool, states);
+    walker->frontier = ARENA_NEW(arena, int, states);
+    walker->seen = ARENA_NEW(arena, bool, states);
+    walker->places = ARENA_NEW(arena, int, states);
+    walker->unhindered = ARENA_NEW(arena, Remainder, states);
+    walker->hindered = ARENA_NEW(arena, Remainder, states);
+    walker->needed = ARENA_NEW(arena, bool, states);
 }
 
 void walker_clear(Walker *walker)
 {
-    make_room(walker, 0);
-    void *old[] = {walker->corridor,      walker->in_corridor, walker->nanoseconds, walker->via_stage,
-                   walker->closed_pieces, walker->reserved,    walker->met_at};
-    for (size_t i = 0; i < G_N_ELEMENTS(old); i++)
-        g_free(old[i]);
+    arena_free(walker->arena);
+    arena_free(walker->state_arena);
 }
 
 static bool may_lead_to_target(const Walker *walker, const RoutePassage *from)

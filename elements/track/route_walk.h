@@ -6,6 +6,7 @@
 #ifndef ELEMENTS_TRACK_ROUTE_WALK_H
 #define ELEMENTS_TRACK_ROUTE_WALK_H
 
+#include "data/base/arena.h"
 #include "elements/track/route_graph.h"
 
 /* What is left of the best walk from a state, its own piece included. */
@@ -18,6 +19,7 @@ typedef struct {
 /* One walker serves many queries in turn. */
 typedef struct {
     const RouteGraph *graph;
+    Arena *arena, *state_arena; /* The second has the arrays by state, and is made anew when they grow. */
     const RouteQuery *query;
     int last_stage;
     int *corridor, corridor_count;

@@ -54,7 +54,7 @@ void arrivals_init(Arrivals *arrivals, World *world)
         if (row->resampled)
             arrivals->log.round_lead = MAX(arrivals->log.round_lead, source->job_lead);
         if (row->repeat)
-            source->round_lead = source->job_lead + MAX(world->spec->keep_order, world->spec->give_way) +
+            source->round_lead = source->job_lead + spec_precedence_limit(world->spec) +
                                  arrival_most_early(&row->at, &world->spec->clock);
     }
 }

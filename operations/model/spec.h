@@ -144,6 +144,12 @@ static inline int spec_queue_change_id(const ModelSpec *spec, int operation)
     return spec->first_queue_change_id + operation;
 }
 
+/* The longest that precedence holds a train; 0 if there is no precedence. */
+static inline Tick spec_precedence_limit(const ModelSpec *spec)
+{
+    return spec->keep_order > spec->give_way ? spec->keep_order : spec->give_way;
+}
+
 static inline int spec_change_id(const ModelSpec *spec, ChangeId change_id)
 {
     return spec->first_other_change_id + (int)change_id;

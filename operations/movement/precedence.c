@@ -82,7 +82,7 @@ static Tick wait_for(const World *world, const Expectation *other, uint64_t urge
 {
     const Precedence *all = world->precedence;
     const ModelSpec *spec = world->spec;
-    const Tick horizon = MAX(cleared, since + MAX(spec->keep_order, spec->give_way));
+    const Tick horizon = MAX(cleared, since + spec_precedence_limit(spec));
     Tick in_order = -1, giving_way = -1;
     bool hindered = false;
     for (const Blocking *it = other->path->items + other->next; it < other->path->items + other->path->count;
@@ -133,7 +133,7 @@ typedef struct {
 static Tick wait_at(World *world, const Asker *asker, int element, Tick last)
 {
     Precedence *all = world->precedence;
-    const Tick latest = asker->request.since + MAX(world->spec->keep_order, world->spec->give_way);
+    const Tick latest = asker->request.since + spec_precedence_limit(world->spec);
     for (Passer **link = &all->passers[element], *it; (it = *link);) {
         Expectation *other = it->train;
         if (it->at < other->next || expectation_is_gone(other)) {
@@ -158,8 +158,7 @@ NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request)
     Precedence *all = world->precedence;
     expectations_list(world, all);
     Expectation *train = expectation_of(all, job->key);
-    if (!train || !train->path->count ||
-        world->now > request.since + MAX(world->spec->keep_order, world->spec->give_way))
+    if (!train || !train->path->count || world->now > request.since + spec_precedence_limit(world->spec))
         return true;
     const Asker asker = {train, request, job_urgency(world, job), mark_way(world, train, request)};
     Tick last = -1;

@@ -42,7 +42,7 @@ static Expectation *expect(World *world, const FamilyPath *family, Tick planned,
     Precedence *all = world->precedence;
     Expectation *train = pool_take(&all->records);
     *train = (Expectation){.path = &family->path, .family = family, .planned = planned, .late = late};
-    const Tick lead = MAX(world->spec->keep_order, world->spec->give_way);
+    const Tick lead = spec_precedence_limit(world->spec);
     agenda_add(&all->coming, MAX(0, comes - lead), EVENT_PLANNED, train);
     return train;
 }

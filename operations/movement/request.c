@@ -191,8 +191,7 @@ static void rank_request(World *world, Drive *drive)
     Drive **ranked = railway->requests.items;
     Job *scout = drive->scout;
     scout->rank.urgency = job_urgency(world, scout);
-    railway->ranks_shift |= scout->operation->priority.shape == SHAPE_TREE &&
-                            (scout->parent || scout->operation->priority.reads & READS_STATE);
+    railway->ranks_shift |= operation_has_shifting_priority(scout->operation);
     int low = 0;
     for (int high = railway->ranked_count; low < high;) {
         const int middle = (low + high) / 2;
