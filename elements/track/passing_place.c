@@ -42,6 +42,7 @@ static void search_back(PlaceSearch *search, int piece, int next)
         place->bypass = true;
     } else if (it->signal[towards] && it->kind != PIECE_BOUNDARY) {
         place->rooms[place->count] = room_behind(search->layout, piece, next);
+        place->enters = !place->count || place->enters == back ? back : SIDE_ANY;
         place->pieces[place->count++] = piece;
     } else {
         place->bypass |= piece_forks(it, towards);

@@ -13,6 +13,7 @@ typedef struct {
     int count;
     int pieces[WAITING_PLACE_LIMIT];   /* Each has the signal at its end. */
     double rooms[WAITING_PLACE_LIMIT]; /* the metres from there back to the nearest junction */
+    Side enters;                       /* by which a train comes onto them, or SIDE_ANY if that differs */
     bool bypass;                       /* Some way leads to the junction past none of them. */
 } PassingPlace;
 

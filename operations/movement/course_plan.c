@@ -32,7 +32,7 @@ static void push_leg(MoveCutter *cutter, PlannedMove leg, int via_end)
     World *world = cutter->courses->world;
     leg.move = cutter->move;
     leg.top_speed = move_ranking_speed(world, cutter->job, leg.move);
-    leg.enters = leg.fitting ? SIDE_ANY : move_end_side(&leg.move->to, cutter->job);
+    leg.enters = leg.fitting ? leg.enters : move_end_side(&leg.move->to, cutter->job);
     leg.via = via_until(cutter, via_end);
     leg.next = cutter->course->legs.count + 1;
     leg.key = stream_key(stream_key(leg.key, (uintptr_t)leg.move), pair_key(cutter->via_passed, via_end));
@@ -56,6 +56,7 @@ static void add_passing_place(MoveCutter *cutter, int junction, Side towards, in
         push_leg(cutter,
                  (PlannedMove){.targets = {place->count, place->pieces},
                                .fitting = fitting,
+                               .enters = place->enters,
                                .optional = place->bypass || __builtin_popcount(fitting) < place->count,
                                .key = stream_key(stream_key(1, key), fitting)},
                  via_end);

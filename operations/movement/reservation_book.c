@@ -89,7 +89,7 @@ void runner_put(Reservations *all, Runner *runner)
     if (is_gone)
         return;
     add_footprint(all, runner, piece);
-    for (int i = 0; !last && i < runner->stance.covered.count; i++)
+    for (int i = 0; i < runner->stance.covered.count && !runner_departure(runner); i++)
         add_footprint(all, runner, runner->stance.covered.pieces[i]);
     runner_disturb(all, runner);
 }

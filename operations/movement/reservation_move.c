@@ -120,21 +120,25 @@ void runner_move(Reservations *all, Runner *runner, const Stance *stance)
         JOURNAL_SET(all, all->must_turn, true);
     all->mover = runner;
     all->legs_seen = INT_MAX;
-    const bool had_moves = runner->first;
+    const bool had_moves = runner->first, had_departure = runner_departure(runner);
     drop_what_is_done(all, runner, stance);
-    const bool is_same_ahead =
-        !is_new && (runner->first || (had_moves && runner->piece == stance->piece &&
-                                      runner->leg == stance->progress.leg && !stance->covered.count));
+    const bool was_bare = !runner->stance.covered.count || had_departure;
     runner->stance = *stance;
+    const ReservedMove *departure = runner_departure(runner);
+    const bool is_same_ahead = !is_new && was_bare && (departure || !stance->covered.count) &&
+                               (runner->first || (had_moves && runner->piece == stance->piece &&
+                                                  runner->leg == stance->progress.leg));
     if (!is_same_ahead) {
         runner_lift(all, runner);
         runner_put(all, runner);
     }
     if (stance->progress.leg == LEG_NONE)
         return;
-    for (int i = -1; i < stance->covered.count; i++)
-        runner_evict(all, runner, i < 0 ? stance->piece : stance->covered.pieces[i], 0,
-                     runner->first ? runner->first->turn : INT64_MAX);
+    runner_evict(all, runner, stance->piece, 0, runner->first ? runner->first->turn : INT64_MAX);
+    for (int i = 0; i < stance->covered.count; i++) {
+        departure = runner_departure(runner);
+        runner_evict(all, runner, stance->covered.pieces[i], 0, departure ? departure->turn : INT64_MAX);
+    }
     if (is_new)
         use_hops(all, stance->progress);
 }

@@ -161,6 +161,15 @@ static inline const PlannedMove *runner_leg(const Runner *runner, int leg)
     return &runner->stance.progress.course->legs.items[leg];
 }
 
+/* The first reserved move that takes the train off its piece, or NULL. It may pass over a leg where it is. */
+static inline const ReservedMove *runner_departure(const Runner *runner)
+{
+    const ReservedMove *move = runner->first;
+    while (move && move->target == runner->stance.piece)
+        move = move->later;
+    return move;
+}
+
 /* Whether a train that is at rest there would stay in the way of a hop with that heading. One that goes round
  * a loop leads those that have the same loop and will make its own leg next. */
 static inline bool footprint_bars(const Reservations *all, const Footprint *it, const Hop *hop, Side heading)

@@ -152,11 +152,13 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
 }
 
 /* These lines have what few others do: one waiting place behind another, a switch with no branch in an
- * overlap, and a long train whose next block would spoil the only way that is left. */
+ * overlap, a long train whose next block would spoil the only way that is left, a waiting place that a train
+ * could reach only by going back, and a long train that passes over a waiting place while it covers a switch.
+ */
 static void test_trains_get_through_rare_traps(void **state)
 {
     (void)state;
-    const uint32_t seeds[] = {225, 1829, 4858};
+    const uint32_t seeds[] = {225, 1829, 2349, 4858, 8067, 10305, 10410, 10605};
     for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
         Arena *arena = arena_new();
         check_line(arena, seeds[i]);
