@@ -47,7 +47,7 @@ static Drive *drive_new(World *world, Job *job)
     drive->scheduled = -1;
     drive->request = REQUEST_NONE;
     drive->offer = NULL;
-    drive->booked = drive->leg_delay = 0;
+    drive->booked = drive->leg_delay = drive->longest.work = 0;
     drive->free_end = 0;
     job_extras(world, job)->drive = drive;
     memcpy(drive->scout, job, world->jobs.records.size);

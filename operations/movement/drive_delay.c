@@ -67,13 +67,23 @@ bool drive_blame(World *world, Drive *drive, const Blocker *blockers, int count)
     return changed;
 }
 
+static void add_duration(World *world, const Job *job, PastLeg leg, Tick ticks)
+{
+    if (leg.began >= world->tally.from)
+        tally_stage(&world->tally, leg.operation, job->flow)->duration += (double)ticks;
+}
+
 void drive_book_duration(World *world, Drive *drive)
 {
     const Job *job = drive->job;
     drive_book_delay(world, drive);
     const Tick elapsed = world->now - drive->leg_start, delay = MIN(elapsed, drive->leg_delay);
+    const PastLeg leg = {job->operation->index, drive->leg_began, elapsed - delay};
     drive->leg_delay -= delay;
-    if (drive->leg_began >= world->tally.from)
-        tally_stage(&world->tally, job->operation->index, job->flow)->duration +=
-            (double)(elapsed - delay - drive->leg_duration);
+    add_duration(world, job, leg, leg.work - drive->leg_duration);
+    drive->longest = leg.work >= drive->longest.work ? leg : drive->longest;
+    /* Time that was lost in braking shows only with a later block. If the last leg is too short to have lost
+     * it, it was lost in an earlier one. */
+    if (drive->legs.count == 1 && drive->leg_delay)
+        add_duration(world, job, drive->longest, -drive->leg_delay);
 }

@@ -38,6 +38,12 @@ typedef struct {
     double setup, release; /* route_setup and route_release, or 0 if it is not signalled */
 } Leg;
 
+/* A move that has ended. */
+typedef struct {
+    int operation;
+    Tick began, work;
+} PastLeg;
+
 typedef enum { REQUEST_NONE, REQUEST_NEW, REQUEST_REFUSED } RequestState;
 
 /* A refused request waits for the next change of one change id. */
@@ -92,6 +98,7 @@ struct Drive {
     Tick leg_start;    /* the same, but moved on by pauses as `epoch` is */
     Tick leg_duration; /* what the sums were told when it began */
 
+    PastLeg longest;
     Drive *next_spare;
 };
 

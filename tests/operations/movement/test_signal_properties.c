@@ -151,6 +151,15 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
     for_each_seed(200, check_line);
 }
 
+static void check_lines(const uint32_t *seeds)
+{
+    for (; *seeds; seeds++) {
+        Arena *arena = arena_new();
+        check_line(arena, *seeds);
+        arena_free(arena);
+    }
+}
+
 /* These lines have what few others do: one waiting place behind another, a switch with no branch in an
  * overlap, a long train whose next block would spoil the only way that is left, a waiting place that a train
  * could reach only by going back, and a long train that passes over a waiting place while it covers a switch.
@@ -158,12 +167,13 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
 static void test_trains_get_through_rare_traps(void **state)
 {
     (void)state;
-    const uint32_t seeds[] = {225, 1829, 2349, 4858, 8067, 10305, 10410, 10605};
-    for (size_t i = 0; i < G_N_ELEMENTS(seeds); i++) {
-        Arena *arena = arena_new();
-        check_line(arena, seeds[i]);
-        arena_free(arena);
-    }
+    check_lines((const uint32_t[]){225, 1829, 2349, 4858, 8067, 10305, 10410, 10605, 0});
+}
+
+static void test_time_adds_up_where_the_last_move_is_shorter_than_its_delay(void **state)
+{
+    (void)state;
+    check_lines((const uint32_t[]){2562, 6079, 0});
 }
 
 int main(void)
@@ -171,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_trains_keep_the_rules_and_all_get_through),
         cmocka_unit_test(test_trains_get_through_rare_traps),
+        cmocka_unit_test(test_time_adds_up_where_the_last_move_is_shorter_than_its_delay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
