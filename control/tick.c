@@ -156,7 +156,7 @@ static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
         break;
     case EVENT_CLAIM:
         if (world->plan)
-            state_advance(&world->state, world->spec->plan_reason);
+            queue_hold_due(&run->dispatcher, subject);
         queue_claim_due(&run->dispatcher, subject);
         break;
     case EVENT_TIMEOUT:

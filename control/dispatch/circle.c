@@ -115,7 +115,7 @@ void circles_find(Interests *interests, Arena *arena, const ModelSpec *spec)
         if (parents[i] < 0)
             continue;
         class_key->contested = true;
-        class_key->uniform = false;
+        class_key->uniform = class_key->led_by_head = false;
         class_key->circle = interests->class_keys[root_of(parents, i)].circle;
         indices_add(arena, &interests->circles[class_key->circle], i);
     }

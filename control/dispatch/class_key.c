@@ -43,9 +43,9 @@ static void add_transfers(KeyBuilder *builder, const Variant *variant)
 {
     const bool takes = variant->transfer_count && variant->transfers->kind <= TRANSFER_GAIN;
     for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++) {
+        add_reference(builder, &it->bunker);
         if (it->kind == TRANSFER_DEAL)
             continue;
-        add_reference(builder, &it->bunker);
         add_traits(builder, &it->amount, TRAIT_TRANSFER);
         builder->class_key->puts_all |= it->kind == TRANSFER_PUT && !formula_given(&it->amount);
         if (takes && it > variant->transfers && it->kind != TRANSFER_TAKE && it->amount.shape == SHAPE_TREE &&
@@ -72,6 +72,8 @@ static void add_shared_targets(KeyBuilder *builder, const Reference *target)
 
 static void add_variant(KeyBuilder *builder, const Variant *variant)
 {
+    builder->class_key->led_by_head &=
+        variant->need_count + variant->named_count <= 1 && !variant->bound.further;
     add_traits(builder, &variant->when, TRAIT_CONDITION);
     for (int i = 0; i < variant->need_count; i++)
         add_traits(builder, &variant->needs[i].amount, TRAIT_MEMBERS);
@@ -94,8 +96,9 @@ static void add_variant(KeyBuilder *builder, const Variant *variant)
 
 ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *operation)
 {
-    ClassKey class_key = {.unique = operation->deal_count > 0,
+    ClassKey class_key = {.deals = operation->deal_count > 0,
                           .shifting = operation_has_shifting_priority(operation)};
+    class_key.led_by_head = operation->interrupts && !class_key.shifting;
     bool *marks = ARENA_NEW(arena, bool, 2 * spec->attribute_count);
     KeyBuilder builder = {arena, spec, operation, &class_key, marks, marks + spec->attribute_count};
     if (class_key.shifting || operation->interrupts)
@@ -108,6 +111,6 @@ ClassKey class_key_for(Arena *arena, const ModelSpec *spec, const Operation *ope
         class_key.unique_branch |= operation->on_branch && i < spec->elements.unit_count && builder.read[i];
     }
     class_key.uniform = !class_key.trait_count && !class_key.attributes.count && !class_key.puts_all &&
-                        !class_key.travels && !class_key.unique;
+                        !class_key.travels && !class_key.deals;
     return class_key;
 }

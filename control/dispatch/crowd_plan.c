@@ -25,7 +25,7 @@ static void plan_variant(CrowdPlan *plan, Arena *arena, JobParts *parts, const V
 const CrowdPlan *crowd_plan_for(Arena *arena, const ModelSpec *spec, const Operation *operation,
                                 const ClassKey *class_key)
 {
-    if (class_key->uniform || class_key->unique || operation->on_branch)
+    if (class_key->uniform || class_key->deals || operation->on_branch)
         return NULL;
     JobParts parts = {0};
     CrowdPlan plan = {.terms = ARENA_NEW(arena, Formula *, operation->variant_count),

@@ -7,6 +7,7 @@
 #include "operations/engine/hold.h"
 #include "operations/engine/needs.h"
 #include "operations/engine/work.h"
+#include "operations/movement/head_on.h"
 #include "operations/movement/request.h"
 
 #include <assert.h>
@@ -34,7 +35,9 @@ void dispatcher_init(Dispatcher *dispatcher, World *world, const Interests *inte
         queue->class_key = &interests->class_keys[i];
         queue->timed = formula_given(&operation->timeout) || formula_given(&operation->claim_after);
         queue->claims = queue->class_key->contested ? &dispatcher->circles[queue->class_key->circle] : NULL;
-        queue->forms_lines = queue->class_key->forms_lines;
+        queue->line_from = !queue->class_key->forms_lines                           ? INT_MAX
+                           : head_on_may_apply(spec) || spec_precedence_limit(spec) ? 0
+                                                                                    : LINE_FROM;
         queue->uniform = queue->class_key->uniform;
     }
 }

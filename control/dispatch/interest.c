@@ -132,9 +132,7 @@ static void follow_operations(Subscription *subscription)
 static void follow_settling(Subscription *subscription, const Controls *controls)
 {
     const ModelSpec *spec = subscription->spec;
-    bool settles = spec->image_count || controls->count || spec->layout.count;
-    for (int i = 0; i < spec->operations.count; i++)
-        settles |= spec->operations.items[i].interrupts;
+    bool settles = spec->image_count || controls->count || spec->layout.count || spec->operations.interrupt;
     for (int i = 0; i < spec->image_count; i++) {
         subscription->subscriber = (Subscriber){SUBSCRIBER_IMAGE, i};
         follow_formula(subscription, &spec->images[i].source);
@@ -183,10 +181,8 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
     interests->class_keys = ARENA_NEW(arena, ClassKey, spec->operations.count);
     for (int i = 0; i < spec->operations.count; i++)
         interests->class_keys[i] = key_with_variants(arena, spec, &spec->operations.items[i]);
-    for (int i = 0; spec->plan && i < spec->operations.count; i++) {
-        interests->class_keys[i].unique |= spec->plan->binds[i];
+    for (int i = 0; spec->plan && i < spec->operations.count; i++)
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
-    }
     /* With signals or precedence, trains differ in too much for a crowd to sort them. */
     const bool trains_differ = spec->layout.signalled || spec_precedence_limit(spec);
     for (int i = 0; i < spec->operations.count; i++) {
@@ -194,8 +190,7 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
         it->crowd_plan = it->moves_train && trains_differ
                              ? NULL
                              : crowd_plan_for(arena, spec, &spec->operations.items[i], it);
-        it->forms_lines =
-            it->moves_train && (trains_differ || spec->avoid_head_on) && !it->crowd_plan && !it->meets;
+        it->forms_lines = it->moves_train && !it->crowd_plan && !it->meets;
     }
     Subscription subscription = {.interests = interests, .arena = arena, .spec = spec};
     follow_operations(&subscription);

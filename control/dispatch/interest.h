@@ -62,11 +62,12 @@ typedef struct ClassKey {
     bool travels;                       /* some variant moves it or has it meet another */
     bool moves_train;                   /* some variant has a move that is no light run */
     bool forms_lines;                   /* See LINE_FROM. */
-    bool unique;                        /* every job differs */
-    bool unique_branch;                 /* every branch differs */
-    bool shifting;                      /* its priority can change while it waits */
-    bool contested;                     /* it claims, or needs something that may be claimed */
-    bool uniform;                       /* all jobs are alike */
+    bool deals;                         /* what a job has been dealt matters */
+    bool led_by_head;   /* It interrupts, but a job of lower priority lacks just what the first does. */
+    bool unique_branch; /* every branch differs */
+    bool shifting;      /* its priority can change while it waits */
+    bool contested;     /* it claims, or needs something that may be claimed */
+    bool uniform;       /* all jobs are alike */
     /* If the operation has an index of variants, each has a key, and only the traits of those count. */
     struct ClassKey *variant_keys;
 } ClassKey;

@@ -5,6 +5,7 @@
 #include "control/dispatch/scan.h"
 #include "control/dispatch/sparse_class.h"
 #include "operations/engine/emit.h"
+#include "operations/engine/follow_plan.h"
 #include "operations/engine/job.h"
 #include "operations/engine/reach.h"
 #include "operations/engine/wait_group.h"
@@ -19,7 +20,7 @@ HOT void draw_ahead(World *world, WaitClass *wait_class)
     Job *job = wait_class->head;
     const Formula *duration = &job->operation->variants->duration;
     if (wait_class->inherits && !(duration->reads & ~READS_RANDOM))
-        wait_class->duration = world_span(world, job, job->draw, duration);
+        wait_class->duration = world_span_ahead(world, job, job->draw, duration);
 }
 
 /* The state may change back before the change is told, and the queue would then miss it. */
@@ -37,12 +38,13 @@ static NOT_INLINED void take_urgency(Dispatcher *dispatcher, WaitClass *wait_cla
     doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
 }
 
-/* The new head of a band or a line may not be quite like the last. */
+/* The new head of a band or a line may not be quite like the last, and one that is more urgent may interrupt
+ * more. */
 static NOT_INLINED void doubt_head(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     if (wait_class->crowd)
         doubt_state(dispatcher->world, &dispatcher->queues[wait_class->operation]);
-    else if (wait_class->head->in_line)
+    if (wait_class->head->in_line || wait_class->head->operation->interrupts)
         class_unpark(dispatcher, wait_class);
 }
 
@@ -235,6 +237,11 @@ static NOT_INLINED void join_untried(Dispatcher *dispatcher, Queue *queue, Job *
     join_class(dispatcher, queue, job, false);
 }
 
+static NOT_INLINED bool finds_line(const World *world, const Job *job)
+{
+    return job->position >= 0 && !job->footing && world->railway.tracks[job->position].waiting >= LINE_FROM;
+}
+
 bool queue_admit(Dispatcher *dispatcher, Job *job)
 {
     assert(job->state == JOB_REACHING || job->state == JOB_EARLY);
@@ -245,8 +252,7 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
         join_class(dispatcher, queue, job, false);
         return false;
     }
-    if (UNLIKELY(queue->forms_lines) && job->position >= 0 && !job->footing &&
-        dispatcher->world->railway.tracks[job->position].waiting >= LINE_FROM) {
+    if (UNLIKELY(queue->class_count >= queue->line_from) && finds_line(dispatcher->world, job)) {
         job->in_line = true;
         join_untried(dispatcher, queue, job);
         return false;
@@ -283,6 +289,15 @@ NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
     if (left)
         class_poll(dispatcher, left);
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, false);
+}
+
+/* A job that the plan holds no longer can share its class with others. */
+NOT_INLINED void queue_hold_due(Dispatcher *dispatcher, Job *job)
+{
+    World *world = dispatcher->world;
+    state_advance(&world->state, world->spec->plan_reason);
+    if (job->state == JOB_QUEUED && !job->in_line && plan_may_hold(world, job) && !plan_holds(world, job))
+        queue_reclassify(dispatcher, job);
 }
 
 NOT_INLINED void queue_return(Dispatcher *dispatcher, Job *job)

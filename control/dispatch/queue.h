@@ -23,7 +23,8 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job);
 void queue_wake(Dispatcher *dispatcher, int operation);
 void queue_wake_class(Dispatcher *dispatcher, WaitClass *wait_class);
 
-/* Moves a queued job that has got the track on which it appeared into the wait class that now fits it. */
+/* Moves a queued job into the wait class that fits it now, as when it has got the track on which it appeared.
+ */
 void queue_reclassify(Dispatcher *dispatcher, Job *job);
 
 /* Puts a job that has just left its class into the one that now fits it. Its timers run on. */
@@ -32,7 +33,9 @@ void queue_return(Dispatcher *dispatcher, Job *job);
 /* The class has no jobs left. */
 void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class);
 
-/* These handle EVENT_CLAIM and EVENT_TIMEOUT. The job may have left its queue since the event was planned. */
+/* The first two handle EVENT_CLAIM, and the third EVENT_TIMEOUT. The job may have left its queue since the
+ * event was planned. */
+void queue_hold_due(Dispatcher *dispatcher, Job *job);
 void queue_claim_due(Dispatcher *dispatcher, Job *job);
 void queue_timeout_due(Dispatcher *dispatcher, Job *job);
 

@@ -52,7 +52,7 @@ static WaitClass *band_for(Dispatcher *dispatcher, Crowd *crowd, Job *job, uint6
 
 static void count_at_place(const Dispatcher *dispatcher, const Job *job, int change)
 {
-    if (dispatcher->queues[job->operation->index].forms_lines && job->position >= 0)
+    if (dispatcher->queues[job->operation->index].line_from < INT_MAX && job->position >= 0)
         dispatcher->world->railway.tracks[job->position].waiting += change;
 }
 

@@ -1,5 +1,6 @@
 #include "control/dispatch/wait_class.h"
 
+#include "operations/engine/follow_plan.h"
 #include "operations/engine/transfer.h"
 #include "operations/engine/wait_group.h"
 #include "operations/model/variant_index.h"
@@ -56,6 +57,8 @@ static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
     /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
     for (int i = 0; world->railway.signalled && i < world->spec->attribute_count; i++)
         key = number_key(key, job->attributes[i]);
+    if (world->railway.signalled && world->plan)
+        key = stream_key(key, pair_key(job->label, job->flow));
     return world->railway.follows_trains && !world->railway.signalled
                ? stream_key(key, head_on_likeness(world, job))
                : key;
@@ -74,19 +77,33 @@ static uint64_t travel_key(World *world, Job *job, uint64_t key)
     return key;
 }
 
-/* Whether the crowd sees to the traits of that use. */
-static bool is_left_to(const Crowd *crowd, TraitUse use)
+/* Whether the key can do without the traits of that use. */
+static bool is_left_out(const Queue *queue, TraitUse use)
 {
-    return crowd && (use == TRAIT_CONDITION || (use == TRAIT_TRANSFER && crowd->plan->amounts) ||
-                     (use == TRAIT_PRIORITY && crowd->plan->ranks));
+    const Crowd *crowd = queue->crowd;
+    if (use == TRAIT_PRIORITY)
+        return queue->class_key->led_by_head || (crowd && crowd->plan->ranks);
+    return crowd && (use == TRAIT_CONDITION || (use == TRAIT_TRANSFER && crowd->plan->amounts));
 }
 
-static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, const Crowd *crowd,
+/* A bunker with no limit takes any amount, unless it is closed. */
+static uint64_t deal_key(const World *world, const Job *job, uint64_t key)
+{
+    for (int i = 0; i < job->operation->deal_count; i++) {
+        const int bunker = job->operation->deals[i].bunker.element;
+        const double amount = job->extras->transfers[i].amount;
+        key = number_key(key,
+                         bunker >= 0 && isinf(world->state.elements[bunker].capacity) ? amount > 0 : amount);
+    }
+    return key;
+}
+
+static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, const Queue *queue,
                            uint64_t key)
 {
     for (const Trait *trait = class_key->traits; trait < class_key->traits + class_key->trait_count;
          trait++) {
-        if (is_left_to(crowd, trait->use))
+        if (is_left_out(queue, trait->use))
             continue;
         const double value = world_try(world, job, 0, &trait->formula);
         key = number_key(key, trait->whole ? round_half_up(value) : value);
@@ -95,13 +112,13 @@ static uint64_t traits_key(World *world, Job *job, const ClassKey *class_key, co
 }
 
 /* Jobs for which no variant is left can never start, so not even their priorities tell them apart. */
-static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, const Crowd *crowd,
+static uint64_t variants_key(World *world, Job *job, const ClassKey *class_key, const Queue *queue,
                              uint64_t key)
 {
     VariantWalk walk = variant_walk(job->operation, job->attributes);
     for (const Variant *v; (v = variant_walk_next(&walk));) {
         const ptrdiff_t row = v - job->operation->variants;
-        key = traits_key(world, job, &class_key->variant_keys[row], crowd, stream_key(key, (uint64_t)row));
+        key = traits_key(world, job, &class_key->variant_keys[row], queue, stream_key(key, (uint64_t)row));
     }
     return key;
 }
@@ -118,18 +135,22 @@ NOT_INLINED uint64_t class_key_of(World *world, Job *job, const Queue *queue)
         key = stream_key(key + 1, (uint64_t)job->position);
         return crowd ? crowd_key(crowd, job, key) : key;
     }
-    if (class_key->unique || job->footing || (class_key->unique_branch && job->parent) ||
-        (class_key->travels && holds_piece(world, job)))
+    if (job->footing || (UNLIKELY(world->plan) && plan_holds(world, job)) ||
+        (class_key->unique_branch && job->parent) || (class_key->travels && holds_piece(world, job)))
         return stream_key(~key, job->serial);
-    key = class_key->variant_keys ? variants_key(world, job, class_key, crowd, key)
-                                  : traits_key(world, job, class_key, crowd, key);
+    key = class_key->variant_keys ? variants_key(world, job, class_key, queue, key)
+                                  : traits_key(world, job, class_key, queue, key);
     if (crowd)
         key = crowd_key(crowd, job, key);
-    if (class_key->puts_all && !is_left_to(crowd, TRAIT_TRANSFER))
+    if (class_key->puts_all && !is_left_out(queue, TRAIT_TRANSFER))
         for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
             key = number_key(key, job->attributes[unit]);
     EACH_INDEX (attribute, class_key->attributes)
         key = number_key(key, job->attributes[*attribute]);
+    if (class_key->deals)
+        key = deal_key(world, job, key);
+    if (UNLIKELY(world->plan))
+        key = plan_likeness(world, job, key);
     if (class_key->planned)
         key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
     if (class_key->moves_train)

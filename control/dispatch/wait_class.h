@@ -12,7 +12,8 @@
 
 /* Under signals, precedence or head-on avoidance, almost anything about a train can decide its start. So a
  * train that finds this many waiting at its place joins a line. That is a class of trains which are only
- * roughly alike, and none of them goes before the head. */
+ * roughly alike, and none of them goes before the head. Elsewhere a line forms only if the operation also has
+ * this many classes. */
 enum { LINE_FROM = 32 };
 
 typedef struct WaitClass {
@@ -52,13 +53,13 @@ typedef struct {
     const ClassKey *class_key;
     WaitClass *classes; /* unless all jobs are alike */
     int class_count;    /* in that list */
+    int line_from;      /* With fewer classes than this, no line forms. */
     int64_t tries;      /* of those classes, in vain, beyond what its jobs are allowed */
     /* These stand for the state under which all its classes were judged, or are 0 if that is not known. */
     uint64_t condition_key, other_key;
     Crowd *crowd;          /* If it is set, all its classes are bands. */
     struct Claims *claims; /* of its circle, or NULL */
     bool uniform;          /* all jobs are alike */
-    bool forms_lines;      /* as its key says */
     bool timed;            /* jobs time out or claim */
     WaitClass own;         /* the only wait class, if they are */
 } Queue;

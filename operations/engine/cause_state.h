@@ -22,7 +22,8 @@ typedef struct Waiters {
     int by; /* as in Blocker */
     int references;
     double jobs, rate;
-    double since, delay, cost; /* booked, and not yet shared out among the occupants */
+    double since, delay,
+        cost; /* booked so far for one occupant, and not yet given to those that are there now */
 } Waiters;
 
 /* A cause of a group's waiting. */
@@ -55,6 +56,7 @@ typedef struct {
     Waiters *waiters;
     FlowCount *occupants;
     int occupant_count;
+    double each;  /* the share of one occupant, or 1 if there is none */
     bool watched; /* `occupants` is kept up to date. It always is while there are waiters. */
     int idle;     /* the changes of its occupants since a job last waited for it */
     int watchers; /* of a Boolean element: how many of the names that cover it are watched */

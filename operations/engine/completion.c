@@ -33,9 +33,7 @@ static const Variant *with_names(World *world, const Job *job, const Variant *va
 
 static const Variant *with_via(World *world, const Variant *variant, Indices via)
 {
-    uint64_t key = stream_key((uintptr_t)variant, 1);
-    EACH_INDEX (piece, via)
-        key = stream_key(stream_key(key, 0), (uint64_t)*piece);
+    const uint64_t key = indices_key(stream_key((uintptr_t)variant, 1), via);
     const Variant **known = map_obtain(&world->completions.variants, key);
     if (!*known) {
         Arena *arena = arena_of(world);

@@ -123,6 +123,15 @@ bool plan_binds(const World *world, const Job *job)
     return false;
 }
 
+NOT_INLINED uint64_t plan_likeness(const World *world, const Job *job, uint64_t key)
+{
+    EACH_PLAN_ROW (row, world, job, job->operation->index)
+        if (row->variant >= 0 || row->tracks.text || row->via.text)
+            key = indices_key(indices_key(stream_key(key, (uint64_t)row->variant), row->tracks.pieces),
+                              row->via.pieces);
+    return key;
+}
+
 bool plan_may_hold(const World *world, const Job *job)
 {
     EACH_PLAN_ROW (row, world, job, job->operation->index)

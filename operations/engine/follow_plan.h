@@ -21,6 +21,9 @@ void plan_note_leave(World *world, const Job *job);
 /* Whether some row limits the variant, the tracks or the route of the job at its operation. */
 bool plan_binds(const World *world, const Job *job);
 
+/* Adds to a key how the plan limits the job at its operation. */
+uint64_t plan_likeness(const World *world, const Job *job, uint64_t key);
+
 /* Whether some row may hold the job at its operation, and whether one holds it now. */
 bool plan_may_hold(const World *world, const Job *job);
 bool plan_holds(const World *world, const Job *job);

@@ -39,13 +39,21 @@ typedef struct Pause {
     int name; /* the element as outages.csv names it */
 } Pause;
 
+/* A member that an interrupted job has lost, and the name of which it needs another. */
+typedef struct {
+    Hold *hold;
+    int name;
+    uint64_t turn; /* in the order of all losses */
+} LostHold;
+
 /* Who occupies which member, and which members are paused. hold.c and pause.c own it. */
 typedef struct {
     Pool records;
-    Hold **holders;     /* by member; of a track with berths, any of them */
-    int pause_count;    /* members that are paused */
-    STACK(Hold *) lost; /* of interrupted jobs, in the order of their loss */
-    Pause **pauses;     /* by member */
+    Hold **holders;          /* by member; of a track with berths, any of them */
+    int pause_count;         /* members that are paused */
+    STACK(LostHold) lost;    /* by name, then by the ranks of their jobs, and then by turn */
+    struct Victims *victims; /* NULL if no operation interrupts */
+    Pause **pauses;          /* by member */
     Pool pause_records;
 } HoldState;
 

@@ -5,6 +5,7 @@
 #include "operations/engine/pause.h"
 
 #include <assert.h>
+#include <glib.h>
 #include <string.h>
 
 static bool parallels_are_in_service(const World *world, const Element *element)
@@ -25,30 +26,161 @@ static bool is_in_use(const Hold *wanted)
     return false;
 }
 
+/* The members from `first` to before `end`. */
+typedef struct {
+    size_t first, end;
+} MemberRange;
+
+/* A tournament over all members finds the running job of the last rank. A leaf has the rank of the job that
+ * last began to use its member, and is cleared when a search finds that this job has gone. */
+typedef struct Victims {
+    Rank *ranks; /* The root is 1, and member m is the node width + m. */
+    size_t width;
+    MemberRange *hulls; /* by name: all its members lie in this range */
+    uint64_t losses;
+} Victims;
+
+void interrupts_init(World *world)
+{
+    if (!world->spec->operations.interrupt)
+        return;
+    const Elements *elements = &world->spec->elements;
+    Victims *all = world->holding.victims = GUARD_NEW(world->guard, Victims, 1);
+    all->width = (size_t)1 << g_bit_storage((gulong)elements->member_count);
+    all->ranks = GUARD_NEW(world->guard, Rank, 2 * all->width);
+    all->hulls = GUARD_NEW(world->guard, MemberRange, elements->count);
+    for (int name = 0; name < elements->count; name++) {
+        MemberRange hull = {all->width, 0};
+        EACH_INDEX (part, elements->items[name].parts) {
+            const size_t first = (size_t)elements->items[*part].first_member;
+            hull = (MemberRange){MIN(hull.first, first),
+                                 MAX(hull.end, first + (size_t)elements->items[*part].member_count)};
+        }
+        all->hulls[name] = hull;
+    }
+}
+
+void interrupts_reset(World *world)
+{
+    const Victims *all = world->holding.victims;
+    world->holding.lost.count = 0;
+    if (all)
+        memset(all->ranks, 0, 2 * all->width * sizeof(Rank));
+}
+
+/* The child of a node that has the later rank. */
+static size_t later_child(const Victims *all, size_t node)
+{
+    return 2 * node + rank_before(&all->ranks[2 * node], &all->ranks[2 * node + 1]);
+}
+
+static void set_rank(const Victims *all, int member, Rank rank)
+{
+    for (size_t node = all->width + (size_t)member; node && !rank_equal(&all->ranks[node], &rank);
+         node /= 2) {
+        all->ranks[node] = rank;
+        rank = rank_before(&rank, &all->ranks[node ^ 1]) ? all->ranks[node ^ 1] : rank;
+    }
+}
+
+void interrupt_note_start(World *world, const Job *job)
+{
+    for (int list = 0; list < 2; list++)
+        for (const Hold *hold = list ? job->timed : job->used; hold; hold = hold->next)
+            if (hold->need >= 0)
+                set_rank(world->holding.victims, hold->member, job->rank);
+}
+
+typedef struct {
+    const World *world;
+    int name;
+    uint64_t urgency;
+    const Hold *best;
+} VictimSearch;
+
+/* Whether a member comes before the other in the order of the name. */
+static bool is_preferred(const VictimSearch *search, const Hold *hold, const Hold *other)
+{
+    if (hold->element == other->element)
+        return hold->member < other->member;
+    const int *part = search->world->state.elements[search->name].parts.items;
+    while (*part != hold->element && *part != other->element)
+        part++;
+    return *part == hold->element;
+}
+
+static void consider(VictimSearch *search, int member, const Rank *rank)
+{
+    const World *world = search->world;
+    const Member *it = &world->state.members[member];
+    const Hold *hold = it->occupied ? world->holding.holders[member] : NULL, *best = search->best;
+    if (!hold || hold->member != member || !hold->job || hold->job->state != JOB_WORKING ||
+        !rank_equal(&hold->job->rank, rank) || !is_in_use(hold))
+        set_rank(world->holding.victims, member, (Rank){0});
+    else if (!it->outages && !member_is_marked(world, member) &&
+             elements_cover(&world->spec->elements, search->name, hold->element) &&
+             parallels_are_in_service(world, &world->state.elements[hold->element]) &&
+             (!best || rank_before(&best->job->rank, rank) || is_preferred(search, hold, best)))
+        search->best = hold;
+}
+
+/* The node has `count` members below it. */
+static void search_below(VictimSearch *search, size_t node, size_t count)
+{
+    const Victims *all = search->world->holding.victims;
+    const Rank *rank = &all->ranks[node];
+    const MemberRange hull = all->hulls[search->name];
+    const size_t first = node * count - all->width;
+    if (rank->urgency <= search->urgency || first >= hull.end || first + count <= hull.first ||
+        (search->best && rank_before(rank, &search->best->job->rank)))
+        return;
+    if (count == 1) {
+        consider(search, (int)first, rank);
+        return;
+    }
+    const size_t child = later_child(all, node);
+    search_below(search, child, count / 2);
+    search_below(search, child ^ 1, count / 2);
+}
+
 Pick interrupt_pick(const World *world, int name, uint64_t urgency)
 {
-    Pick pick = {-1, -1};
-    const Job *victim = NULL;
-    if (urgency == URGENCY_PATIENT)
-        return pick;
-    EACH_INDEX (part, world->state.elements[name].parts) {
-        const Element *element = &world->state.elements[*part];
-        for (int member = element->first_member; member < element->first_member + element->member_count;
-             member++) {
-            const Member *it = &world->state.members[member];
-            const Hold *hold = it->occupied && !it->outages && !member_is_marked(world, member)
-                                   ? world->holding.holders[member]
-                                   : NULL;
-            if (hold && hold->member == member && hold->job && hold->job->state == JOB_WORKING &&
-                hold->job->rank.urgency > urgency &&
-                (!victim || rank_before(&victim->rank, &hold->job->rank)) && is_in_use(hold) &&
-                parallels_are_in_service(world, element)) {
-                victim = hold->job;
-                pick = (Pick){*part, member};
-            }
-        }
+    VictimSearch search = {world, name, urgency, NULL};
+    if (urgency != URGENCY_PATIENT)
+        search_below(&search, 1, world->holding.victims->width);
+    return search.best ? (Pick){search.best->element, search.best->member} : (Pick){-1, -1};
+}
+
+static bool has_better_right(const LostHold *one, const LostHold *other)
+{
+    const Rank *a = &one->hold->job->rank, *b = &other->hold->job->rank;
+    return rank_equal(a, b) ? one->turn < other->turn : rank_before(a, b);
+}
+
+/* The place in the list behind all of that name which go before `lost`; or, if it is NULL, behind all of that
+ * name. */
+static int place_behind(const HoldState *holding, int name, const LostHold *lost)
+{
+    int low = 0;
+    for (int high = holding->lost.count; low < high;) {
+        const int middle = (low + high) / 2;
+        const LostHold *it = &holding->lost.items[middle];
+        if (it->name != name ? it->name < name : !lost || has_better_right(it, lost))
+            low = middle + 1;
+        else
+            high = middle;
     }
-    return pick;
+    return low;
+}
+
+static void list_as_lost(World *world, Hold *hold)
+{
+    HoldState *holding = &world->holding;
+    const LostHold lost = {hold, hold->job->variant->needs[hold->need].element, ++holding->victims->losses};
+    const int place = place_behind(holding, lost.name, &lost), behind = holding->lost.count - place;
+    (void)STACK_PUSH(world->guard, holding->lost);
+    memmove(&holding->lost.items[place + 1], &holding->lost.items[place], (size_t)behind * sizeof lost);
+    holding->lost.items[place] = lost;
 }
 
 NOT_INLINED void interrupt_evict(World *world, int member)
@@ -59,7 +191,7 @@ NOT_INLINED void interrupt_evict(World *world, int member)
         pause_book(world, hold->job);
     hold_vacate(world, hold);
     hold->lost = true;
-    STACK_PUSH(world->guard, world->holding.lost) = hold;
+    list_as_lost(world, hold);
     pause_review(world, hold->job);
     assert(hold->job->paused);
 }
@@ -80,6 +212,7 @@ static void replace(World *world, Hold *hold)
     hold->member = pick.member;
     hold->lost = false;
     hold_occupy(world, hold);
+    set_rank(world->holding.victims, hold->member, job->rank);
     job_relocate(world, job);
     pause_review(world, job);
 }
@@ -88,16 +221,16 @@ NOT_INLINED void interrupt_resume(World *world)
 {
     assert(!world->judging.claiming);
     world->judging.taken.stamp++;
-    for (Hold **lost = world->holding.lost.items;;) {
+    HoldState *holding = &world->holding;
+    for (LostHold *lost = holding->lost.items;;) {
         int first = -1;
-        for (int i = 0; i < world->holding.lost.count; i++)
-            if ((first < 0 || rank_before(&lost[i]->job->rank, &lost[first]->job->rank)) &&
-                replacement_for(world, lost[i]).member >= 0)
+        for (int i = 0; i < holding->lost.count; i = place_behind(holding, lost[i].name, NULL))
+            if ((first < 0 || has_better_right(&lost[i], &lost[first])) &&
+                replacement_for(world, lost[i].hold).member >= 0)
                 first = i;
         if (first < 0)
             return;
-        replace(world, lost[first]);
-        memmove((void *)&lost[first], (void *)&lost[first + 1],
-                (size_t)(--world->holding.lost.count - first) * sizeof(Hold *));
+        replace(world, lost[first].hold);
+        memmove(&lost[first], &lost[first + 1], (size_t)(--holding->lost.count - first) * sizeof *lost);
     }
 }

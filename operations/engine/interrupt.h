@@ -11,6 +11,13 @@
 /* The urgency of a job that interrupts nothing. */
 #define URGENCY_PATIENT UINT64_MAX
 
+void interrupts_init(World *world);
+void interrupts_reset(World *world);
+
+/* The job has started, and the members that it uses can be taken from it. Call this if any operation
+ * interrupts. */
+void interrupt_note_start(World *world, const Job *job);
+
 /* The member of a name that the running job of the last rank uses, if that job is less urgent than `urgency`.
  * Members that are marked as taken or claimed are left out. */
 Pick interrupt_pick(const World *world, int name, uint64_t urgency);

@@ -203,7 +203,7 @@ static void count_in_area(World *world, const Job *job, double sign)
 {
     AreaTally *area = &world->tally.areas[job->area];
     integral_add(&area->jobs, sign, world->state.now);
-    for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
+    EACH_CARRIED (unit, world, job)
         integral_add(&area->carried[unit], sign * job->attributes[unit], world->state.now);
 }
 
@@ -226,11 +226,9 @@ static NOT_INLINED __attribute__((flatten)) void leave_fully(World *world, Job *
     if (world->railway.follows_trains)
         head_on_note_leave(world, job);
     holds_free(world, &job->held);
-    if (world->jobs.accounts && !job->parent) {
-        for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
-            if (job->attributes[unit] != 0)
-                job_exchange(world, job, unit, -job->attributes[unit]);
-    }
+    EACH_CARRIED (unit, world, job)
+        if (job->attributes[unit] != 0)
+            job_exchange(world, job, unit, -job->attributes[unit]);
     if (job->area >= 0)
         change_area(world, job, -1);
     /* A job that awaits its last branch is as far behind as that branch is. */
@@ -271,7 +269,8 @@ void job_load(World *world, Job *job, int unit, double amount)
     assert(!job->parent || amount == 0);
     UnitTally *sums = &world->tally.units[unit];
     job->attributes[unit] += amount;
-    world->jobs.accounts = true;
+    if (amount > 0)
+        job_extras(world, job)->units |= (uint64_t)1 << unit % 64;
     integral_add(&sums->carried, amount, world->state.now);
     if (job->state == JOB_WORKING && !job->paused)
         integral_add(&sums->worked, amount, world->state.now);

@@ -40,6 +40,14 @@ static inline JobExtras *job_extras(World *world, Job *job)
     return job->extras ? job->extras : job_add_extras(world, job);
 }
 
+/* Goes through the units that a job carries, and maybe a few more. A branch carries none. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `unit` is declared */
+#define EACH_CARRIED(unit, world, job)                                                                       \
+    for (uint64_t unit##_bits = (job)->extras ? (job)->extras->units : 0; unit##_bits;                       \
+         unit##_bits &= unit##_bits - 1)                                                                     \
+        for (int unit = __builtin_ctzll(unit##_bits); unit < (world)->spec->elements.unit_count; unit += 64)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 /* The job's load of a unit changes. The sums of what is carried, and those of its area, change with it. */
 void job_load(World *world, Job *job, int unit, double amount);
 
@@ -47,12 +55,8 @@ void job_load(World *world, Job *job, int unit, double amount);
  * paused does not work. */
 HOT void job_account_work(World *world, const Job *job, double sign)
 {
-    if (!world->jobs.accounts || job->parent)
-        return;
-    const double now = world->state.now;
-    UnitTally *sums = world->tally.units;
-    for (int unit = 0, count = world->spec->elements.unit_count; unit < count; unit++)
-        integral_add(&sums[unit].worked, sign * job->attributes[unit], now);
+    EACH_CARRIED (unit, world, job)
+        integral_add(&world->tally.units[unit].worked, sign * job->attributes[unit], world->state.now);
 }
 
 /* Works out the area of the job again, and moves it to the sums of that area. */

@@ -20,6 +20,7 @@ typedef struct {
     Blame pausers;
     WaitGroup standstill; /* of the job alone, while it is paused */
     Setback *setbacks;
+    uint64_t units;      /* Bit u % 64 is set if it may carry the unit u. */
     Lots lots;           /* what it carries */
     struct Drive *drive; /* see operations/movement/drive.h */
     uint64_t told;       /* a hash of the blame that the observer last heard of */
@@ -105,7 +106,6 @@ struct Job {
 typedef struct {
     Pool records, extras;
     uint64_t count, start_count;   /* the jobs made, and the operations started, so far */
-    bool accounts;                 /* some job has carried something */
     STACK(char *) injected_labels; /* of jobs from outside; numbered after the model's texts */
 } Jobs;
 

@@ -1,6 +1,8 @@
 #include "operations/engine/knock_on.h"
 
 #include <assert.h>
+#include <glib.h>
+#include <math.h>
 #include <string.h>
 
 /* In the place of an occupant's flow. */
@@ -100,50 +102,78 @@ void flow_count_add(World *world, FlowCount **list, int flow, int jobs, double r
     }
 }
 
-HOT void share_out(World *world, int name, int flow, int by, Loss loss)
+/* What is given to an occupant may be taken back, and this share of it may be left over by rounding. */
+#define ROUNDING 1e-12
+
+/* `flow` has lost so many times `loss` to an occupant. */
+HOT void give(World *world, int name, int flow, int occupant, Loss loss, double times)
 {
     CauseState *causes = &world->causes;
-    Contest *contest = &causes->contests[name];
-    Loss *by_flow = &causes->knock_on[flow * causes->flow_count];
-    if (by) {
-        if (by == BY_OUTAGE)
-            loss_add(&contest->out_of_service, loss, 1);
-        else if (causes->flow_count)
-            loss_add(&by_flow[by - 1], loss, 1);
+    if (occupant == NOBODY || (occupant != OUT_OF_SERVICE && !causes->flow_count))
         return;
-    }
-    if (world->state.items[name].outages)
-        loss_add(&contest->out_of_service, loss, 1);
-    for (const FlowCount *it = contest->occupants; it; it = it->next) {
-        const double share = (double)it->jobs / contest->occupant_count;
-        if (it->flow == OUT_OF_SERVICE)
-            loss_add(&contest->out_of_service, loss, share);
-        else if (causes->flow_count)
-            loss_add(&by_flow[it->flow], loss, share);
-    }
+    Loss *to = occupant == OUT_OF_SERVICE ? &causes->contests[name].out_of_service
+                                          : &causes->knock_on[flow * causes->flow_count + occupant];
+    to->delay += loss.delay * times;
+    to->cost += loss.cost * times;
+    if (fabs(to->delay) < ROUNDING * loss.delay)
+        *to = (Loss){0};
 }
 
-HOT void advance(Waiters *waiters, double now)
+HOT int occupant_by(int by)
 {
-    const double time = now - waiters->since;
+    return by == BY_OUTAGE ? OUT_OF_SERVICE : by ? by - 1 : NOBODY;
+}
+
+HOT Loss advance(const Contest *contest, Waiters *waiters, double now)
+{
+    const double time = (now - waiters->since) * (waiters->by ? 1 : contest->each);
     waiters->since = now;
-    waiters->delay += waiters->jobs * time;
-    waiters->cost += waiters->rate * time;
+    return (Loss){.delay = waiters->delay += waiters->jobs * time,
+                  .cost = waiters->cost += waiters->rate * time};
 }
 
-void knock_on_book(World *world, int name)
+/* Gives what some waiters have booked to those in their way. Says false if it has dropped them, since they
+ * have all gone. */
+HOT bool settle(World *world, int name, Waiters **link)
 {
-    for (Waiters **link = &world->causes.contests[name].waiters, *it; (it = *link);) {
-        advance(it, world->state.now);
-        if (it->delay > 0)
-            share_out(world, name, it->flow, it->by, (Loss){.delay = it->delay, .cost = it->cost});
-        it->delay = it->cost = 0;
-        if (it->references) {
-            link = &it->next;
-        } else {
-            *link = it->next;
-            pool_give(&world->causes.waiters, it);
+    const Contest *contest = &world->causes.contests[name];
+    Waiters *waiters = *link;
+    const Loss loss = advance(contest, waiters, world->state.now);
+    waiters->delay = waiters->cost = 0;
+    if (waiters->by || world->state.items[name].outages)
+        give(world, name, waiters->flow, waiters->by ? occupant_by(waiters->by) : OUT_OF_SERVICE, loss, 1);
+    for (const FlowCount *it = waiters->by ? NULL : contest->occupants; it; it = it->next)
+        give(world, name, waiters->flow, it->flow, loss, it->jobs);
+    if (waiters->references)
+        return true;
+    *link = waiters->next;
+    pool_give(&world->causes.waiters, waiters);
+    return false;
+}
+
+NOT_INLINED void knock_on_book(World *world, int name)
+{
+    for (Waiters **link = &world->causes.contests[name].waiters; *link;)
+        if (settle(world, name, link))
+            link = &(*link)->next;
+}
+
+/* An occupant that leaves is given what has been booked for one, and one that comes has that taken off in
+ * advance. So a change costs the same however many flows occupy the name. */
+HOT void replace_occupant(World *world, int name, int before, int after)
+{
+    Contest *contest = &world->causes.contests[name];
+    for (Waiters **link = &contest->waiters, *it; (it = *link);) {
+        if (!it->references) {
+            settle(world, name, link);
+            continue;
         }
+        link = &it->next;
+        if (it->by)
+            continue;
+        const Loss loss = advance(contest, it, world->state.now);
+        give(world, name, it->flow, before, loss, 1);
+        give(world, name, it->flow, after, loss, -1);
     }
 }
 
@@ -171,6 +201,7 @@ HOT void count_occupant(World *world, Contest *contest, int occupant, int change
         return;
     flow_count_add(world, &contest->occupants, occupant, change, 0);
     contest->occupant_count += change;
+    contest->each = 1.0 / MAX(1, contest->occupant_count);
 }
 
 static void forget_occupants(World *world, Contest *contest)
@@ -203,6 +234,7 @@ static NOT_INLINED void set_watch(World *world, int name, bool on)
 {
     CauseState *causes = &world->causes;
     causes->contests[name].watched = on;
+    causes->contests[name].each = 1;
     EACH_INDEX (part, world->state.elements[name].parts) {
         const Element *element = &world->state.elements[*part];
         if ((causes->contests[*part].watchers += on ? 1 : -1) != on)
@@ -228,46 +260,33 @@ HOT bool is_contested(const Cause *cause)
     return why != WHY_EMPTY && why != WHY_FULL && why != WHY_PAUSED;
 }
 
-HOT Contest *contest_over(World *world, int name)
-{
-    Contest *contest = &world->causes.contests[name];
-    contest->idle = 0;
-    if (!contest->watched)
-        set_watch(world, name, true);
-    return contest;
-}
-
 void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign)
 {
     if (!is_contested(exposure->cause))
         return;
     const int name = exposure->cause->blocker.element;
-    Waiters *it = world->causes.contests[name].waiters;
+    Contest *contest = &world->causes.contests[name];
+    Waiters *it = contest->waiters;
     while (it && (it->flow != jobs.flow || it->by != exposure->by))
         it = it->next;
     if (!it) {
         assert(sign > 0);
-        Contest *contest = contest_over(world, name);
+        contest->idle = 0;
+        if (!contest->watched)
+            set_watch(world, name, true);
         it = pool_take(&world->causes.waiters);
         *it = (Waiters){.next = contest->waiters, .flow = jobs.flow, .by = exposure->by};
         contest->waiters = it;
     }
-    advance(it, world->state.now);
+    advance(contest, it, world->state.now);
     it->references += sign * jobs.jobs;
     it->jobs = it->references ? it->jobs + sign * exposure->weight * jobs.jobs : 0;
     it->rate = it->references ? it->rate + sign * exposure->weight * jobs.rate : 0;
 }
 
-NOT_INLINED void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
+void knock_on_charge(World *world, const Share *share, int flow, Loss loss)
 {
-    if (!is_contested(share->cause))
-        return;
-    /* The occupants must be those of this moment, whether the name has been watched so far or not. */
-    if (!share->by) {
-        knock_on_review(world);
-        contest_over(world, share->cause->blocker.element);
-    }
-    share_out(world, share->cause->blocker.element, flow, share->by, loss);
+    give(world, share->cause->blocker.element, flow, occupant_by(share->by), loss, 1);
 }
 
 HOT void change_occupant(World *world, int name, int before, int after)
@@ -275,17 +294,17 @@ HOT void change_occupant(World *world, int name, int before, int after)
     Contest *contest = &world->causes.contests[name];
     if (!contest->watched)
         return;
-    if (contest->waiters) {
-        knock_on_book(world, name);
-    } else if (++contest->idle > world->state.elements[name].member_count) {
+    if (!contest->waiters && ++contest->idle > world->state.elements[name].member_count) {
         /* To begin a watch again costs about as much as these changes have. */
         set_watch(world, name, false);
         return;
     }
     if (UNLIKELY(before == SEVERAL || after == SEVERAL)) {
+        knock_on_book(world, name);
         count_afresh(world, name);
         return;
     }
+    replace_occupant(world, name, before, after);
     count_occupant(world, contest, before, -1);
     count_occupant(world, contest, after, 1);
 }

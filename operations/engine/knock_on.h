@@ -36,7 +36,8 @@ void flow_count_add(World *world, FlowCount **list, int flow, int jobs, double r
 /* Some jobs begin (1) or cease (-1) to blame a cause, with the weight of the exposure. */
 void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign);
 
-/* Books delay that one job has suffered already. */
+/* Books delay that one job has suffered already. It goes to whoever the share names, and if that is nobody,
+ * it is no knock-on delay. */
 void knock_on_charge(World *world, const Share *share, int flow, Loss loss);
 
 /* Books the delay at one name up to now. Call it before a bunker goes out of service or comes back. */

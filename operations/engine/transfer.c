@@ -160,15 +160,6 @@ static bool is_inward(const Transfer *transfer)
     return transfer->kind <= TRANSFER_GAIN;
 }
 
-static void check_load(World *world, const Job *job, const Variant *variant)
-{
-    for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
-        if (world->judging.loads[unit] < 0)
-            world_fail(world, variant->place, "%s puts or drops %.0f %s more than it carries at \"%s\"",
-                       job_text(world, job).text, -world->judging.loads[unit],
-                       world->spec->elements.units[unit], job->operation->name);
-}
-
 /* Amounts of `take` read the job as it comes. Later ones read it with what it has taken and gained, which is
  * lent to its attributes meanwhile. */
 bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReason *reason)
@@ -176,8 +167,7 @@ bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReaso
     const Variant *variant = choice->variant;
     TransferAmount *transfers = choice->transfers;
     const TransferAmount *dealt = job->extras ? job->extras->transfers : NULL;
-    for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
-        world->judging.loads[unit] = job->attributes[unit];
+    double *loads = world->judging.loads;
     int count = 0, lent = 0;
     for (; count < variant->transfer_count && (met || reason); count++) {
         const Transfer *transfer = &variant->transfers[count];
@@ -186,21 +176,27 @@ bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReaso
             job->attributes[transfers[lent].unit] += transfers[lent].amount;
         TransferAmount *moved = &transfers[count];
         *moved = address(world, job, transfer);
-        const double all = transfer->kind == TRANSFER_TAKE ? world->state.values[value_slot(moved->bunker)]
-                                                           : MAX(world->judging.loads[moved->unit], 0);
+        const double all = transfer->kind == TRANSFER_TAKE
+                               ? world->state.values[value_slot(moved->bunker)]
+                               : MAX(job->attributes[moved->unit] - loads[moved->unit], 0);
         moved->amount = transfer->kind == TRANSFER_DEAL && dealt
                             ? dealt++->amount
                             : amount_of(world, job, transfer, all, reason);
         const double gained = is_inward(transfer) ? moved->amount : -moved->amount;
-        world->judging.loads[moved->unit] += gained;
+        loads[moved->unit] += is_inward(transfer) ? 0 : moved->amount;
         if (moved->bunker < 0)
             continue;
         world->judging.shifts[moved->bunker] -= gained;
         if (transfer->kind == TRANSFER_TAKE || moved->amount > 0)
             met = bunker_allows(world, moved->bunker, !is_inward(transfer), reason) && met;
     }
-    for (int i = 0; i < count; i++) {
-        job->attributes[transfers[i].unit] -= i < lent ? transfers[i].amount : 0;
+    choice->overdrawn.amount = 0;
+    for (int i = count - 1; i >= 0; i--) {
+        const int unit = transfers[i].unit;
+        if (UNLIKELY(loads[unit] > job->attributes[unit]))
+            choice->overdrawn = (TransferAmount){-1, unit, loads[unit] - job->attributes[unit]};
+        loads[unit] = 0;
+        job->attributes[unit] -= i < lent ? transfers[i].amount : 0;
         if (transfers[i].bunker >= 0)
             world->judging.shifts[transfers[i].bunker] = 0;
     }
@@ -219,7 +215,10 @@ static void note_change(World *world, const Job *job, const TransferAmount *move
 __attribute__((flatten)) void transfers_start(World *world, Job *job, const Choice *choice)
 {
     const Variant *variant = choice->variant;
-    check_load(world, job, variant);
+    if (UNLIKELY(choice->overdrawn.amount > 0))
+        world_fail(world, variant->place, "%s puts or drops %.0f %s more than it carries at \"%s\"",
+                   job_text(world, job).text, choice->overdrawn.amount,
+                   world->spec->elements.units[choice->overdrawn.unit], job->operation->name);
     TransferAmount *transfers = job_extras(world, job)->transfers;
     for (int i = 0; i < variant->transfer_count; i++) {
         const TransferAmount *moved = &choice->transfers[i];

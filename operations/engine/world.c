@@ -1,4 +1,5 @@
 #include "operations/engine/world.h"
+#include "operations/engine/interrupt.h"
 
 #include "operations/model/time_scale.h"
 #include "operations/movement/railway.h"
@@ -31,6 +32,7 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec)
     world->judging.weights = GUARD_NEW(guard, double, operations->transfer_limit);
     world->judging.shifts = GUARD_NEW(guard, double, elements->count);
     world->judging.loads = GUARD_NEW(guard, double, elements->unit_count);
+    interrupts_init(world);
     railway_init(world);
 }
 
@@ -46,9 +48,9 @@ void world_reset(World *world, uint64_t key, Tick end)
     const ModelSpec *spec = world->spec;
     world->key = key;
     world->jobs.count = world->jobs.start_count = 0;
-    world->holding.pause_count = world->holding.lost.count = 0;
+    world->holding.pause_count = 0;
+    interrupts_reset(world);
     world->judging.claiming = false;
-    world->jobs.accounts = false;
     world->outbox.reaching.count = world->outbox.freed_rows.count = world->outbox.endings.count = 0;
     world->outbox.handed = NULL;
     world->partners.connections_kept = 0;
@@ -66,6 +68,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     map_reset(&world->partners.connections);
     memset((void *)world->holding.pauses, 0, (size_t)spec->elements.member_count * sizeof(Pause *));
     memset(world->judging.shifts, 0, (size_t)spec->elements.count * sizeof(double));
+    memset(world->judging.loads, 0, (size_t)spec->elements.unit_count * sizeof(double));
     railway_reset(world);
 }
 
@@ -165,7 +168,8 @@ HOT double eval_for(World *world, Job *job, uint64_t key, const Formula *formula
                                                                 : formula_eval(formula, scope);
 }
 
-__attribute__((flatten)) double world_try(World *world, Job *job, uint64_t key, const Formula *formula)
+NOT_INLINED __attribute__((flatten)) double world_try(World *world, Job *job, uint64_t key,
+                                                      const Formula *formula)
 {
     return eval_for(world, job, key, formula);
 }

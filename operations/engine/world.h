@@ -35,7 +35,7 @@ typedef struct {
     Marks claimed;      /* members; then, two for each element, bunkers closed to takes and to puts */
     double *weights;    /* by item of `deal`: the running totals of the weights */
     double *shifts;     /* by element; all 0 between two judgements */
-    double *loads;      /* by unit; likewise */
+    double *loads;      /* by unit: what the job would give away; likewise */
     double *attributes; /* of the job that is being foreseen, as they really are */
     struct Matching *matching;
 } Judging;
@@ -118,6 +118,16 @@ HOT Tick world_span(World *world, Job *job, uint64_t key, const Formula *formula
     return clock_span(&world->clock, world_value(world, job, key, formula));
 }
 
+/* The same for a draw that is made ahead, and may never be used. If the formula fails, the result is 0. So a
+ * 0 must be drawn again when it is needed. */
+HOT Tick world_span_ahead(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    if (formula->shape != SHAPE_TREE)
+        return world_span(world, job, key, formula);
+    const double value = world_try(world, job, key, formula);
+    return world->scope.fault || !isfinite(value) ? 0 : clock_span(&world->clock, value);
+}
+
 HOT double job_value(World *world, Job *job, const Formula *formula)
 {
     return world_value(world, job, job->draw, formula);
@@ -142,6 +152,15 @@ static inline uint64_t number_hash(double number, uint64_t place)
 static inline uint64_t number_key(uint64_t key, double number)
 {
     return stream_key(key + number_hash(number, 0), 0);
+}
+
+/* Adds a list to a hash. */
+static inline uint64_t indices_key(uint64_t key, Indices indices)
+{
+    key = stream_key(key, (uint64_t)indices.count);
+    EACH_INDEX (index, indices)
+        key = stream_key(key, (uint64_t)*index);
+    return key;
 }
 
 /* The value of a formula, rounded to a whole number. A negative one stops the replication. */

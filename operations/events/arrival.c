@@ -21,8 +21,8 @@ struct ArrivalRound {
     /* A draw takes long, so the key of the job after that is made ahead. If the row is steady, so is the time
      * between the two. */
     uint64_t later_key;
-    Tick later_gap;
-    bool steady; /* Its jobs come at any hour, and `every` does not read the clock. */
+    Tick later_gap; /* 0 if it is not known */
+    bool steady;    /* Its jobs come at any hour, and `every` does not read the clock. */
     Tick planned;
     Tick closes; /* it keeps the jobs planned before this */
     Tick origin; /* its beginning, from which `at` counts */
@@ -207,15 +207,12 @@ HOT void plan(Arrivals *arrivals, World *world, ArrivalRound *round, bool after_
     const Arrival *row = round->row;
     round->next_key = round->later_key;
     round->later_key = stream_key(round->key, round->made + 1);
-    Tick gap = round->later_gap;
+    const Tick gap = round->later_gap;
     if (LIKELY(round->steady))
-        round->later_gap = world_span(world, NULL, round->later_key, &row->every);
+        round->later_gap = world_span_ahead(world, NULL, round->later_key, &row->every);
     if (after_gap) {
-        if (LIKELY(round->steady))
-            round->planned += gap;
-        else
-            gap = add_gap(world, round);
-        if (UNLIKELY(!gap))
+        round->planned += gap;
+        if (UNLIKELY(!gap) && round->made != round->most && !add_gap(world, round))
             count_standstill(world, round);
         else
             round->steps = 0;
@@ -255,7 +252,7 @@ static void open_round(Arrivals *arrivals, World *world, ArrivalSource *source, 
                             .days = (int)(MAX(0, at) / world->clock.day % INT32_MAX)};
     round->steady = !(row->every.reads & READS_CLOCK) && !row->keeps_hours;
     round->later_key = stream_key(key, 0);
-    round->later_gap = round->steady ? world_span(world, NULL, round->later_key, &row->every) : 0;
+    round->later_gap = round->steady ? world_span_ahead(world, NULL, round->later_key, &row->every) : 0;
     plan(arrivals, world, round, !formula_given(&row->at));
 }
 

@@ -1,6 +1,7 @@
 /* The steps of a start. Some come before the job takes its members and its duration is read, and the others
  * after that. docs/rules.md gives the order in which formulas are read. */
 #include "operations/engine/hold.h"
+#include "operations/engine/interrupt.h"
 #include "operations/engine/job.h"
 #include "operations/engine/transfer.h"
 #include "operations/lowering/parts.h"
@@ -72,6 +73,12 @@ static void lock_route(World *world, Job *job, const Choice *choice)
     move_lock(world, job, choice, choice->variant->move);
 }
 
+static void offer_members(World *world, Job *job, const Choice *choice)
+{
+    (void)choice;
+    interrupt_note_start(world, job);
+}
+
 static void note_way(World *world, Job *job, const Choice *choice)
 {
     (void)choice;
@@ -93,14 +100,16 @@ void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
         {variant->move != NULL, measure_move},
         {0}};
     const bool changes_way = variant->move || variant->rendezvous || variant->number;
-    const StartStepOffer after[] = {{variant->move && !formula_given(&variant->duration), last_while_running},
-                                    {formula_given(&variant->cost), pay},
-                                    {variant_may_time(variant), time_needs},
-                                    {spec->layout.count && variant_may_hold(variant), keep_own_track},
-                                    {variant->move != NULL, lock_route},
-                                    {changes_way && head_on_may_apply(spec), note_way},
-                                    {variant_relocates(variant, &spec->elements), relocate},
-                                    {0}};
+    const StartStepOffer after[] = {
+        {variant->move && !formula_given(&variant->duration), last_while_running},
+        {formula_given(&variant->cost), pay},
+        {variant_may_time(variant), time_needs},
+        {spec->layout.count && variant_may_hold(variant), keep_own_track},
+        {variant->move != NULL, lock_route},
+        {spec->operations.interrupt && variant->need_count + variant->named_count, offer_members},
+        {changes_way && head_on_may_apply(spec), note_way},
+        {variant_relocates(variant, &spec->elements), relocate},
+        {0}};
     BoundVariant *bound = &variant->bound;
     bound->before = start_steps_select(arena, before);
     bound->after = start_steps_select(arena, after);

@@ -164,6 +164,7 @@ typedef struct {
     const Rendezvous **rendezvous;
     int loop_slot_count;
     int transfer_limit; /* the most transfers of one variant */
+    bool interrupt;     /* Some operation does. */
 } Operations;
 
 /* Whether its priority can change while a job waits. A branch reads what its job carries at the time. */

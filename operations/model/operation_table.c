@@ -116,6 +116,7 @@ static void read_whole(Operation *operation, ModelSpec *spec, Loader *loader, co
                    row_cell(row, "deal"));
     columns_read(operation->formulas, &WHOLE_LIST, loader, row, (RowContext){.times = FORMULA_TIME_OF_DAY});
     operation->interrupts = choices_flag(loader, row_cell(row, "interrupt"));
+    spec->operations.interrupt |= operation->interrupts;
     operation->alongside = operations_named(loader, row_cell(row, "alongside"));
     operation->on_timeout = operation_named(loader, row_cell(row, "on_timeout"));
 }

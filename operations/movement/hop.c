@@ -269,14 +269,6 @@ static Hop *make_hop(Hops *hops, const HopQuery *query, uint64_t key)
     return hop;
 }
 
-static uint64_t indices_key(uint64_t key, const int *items, int count)
-{
-    key = stream_key(key, (uint64_t)count);
-    for (int i = 0; i < count; i++)
-        key = stream_key(key, (uint64_t)items[i]);
-    return key;
-}
-
 Hop *hop_find(Hops *hops, const HopQuery *asked)
 {
     /* Without a cap on the routes, the speed says only which of them are listed first. */
@@ -286,9 +278,9 @@ Hop *hop_find(Hops *hops, const HopQuery *asked)
     key = number_key(number_key(key, query.query.top_speed), query.move->bound.overlap);
     for (int i = 0; i < query.origins.count; i++)
         key = stream_key(key, pair_key(query.origins.items[i].piece, (int)query.origins.items[i].heading));
-    key = indices_key(key, query.targets.items, query.targets.count);
-    key = indices_key(key, query.stays.items, query.stays.count);
-    key = indices_key(key, query.query.via, query.query.via_count);
+    key = indices_key(key, query.targets);
+    key = indices_key(key, query.stays);
+    key = indices_key(key, (Indices){query.query.via_count, (int *)query.query.via});
     Hop *hop = map_find(&hops->hops, key);
     return hop ? hop : make_hop(hops, &query, key);
 }

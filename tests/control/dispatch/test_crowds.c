@@ -128,6 +128,58 @@ static void test_circles_of_claims_start_and_blame_as_a_rescan_does(void **state
     for_each_seed(150, check_claims);
 }
 
+/* Jobs that differ in what they may interrupt, in what they are dealt, and in their rows of the plan. */
+static void check_unlike_jobs(Arena *arena, uint32_t seed)
+{
+    static const char *const USES[] = {"a", "a(g)", "staff", "a; b", "staff(2)", "b for 2"};
+    static const char *const DEALS[] = {"", "", "pile(1); heap(2)", "pile(1); far(1)"};
+    static const char *const PLANS[] = {"f,work,2,", "f,work,,6", "g,work,2,3", "g,work,1,\nf,work,,20",
+                                        "h,other,,1"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) operations =
+        g_string_new("operation,when,use,duration,priority,interrupt,deal,timeout,take\n"
+                     "other,,staff,integer(0; 4),0.5\ndrain,,,,,,,,pile(min(pile; 3)); heap(min(heap; 5))\n");
+    g_string_append_printf(operations, "work,%s,", seed % 3 ? "" : "free(b) > u");
+    g_string_append_printf(operations, "%s,integer(1; 6),u,%s,", PICK(random, USES), seed % 4 ? "yes" : "no");
+    g_string_append_printf(operations, "%s,%s\n", PICK(random, DEALS), seed % 5 ? "" : "30");
+    g_string_append_printf(operations, "work,,%s,integer(1; 6)\n", PICK(random, USES));
+    const char *plan[] = {
+        "plan.csv", arena_printf(arena, "train,operation,variant,hold\n%s\n", PICK(random, PLANS)), NULL};
+    expect_no_failure((Tables){
+        "flow,operation,count,every,u,g,wagons\nf,work,40,,uniform(0; 1),integer(1; 2),integer(0; 6)\n"
+        "g,work,,integer(0; 2),uniform(0; 1),integer(1; 2),integer(0; 6)\nh,other,,integer(1; "
+        "5)\nj,drain,,4\n",
+        arena_printf(arena, "%s", operations->str),
+        "element,kind,count,capacity,groups\na,,3,,staff\nb,,2\nc,,2,,staff\npile,bunker,,9\nheap,bunker,,"
+        "12\nfar,bunker\n",
+        .settings = "setting,value\nhorizon,90\nwarmup,10\n",
+        .outages = "element,every,duration\nfar,17,3\na,23,2\n", .others = seed % 2 ? plan : NULL});
+}
+
+static void test_unlike_jobs_start_and_blame_as_a_rescan_does(void **state)
+{
+    (void)state;
+    for_each_seed(100, check_unlike_jobs);
+}
+
+/* Three jobs of priorities 6, 4 and 2 work in the gang. U stops the last at 1, and V the second at 2, but
+ * neither stops the job of priority 1 in the other group. V frees its member at 7, which goes to the job of
+ * priority 4, and U at 11. */
+static void test_the_least_urgent_member_of_a_group_is_interrupted(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) simulation = SIMULATE(
+        "flow,operation,at,p,label,d\nf,odd,0,1,A\nf,even,0,6,B\nf,even,0,2,C\nf,even,0,4,D\nf,odd,0,3,E\nu,"
+        "urgent,1,,U,10\nu,urgent,2,,V,5\n",
+        "operation,use,duration,priority,interrupt\nodd,rest,100,p\neven,gang,100,p\nurgent,gang,d,9,yes\n",
+        "element,groups\nm0,gang\nm1,rest\nm2,gang\nm3,rest\nm4,gang\n",
+        .settings = "setting,value\nhorizon,200\nwarmup,0\n");
+    assert_ends(simulation, "A", "odd", 100);
+    assert_ends(simulation, "B", "even", 100);
+    assert_ends(simulation, "D", "even", 105);
+    assert_ends(simulation, "C", "even", 110);
+}
+
 /* At 10 two crews become free. The urgent job takes one, which leaves too few for the pair. The single job
  * behind it gets the other at once, after a wait of 8 minutes. */
 static void test_what_is_too_little_for_one_job_goes_to_the_next(void **state)
@@ -175,6 +227,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_crowd_starts_and_blames_as_a_rescan_does),
         cmocka_unit_test(test_circles_of_claims_start_and_blame_as_a_rescan_does),
+        cmocka_unit_test(test_unlike_jobs_start_and_blame_as_a_rescan_does),
+        cmocka_unit_test(test_the_least_urgent_member_of_a_group_is_interrupted),
         cmocka_unit_test(test_what_is_too_little_for_one_job_goes_to_the_next),
         cmocka_unit_test(test_an_image_tells_apart_numbers_between_the_same_whole_ones),
         cmocka_unit_test(test_a_long_group_gives_its_first_free_member),

@@ -39,6 +39,22 @@ static void test_occupants_and_outages_share_the_delay_of_a_group(void **state)
     assert_figure(s, "knock_on.express.local.delay", 3);
 }
 
+/* The express waits from 2 to 10. Until 4 a freight and a local are in its way, then the freight and a
+ * shunter, who came first, and from 6 the shunter and a second freight. */
+static void test_occupants_that_come_and_go_share_a_wait_by_their_times(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.elements = "element,count\ntracks,2\n",
+                 .arrivals = "flow,operation,at,stay\nfreight,stop,0,6\nlocal,stop,0,4\nshunter,stop,1,"
+                             "6\nfreight,stop,1.5,9\nexpress,stop,2,1\n",
+                 .operations = "operation,duration,use\nstop,stay,tracks\n");
+    assert_figure(s, "knock_on.express.local.delay", 1);
+    assert_figure(s, "knock_on.express.shunter.delay", 3);
+    assert_figure(s, "knock_on.express.freight.delay", 4);
+    assert_figure(s, "knock_on.express.express.delay", 0);
+}
+
 /* The crew comes at 8:00. The first job waits an hour for that, and the second 10 minutes more. */
 static void test_hours_count_as_out_of_service(void **state)
 {
@@ -165,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_wait_is_shared_among_the_trains_that_come_first),
         cmocka_unit_test(test_occupants_and_outages_share_the_delay_of_a_group),
+        cmocka_unit_test(test_occupants_that_come_and_go_share_a_wait_by_their_times),
         cmocka_unit_test(test_hours_count_as_out_of_service),
         cmocka_unit_test(test_an_interruption_is_knock_on_and_no_outage),
         cmocka_unit_test(test_lateness_is_shared_among_the_setbacks),

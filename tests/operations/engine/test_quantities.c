@@ -176,6 +176,37 @@ static void test_a_branch_sees_what_a_split_leaves_its_job(void **state)
     assert_starts(s, "A", "weigh", 10);
 }
 
+/* One job gains 2 of each of 70 units, and works with them for 10 minutes of 20. */
+static void test_a_job_carries_any_of_many_units(void **state)
+{
+    (void)state;
+    g_autoptr(GString) elements = g_string_new("element,kind,unit\n");
+    g_autoptr(GString) operations = g_string_new("operation,duration,gain\nwork,10,u0(2)");
+    for (int i = 0; i < 70; i++)
+        g_string_append_printf(elements, "b%d,bunker,u%d\n", i, i);
+    for (int i = 1; i < 70; i++)
+        g_string_append_printf(operations, "; u%d(2)", i);
+    g_autoptr(Simulation) s = SIMULATE("flow,operation,at\nf,work,0\n", operations->str, elements->str,
+                                       .settings = "setting,value\nhorizon,20\nwarmup,0\n");
+    for (int i = 0; i < 70; i++) {
+        g_autofree char *left = g_strdup_printf("u%d.left", i), *dwell = g_strdup_printf("u%d.dwell_mean", i);
+        assert_figure(s, left, 2);
+        assert_figure(s, dwell, 10);
+    }
+}
+
+/* The row makes one job, at 5, and so needs no gap. The second job waits until the end, and needs no
+ * duration. */
+static void test_a_draw_that_is_never_used_cannot_fail(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE("flow,operation,at,count,every\nf,first,0\nf,second,5,1,1 / (uniform(0; 1) > 0.99999)\n",
+                 "operation,use,duration\nfirst,crew,100\nsecond,crew,1 / (uniform(0; 1) > 0.99999)\n",
+                 "element\ncrew\n", .settings = "setting,value\nhorizon,20\nwarmup,0\n");
+    assert_figure(s, "crew.delay", 15);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -188,6 +219,8 @@ int main(void)
         cmocka_unit_test(test_a_tippler_turns_wagons_into_tonnes),
         cmocka_unit_test(test_putting_more_than_is_carried_is_an_error),
         cmocka_unit_test(test_a_branch_sees_what_a_split_leaves_its_job),
+        cmocka_unit_test(test_a_job_carries_any_of_many_units),
+        cmocka_unit_test(test_a_draw_that_is_never_used_cannot_fail),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
