@@ -112,7 +112,7 @@ static void reset(Run *run, Trial trial)
     world->tracer.observer = run->wanted.observer;
     world->tracer.context = run->wanted.context;
     world_reset(world, stream_key(stream_key(0, trial.seed), (uint64_t)trial.replication), run->end);
-    agenda_add(&world->agenda, 0, EVENT_FIRST_TICK, NULL);
+    agenda_add(&world->agenda, 0, EVENT_ALARM, NULL);
     if (world->tracer.kinds)
         emit_initial_state(world);
     plan_reset(world, run->plan);

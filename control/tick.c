@@ -10,6 +10,7 @@
 #include "operations/engine/knock_on.h"
 #include "operations/engine/reach.h"
 #include "operations/engine/work.h"
+#include "operations/movement/heed.h"
 
 #include <assert.h>
 #include <stdlib.h>
@@ -126,6 +127,10 @@ static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
 {
     World *world = &run->world;
     switch (kind) {
+    case EVENT_ALARM:
+        if (subject)
+            state_advance(&world->state, (int)((uint8_t *)subject - world->state.flags));
+        break;
     case EVENT_VACATE:
         hold_free(world, subject);
         break;
@@ -151,6 +156,7 @@ static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
         orders_deliver(&run->classifier.orders, world, subject);
         break;
     case EVENT_READY:
+        heed_note_news(world, subject);
         if (queue_admit(&run->dispatcher, subject))
             queue_contend(&run->dispatcher, subject);
         break;

@@ -16,6 +16,14 @@ static bool is_long(const Element *element)
     return ascends;
 }
 
+static bool is_joint(const State *state, const Element *element)
+{
+    EACH_INDEX (part, element->parts)
+        if (state->elements[*part].with.count)
+            return true;
+    return false;
+}
+
 void state_init(State *state, Guard *guard, const Elements *elements, int change_id_count)
 {
     *state = (State){.elements = elements->items,
@@ -57,7 +65,7 @@ void state_reset(State *state)
                                          .is_long = is_long(element),
                                          .is_group = element->kind == ELEMENT_GROUP,
                                          .grouped = element->groups.count > 0,
-                                         .joint = element->with.count > 0,
+                                         .joint = is_joint(state, element),
                                          .shares = state->items[i].shares};
         state->values[value_slot(i)] = element->initial;
         state->values[free_slot(i)] = bunker ? element->capacity - element->initial : element->member_count;

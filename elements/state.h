@@ -13,20 +13,20 @@
 #include <assert.h>
 
 typedef struct {
-    Integral amount; /* members occupied, or a bunker's level */
-    int lowest;      /* no member below this one is free */
-    bool is_group;   /* These three repeat what the element says, so that a start need not read it. */
-    bool grouped, joint;
-    bool is_long;     /* It is a group of many parts, in the order of their members. */
-    int outages;      /* of a bunker, under way */
-    int pauses;       /* those of its outages that pause */
-    Integral absent;  /* members out of service */
-    Integral overdue; /* members occupied while out of service */
-    double since;     /* of a bunker's level, or of a decision */
-    double peak;      /* of a bunker */
-    double taken;     /* from a bunker */
-    double changes;   /* of a decision */
-    double *shares;   /* the time that each value has stood */
+    Integral amount;     /* members occupied, or a bunker's level */
+    int lowest;          /* no member below this one is free */
+    bool is_group;       /* These three repeat what the element says, so that a start need not read it. */
+    bool grouped, joint; /* A group is joint if one of its parts has parallel elements. */
+    bool is_long;        /* It is a group of many parts, in the order of their members. */
+    int outages;         /* of a bunker, under way */
+    int pauses;          /* those of its outages that pause */
+    Integral absent;     /* members out of service */
+    Integral overdue;    /* members occupied while out of service */
+    double since;        /* of a bunker's level, or of a decision */
+    double peak;         /* of a bunker */
+    double taken;        /* from a bunker */
+    double changes;      /* of a decision */
+    double *shares;      /* the time that each value has stood */
 } ElementState;
 
 /* A change of a watched member is listed in `touched`, once until someone has looked at it. */

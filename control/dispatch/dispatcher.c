@@ -85,11 +85,13 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
     Watch *const *free = dispatcher->watches[free_slot(change_id)];
     const bool crowded = UNLIKELY(dispatcher->followers) && refresh_crowds(dispatcher, change_id);
     gate_poll(dispatcher, value_slot(change_id));
+    for (const Watch *watch = value[TEST_CHANGE]; watch; watch = watch->children[1])
+        class_offer(dispatcher, watch->wait_class);
     if (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL]) {
         if (!dispatcher->is_touched[change_id])
             STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
         dispatcher->is_touched[change_id] = true;
-    } else if (!value[TEST_GATE] && !crowded) {
+    } else if (!value[TEST_GATE] && !value[TEST_CHANGE] && !crowded) {
         dispatcher->world->state.flags[change_id] &= (uint8_t)~CHANGE_WATCHED;
     }
 }

@@ -22,7 +22,7 @@ typedef STACK(int) CrowdFollowers;
 typedef struct {
     World *world;
     Queue *queues;
-    Watch *(*watches)[3]; /* by slot of the state, and TestKind */
+    Watch *(*watches)[TEST_KIND_COUNT]; /* by slot of the state, and TestKind */
     /* Usually there is only one contender, which needs no heap. If one of these two is set, it goes before
      * all the contenders in the heap. */
     Job *front_job;

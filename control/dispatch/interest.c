@@ -56,16 +56,6 @@ static void follow_start_formula(const Subscription *subscription, const Formula
     follow_parts(subscription, formula, false);
 }
 
-static void follow_members(const Subscription *subscription, int name)
-{
-    const Element *elements = subscription->spec->elements.items;
-    EACH_INDEX (part, elements[name].parts) {
-        follow(subscription, *part);
-        EACH_INDEX (other, elements[*part].with)
-            follow(subscription, *other);
-    }
-}
-
 static void follow_bunker(const Subscription *subscription, const Reference *bunker)
 {
     const Elements *elements = &subscription->spec->elements;
@@ -93,16 +83,10 @@ static void follow_variant(const Subscription *subscription, const Variant *vari
     /* The blame depends on which terms fail. */
     for (int i = 0; variant->term_count > 1 && i < variant->term_count; i++)
         follow_parts(subscription, &variant->terms[i], true);
-    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++) {
+    for (const Need *need = variant->needs; need < variant->needs + variant->need_count; need++)
         follow_start_formula(subscription, &need->amount);
-        if (variant->bound.entangled)
-            follow_members(subscription, need->element);
-    }
     for (int i = 0; i < variant->named_count; i++)
         follow_start_formula(subscription, &variant->named[i].need.amount);
-    const Indices named = variant_named_needs(subscription->arena, subscription->spec, variant);
-    EACH_INDEX (name, named)
-        follow_members(subscription, *name);
     for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++) {
         follow(subscription, spec_change_id(subscription->spec, CHANGE_SERVICE));
         if (it->kind != TRANSFER_DEAL)

@@ -100,7 +100,8 @@ HOT Watch *new_watch(Dispatcher *dispatcher, WaitClass *wait_class, Watch **root
 HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *test)
 {
     assert(test->slot >= 0 && test->slot < 2 * dispatcher->world->state.change_id_count);
-    assert((dispatcher->world->state.values[test->slot] >= test->threshold) == (test->kind == TEST_FALL));
+    assert(test->kind == TEST_CHANGE ||
+           (dispatcher->world->state.values[test->slot] >= test->threshold) == (test->kind == TEST_FALL));
     Watch *watch = new_watch(dispatcher, wait_class, &dispatcher->watches[test->slot][test->kind]);
     dispatcher->world->state.flags[test->slot / 2] |=
         test->kind != TEST_GATE || test->slot != free_slot(test->slot / 2) ? CHANGE_WATCHED
@@ -111,8 +112,8 @@ HOT void add_watch(Dispatcher *dispatcher, WaitClass *wait_class, const Test *te
     watch->kind = test->kind & 3U;
     /* A piece has one member, so whoever waits for it to fall has the same threshold. */
     const State *state = &dispatcher->world->state;
-    if (test->kind == TEST_FALL && test->slot / 2 < state->element_count &&
-        state->elements[test->slot / 2].piece >= 0)
+    if (test->kind == TEST_CHANGE || (test->kind == TEST_FALL && test->slot / 2 < state->element_count &&
+                                      state->elements[test->slot / 2].piece >= 0))
         watch_push(watch);
     else
         watch_insert(watch);

@@ -21,7 +21,8 @@ typedef struct Watch {
 /* The caller sets `root`, `wait_class`, `threshold` and `weight` first. */
 void watch_insert(Watch *watch);
 
-/* This is quicker, where the order does not matter and all the thresholds of the tree are equal. */
+/* This is quicker, where the order does not matter and all the thresholds of the tree are equal. A tree that
+ * is built only in this way is a list along `children[1]`. */
 static inline void watch_push(Watch *watch)
 {
     Watch *below = *watch->root;

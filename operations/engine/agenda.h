@@ -12,7 +12,7 @@
 /* Within a tick, events come in this order. The comment after each kind names its subject. An event is
  * never withdrawn, so whoever receives one must look at its subject to see whether it still applies. */
 typedef enum {
-    EVENT_FIRST_TICK,   /* none: the tick is played although nothing is due, as tick 0 always is */
+    EVENT_ALARM,        /* the flags of a change id, which then advances; or none, to play tick 0 */
     EVENT_WORK,         /* Job: its operation ends, or frees something */
     EVENT_VACATE,       /* Hold that has outlasted its operation */
     EVENT_OUTAGE_END,   /* OutageSource */

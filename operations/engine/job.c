@@ -6,6 +6,7 @@
 #include "operations/engine/lateness.h"
 #include "operations/movement/appearance.h"
 #include "operations/movement/head_on.h"
+#include "operations/movement/heed.h"
 #include "operations/movement/precedence.h"
 #include "operations/movement/stand.h"
 
@@ -167,6 +168,7 @@ void job_lose_time(World *world, const Job *job, Stage *stage, Tick delay)
 static NOT_INLINED void await_branches(World *world, Job *job, int operation)
 {
     job->state = JOB_AWAITING;
+    heed_note_news(world, job);
     job->onward = operation;
     job_extras(world, job)->idle_since = world->now;
 }
@@ -221,6 +223,7 @@ static void change_area(World *world, Job *job, int area)
 static NOT_INLINED __attribute__((flatten)) void leave_fully(World *world, Job *job)
 {
     EMIT(world, job, TRACE_LEAVE);
+    heed_note_news(world, job);
     if (world->plan)
         plan_note_leave(world, job);
     if (world->railway.follows_trains)

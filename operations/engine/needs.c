@@ -38,6 +38,16 @@ HOT void blame_need(const World *world, const Need *need, double amount, WaitRea
         reason_obstacle(reason, need->element);
 }
 
+/* Which members are free matters, and not only how many. */
+static void heed_members(const World *world, int name, WaitReason *reason)
+{
+    const Element *elements = world->state.elements;
+    reason_heed(reason, name);
+    for (int i = 0; world->state.items[name].joint && i < elements[name].parts.count; i++)
+        EACH_INDEX (other, elements[elements[name].parts.items[i]].with)
+            reason_heed(reason, *other);
+}
+
 /* Judges the needs member by member, since the counts of free members do not tell enough. */
 static NOT_INLINED bool fill_by_member(World *world, Job *job, Choice *choice, WaitReason *reason)
 {
@@ -54,6 +64,10 @@ static NOT_INLINED bool fill_by_member(World *world, Job *job, Choice *choice, W
     for (int i = 0; reason && i < variant->need_count; i++)
         if (choice->found[i] < choice->amounts[i])
             blame_need(world, &variant->needs[i], choice->amounts[i], reason);
+    for (int i = 0; reason && variant->bound.entangled && i < variant->need_count; i++)
+        heed_members(world, variant->needs[i].element, reason);
+    if (reason && variant->bound.entangled)
+        reason->gated |= !met;
     return met;
 }
 

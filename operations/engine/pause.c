@@ -4,6 +4,7 @@
 #include "operations/engine/job.h"
 #include "operations/engine/wait_group.h"
 #include "operations/movement/drive.h"
+#include "operations/movement/heed.h"
 
 #include <assert.h>
 
@@ -92,6 +93,7 @@ NOT_INLINED void pause_review(World *world, Job *job)
     if (job->paused != (world->tracer.pausers.count > 0))
         job_account_work(world, job, job->paused ? 1 : -1);
     job->paused = world->tracer.pausers.count > 0;
+    heed_note_news(world, job);
     if (extras->drive)
         drive_note_pause(world, extras->drive);
     if (job->paused) {

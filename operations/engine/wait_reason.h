@@ -8,9 +8,11 @@
 #include "operations/engine/world.h"
 
 typedef enum {
-    TEST_GATE, /* the slot is below the threshold; the job cannot start before one of its gates has risen */
-    TEST_RISE, /* the slot is below the threshold, and the blame may change if it rises */
-    TEST_FALL, /* the slot is at or above it, and the blame may change if it falls */
+    TEST_GATE,   /* the slot is below the threshold; the job cannot start before one of its gates has risen */
+    TEST_RISE,   /* the slot is below the threshold, and the blame may change if it rises */
+    TEST_FALL,   /* the slot is at or above it, and the blame may change if it falls */
+    TEST_CHANGE, /* any change that is told of its change id may let the job start */
+    TEST_KIND_COUNT,
 } TestKind;
 
 typedef struct {
@@ -20,7 +22,7 @@ typedef struct {
 } Test;
 
 /* The tests cover the counts of free members, levels, room and other jobs. They leave out what conditions and
- * amounts read, entangled variants, and bunkers' outages: whoever waits must follow those change ids always.
+ * amounts read, and bunkers' outages: whoever waits must follow those change ids always.
  */
 typedef struct {
     /* What is asked for: */
@@ -90,6 +92,13 @@ HOT bool reason_test(WaitReason *reason, const World *world, int slot, double th
 static inline void reason_await(WaitReason *reason, const World *world, int change_id)
 {
     reason_failed(reason, free_slot(change_id), world->state.values[free_slot(change_id)] + 1);
+}
+
+/* Waits for anything that is told of a change id, whether or not a slot changes. */
+static inline void reason_heed(WaitReason *reason, int change_id)
+{
+    if (reason->blaming || !reason->gated)
+        STACK_PUSH(reason->guard, reason->tests) = (Test){value_slot(change_id), TEST_CHANGE, 0};
 }
 
 static inline void reason_want(WaitReason *reason, int item)

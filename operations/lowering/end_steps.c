@@ -1,5 +1,6 @@
 /* The steps of an end. They run after the job has freed what it used, and may change `job->onward`, the
  * operation to which it then goes. */
+#include "elements/boolean.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/itinerary.h"
 #include "operations/engine/job.h"
@@ -17,7 +18,7 @@ static void leave_timed_holds(World *world, Job *job)
         hold->job = NULL;
         berth_note_disowned(world, hold);
         hold->flow = (uint8_t)knock_on_flow(world, job);
-        state_notify(&world->state, hold->element); /* it can be interrupted no longer */
+        boolean_recount_all(&world->state, hold->element, 0, 0); /* it can be interrupted no longer */
         agenda_add(&world->agenda, hold->until, EVENT_VACATE, hold);
     }
 }

@@ -9,6 +9,7 @@
 #include "operations/lowering/parts.h"
 #include "operations/movement/berth.h"
 #include "operations/movement/head_on.h"
+#include "operations/movement/heed.h"
 
 static void refuse_branch(World *world, Job *job)
 {
@@ -65,6 +66,11 @@ static void tell_plan_of_reach(World *world, Job *job)
         plan_note_reach(world, job);
 }
 
+static void give_news(World *world, Job *job)
+{
+    heed_note_news(world, job);
+}
+
 static void leave_queue_count(World *world, Job *job)
 {
     reach_recount_queue(world, job, -1);
@@ -115,11 +121,15 @@ void lower_visit(Operation *operation, const ModelSpec *spec, Arena *arena)
         {operation->deal_count > 0, transfers_deal},
         {spec->plan != NULL, tell_plan_of_reach},
         {head_on_may_apply(spec), head_on_note},
+        {heed_may_apply(spec), give_news},
         {0}};
-    const JobStepOffer on_start[] = {
-        {operation->queue_read, leave_queue_count}, {formula_given(&operation->due), book_lateness},
-        {spec->plan != NULL, tell_plan_of_start},   {operation->is_remembered, number_start},
-        {operation->times_cycles, time_cycle},      {0}};
+    const JobStepOffer on_start[] = {{operation->queue_read, leave_queue_count},
+                                     {formula_given(&operation->due), book_lateness},
+                                     {spec->plan != NULL, tell_plan_of_start},
+                                     {operation->is_remembered, number_start},
+                                     {operation->times_cycles, time_cycle},
+                                     {heed_may_apply(spec), give_news},
+                                     {0}};
     operation->bound.on_reach = job_steps_select(arena, on_reach);
     operation->bound.on_start = job_steps_select(arena, on_start);
     operation->bound.branches = operation->alongside.count > 0;

@@ -39,9 +39,7 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
     const int target = route->pieces[route->count - 1];
     const bool arrives = route->block == route->count;
     const bool stops = arrives && search->pieces[target].kind != PIECE_BOUNDARY;
-    /* Under a plan, whether the train stops, and so needs an overlap, can change at any time. */
-    if (reason->claims || (search->has_choice && !search->running) ||
-        ((stops || search->has_choice) && search->world->plan))
+    if (reason->claims)
         move_await_any_change(search);
     if (stops) {
         move_follow_piece(search, target);

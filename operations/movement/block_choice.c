@@ -58,7 +58,7 @@ static const Route *choose_among_routes(MoveSearch *search, const Variant *varia
     search->preferred = best ? best : route;
     if (!waits || lacks_more)
         return route;
-    move_await_any_change(search);
+    move_await_news(search);
     return NULL;
 }
 
@@ -85,6 +85,8 @@ const Route *block_choose(MoveSearch *search, const Variant *variant, Indices ta
     if (move_is_supposed(search))
         return find_target(search, variant, targets, DEMAND_FREE);
     search->has_choice = search->reason && has_choice(search, targets);
+    if (search->has_choice || move_lacks_more(search) || variant->rendezvous)
+        move_begin_heeding(search);
     const Routes *asked = targets.count == 1 ? move_aim(search, *targets.items) : NULL;
     if (!asked || !asked->sole)
         return choose_among_routes(search, variant, targets);

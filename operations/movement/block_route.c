@@ -9,18 +9,10 @@
 
 enum { SIGNALS_TRIED = 32, DETOUR_PIECES = 32 };
 
-/* Whether all that can make the holder a lasting obstacle, or a passing one, calls move_note_change. That is
- * so for the pieces that a drive takes, and for the track on which a train stands. */
-static bool changes_are_told(const Hold *hold, int piece)
-{
-    const Job *job = hold->job;
-    return !job || (!hold->berth && hold->need < 0 && (job_drive(job) || job->position == piece));
-}
-
 /* Whether a piece is out of service, or is occupied by something other than a passing train. */
 static bool is_lasting_obstacle(const MoveSearch *search, int piece)
 {
-    if (block_may_pass(search, piece))
+    if (move_may_pass(search, piece))
         return false;
     const World *world = search->world;
     const int member = search->pieces[piece].member;
@@ -28,8 +20,6 @@ static bool is_lasting_obstacle(const MoveSearch *search, int piece)
         return true;
     const Hold *hold = world->holding.holders[member];
     const Job *job = hold->job;
-    if (block_follows_pieces(search) && !changes_are_told(hold, piece))
-        move_await_any_change(search);
     if (!job)
         return false;
     if (job->state != JOB_WORKING || job->paused || !job->variant->move)
@@ -62,7 +52,7 @@ static bool avoid_obstacles(MoveSearch *search, const Route *route, int common, 
     bool any = false;
     for (int i = 0; i + 1 < route->count && (i < block || demand & DEMAND_CLEAR); i++) {
         const int piece = route->pieces[i];
-        if (i < block && demand & DEMAND_FREE ? !block_may_pass(search, piece)
+        if (i < block && demand & DEMAND_FREE ? !move_may_pass(search, piece)
                                               : is_lasting_obstacle(search, piece)) {
             avoid(search, route, i);
             if (demand == DEMAND_FREE)
@@ -89,18 +79,10 @@ Indices block_overlap(const MoveSearch *search, const Variant *variant, const Ro
     return runs_on ? (Indices){0} : switches;
 }
 
-static bool may_enter(const MoveSearch *search, const Route *route)
-{
-    const int target = route->pieces[route->count - 1];
-    if (block_follows_pieces(search))
-        block_target_is_open(search, target);
-    return move_target_is_open(search, target);
-}
-
 static bool may_arrive(const MoveSearch *search, const Variant *variant, const Route *route)
 {
     const int target = route->pieces[route->count - 1];
-    if (!may_enter(search, route))
+    if (!move_target_is_open(search, target))
         return false;
     if (move_opposer(search, target, route->enters)) {
         move_await_berths(search, target);
@@ -110,7 +92,7 @@ static bool may_arrive(const MoveSearch *search, const Variant *variant, const R
     bool open = true;
     const Indices switches = block_overlap(search, variant, route);
     EACH_INDEX (piece, switches) {
-        if (!block_may_pass(search, *piece)) {
+        if (!move_may_pass(search, *piece)) {
             block_note_closed(search, *piece);
             open = false;
         }
@@ -126,13 +108,8 @@ static bool may_take(MoveSearch *search, const Variant *variant, const Route *ro
     if (move_is_supposed(search) ||
         !(search->move->bound.avoid_head_on || opposed || search->world->railway.follows_trains))
         return true;
-    /* A job that waits for any change needs no other tests. */
-    const bool awaits_all = search->has_choice && !search->running;
-    if (awaits_all)
-        move_await_any_change(search);
     return !(opposed && single_line_gives_way(search, route, block)) &&
-           head_on_allows(search->world, search->job, search->train, variant, route, block,
-                          awaits_all ? NULL : search->reason);
+           head_on_allows(search->world, search->job, search->train, variant, route, block, search->reason);
 }
 
 /* Whether every route passes a piece that is to be avoided. That spares a search along the whole way. */
@@ -159,7 +136,8 @@ const Route *block_find_route(MoveSearch *search, const Variant *variant, const 
         const bool arrives = route->block == route->count;
         /* The search for deadlocks wants to hear of every obstacle. */
         const int common = move_is_supposed(search) ? 0 : asked->common;
-        if (arrives && common == route->count && demand == DEMAND_FREE && !may_enter(search, route))
+        if (arrives && common == route->count && demand == DEMAND_FREE &&
+            !move_target_is_open(search, search->query.target))
             return NULL;
         if (avoid_obstacles(search, route, common, demand))
             continue;
@@ -193,7 +171,7 @@ static void find_free_signals(const MoveSearch *search, int from, int piece, Fre
         return;
     if (it->kind != PIECE_CROSSING)
         marks_add(seen, piece);
-    if (!block_may_pass(search, piece))
+    if (!move_may_pass(search, piece))
         move_await_piece(search, piece);
     else if (!it->signal[towards])
         EACH_INDEX (next, onward)

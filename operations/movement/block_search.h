@@ -13,26 +13,9 @@ typedef enum {
     DEMAND_CLEAR = 2, /* Its target is open, and it has no lasting obstacle before the next choice. */
 } BlockDemand;
 
-/* A running train with a choice follows every piece that its search looks at, since each can change what it
- * prefers. A job that has not started could be freed by a piece that closes, which only a wait for any change
- * can express. */
-static inline bool block_follows_pieces(const MoveSearch *search)
-{
-    return search->has_choice && search->running;
-}
-
-static inline bool block_may_pass(const MoveSearch *search, int piece)
-{
-    if (block_follows_pieces(search))
-        move_follow_piece(search, piece);
-    return move_may_pass(search, piece);
-}
-
 static inline bool block_target_is_open(const MoveSearch *search, int target)
 {
-    if (block_follows_pieces(search) && search->pieces[target].kind != PIECE_BOUNDARY)
-        move_await_berths(search, target);
-    return block_may_pass(search, target) || berth_has_room(search->world, target, search->length);
+    return move_may_pass(search, target) || berth_has_room(search->world, target, search->length);
 }
 
 static inline void block_note_closed(const MoveSearch *search, int piece)

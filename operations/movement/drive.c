@@ -1,6 +1,7 @@
 /* The life of a drive: its start, the events along the way, and its end. */
 #include "operations/engine/job.h"
 #include "operations/movement/drive_state.h"
+#include "operations/movement/heed.h"
 #include "operations/movement/move.h"
 #include "operations/movement/request.h"
 
@@ -14,7 +15,7 @@ void drives_reset(World *world)
 {
     Railway *railway = &world->railway;
     railway->spare_drives = NULL;
-    railway->requests.count = railway->ranked_count = railway->choices_awaited = 0;
+    railway->requests.count = railway->ranked_count = 0;
     if (railway->watches)
         memset((void *)railway->watches, 0, (size_t)world->spec->change_id_count * sizeof(RequestWatch *));
     for (int i = 0; i < railway->drives.count; i++) {
@@ -141,7 +142,7 @@ static NOT_INLINED void end_leg(World *world, Drive *drive)
 {
     drive->job->ends = world->now;
     drive_book_duration(world, drive);
-    move_note_change(world, drive->job);
+    heed_note_news(world, drive->job);
     if (drive->legs.count == 1) {
         finish(world, drive);
         return;
@@ -189,7 +190,6 @@ void drive_postpone(Drive *drive, Tick time)
 
 void drive_note_pause(World *world, Drive *drive)
 {
-    move_note_change(world, drive->job);
     if (!drive->job->paused)
         agenda_add(&world->agenda, drive->scheduled = world->now, EVENT_WORK, drive->job);
     if (!world->tracer.kinds)

@@ -88,7 +88,6 @@ struct Drive {
     RequestState request;
     WaitReason reason;           /* why it was refused */
     const Route *offer;          /* what the request would get now */
-    bool had_choice;             /* when it was refused */
     STACK(RequestWatch) watches; /* while it is refused, and not in `railway.requests` */
 
     STACK(Blocker) blockers; /* who gets the blame for any time that is lost */

@@ -117,13 +117,10 @@ static const Route *choose_route(MoveSearch *search, const Variant *variant, Ind
 bool move_is_held_back(MoveSearch *search, const Route *route)
 {
     World *world = search->world;
-    if (!world->precedence || search->move->light || move_is_supposed(search))
-        return false;
-    const WayRequest request = {search->query.origin, route->count, route->pieces, search->job->rank.ready};
-    if (precedence_allows(world, search->job, request))
+    if (!world->precedence || search->move->light || move_is_supposed(search) || move_lacks_more(search) ||
+        precedence_allows(search, route))
         return false;
     if (search->reason) {
-        move_await_any_change(search);
         reason_blame(search->reason, world->spec->dispatching, WHY_BUSY);
         search->reason->gated = true;
     }
@@ -132,6 +129,8 @@ bool move_is_held_back(MoveSearch *search, const Route *route)
 
 const Route *move_search(MoveSearch *search, const Variant *variant, Indices targets)
 {
+    if (UNLIKELY(search->world->precedence))
+        move_begin_heeding(search);
     const Route *route =
         search->running || find_way_out(search) ? choose_route(search, variant, targets) : NULL;
     if (route && search->world->precedence) {

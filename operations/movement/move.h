@@ -29,14 +29,6 @@ Hold *move_leave_origin(World *world, Job *job, Side side);
 Hold *move_take_piece(World *world, Job *job, Pick pick, Hold **list);
 Hold *move_take_target(World *world, Job *job, int piece, Side enters);
 
-/* The train starts, stops, is held up or changes its plan. Whether it is a lasting obstacle decides what
- * others blame, so the trains that follow one of its pieces hear of it. */
-static inline void move_note_change(World *world, const Job *job)
-{
-    for (const Hold *hold = world->railway.choices_awaited ? job->held : NULL; hold; hold = hold->next)
-        state_notify(&world->state, hold->element);
-}
-
 /* Tells an observer of the run, the block and the passages of a move that has locked its whole route. */
 NOT_INLINED void move_trace(World *world, const Job *job, const Choice *choice);
 

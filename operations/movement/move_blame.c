@@ -2,12 +2,28 @@
 #include "elements/track/block.h"
 #include "operations/engine/job.h"
 #include "operations/movement/block_search.h"
+#include "operations/movement/heed.h"
+
+static void heed(const MoveSearch *search, int change_id)
+{
+    WaitReason *reason = search->reason;
+    int *index = &search->world->railway.tested[change_id];
+    if (*index < reason->tests.count && reason->tests.items[*index].slot == value_slot(change_id) &&
+        reason->tests.items[*index].kind == TEST_CHANGE)
+        return;
+    *index = reason->tests.count;
+    reason_heed(reason, change_id);
+}
 
 /* A search meets the same pieces again and again, and each test costs the dispatcher a watch. So a test of
  * what is free of a change id is added only if the reason does not have it yet. */
 HOT void add_test(const MoveSearch *search, int change_id, double threshold)
 {
     WaitReason *reason = search->reason;
+    if (UNLIKELY(search->heeds)) {
+        heed(search, change_id);
+        return;
+    }
     const int slot = free_slot(change_id);
     const bool passes = search->world->state.values[slot] >= threshold;
     int *index = &search->world->railway.tested[change_id];
@@ -61,6 +77,45 @@ void move_await_any_change(const MoveSearch *search)
 {
     await_change(search, spec_change_id(search->world->spec, CHANGE_TRAINS));
     search->world->railway.unsettled |= search->reason != NULL;
+}
+
+NOT_INLINED void move_heed_piece(const MoveSearch *search, int piece)
+{
+    heed(search, search->pieces[piece].element);
+    if (search->world->railway.tracks[piece].end[SIDE_LEFT])
+        heed(search, berth_change_id(search->world, piece));
+}
+
+/* The answer may depend on how long the first of a wait class has waited. The origin tells when that is
+ * another job. */
+NOT_INLINED void move_begin_heeding(MoveSearch *search)
+{
+    if (search->heeds || !search->reason || move_is_supposed(search))
+        return;
+    search->heeds = search->world->railway.heeded = true;
+    /* A claim can change what the train may do while nothing happens on the pieces. */
+    if (search->reason->claims)
+        move_await_any_change(search);
+    if (!search->running)
+        move_heed_piece(search, search->query.origin);
+}
+
+void move_await_news(const MoveSearch *search)
+{
+    if (!search->heeds)
+        move_await_any_change(search);
+}
+
+void move_await_train(const MoveSearch *search, uint64_t key)
+{
+    await_change(search, heed_train_change_id(search->world, key));
+}
+
+void move_await_priority(const MoveSearch *search, const Job *job)
+{
+    if (search->heeds && (operation_has_shifting_priority(job->operation) ||
+                          job->operation->priority.reads & (READS_NOW | READS_CLOCK)))
+        move_await_any_change(search);
 }
 
 /* Records the state of each piece that a route locks, as far as the blame depends on it. */
@@ -175,7 +230,7 @@ void move_explain(MoveSearch *search, const Variant *variant, Indices targets, c
     if (!route)
         explain_failure(search, variant, targets);
     else if (search->reason->blaming && search->signalled)
-        move_await_any_change(search);
+        move_await_news(search);
     else if (search->reason->blaming)
         follow_route(search, route, false);
 }

@@ -183,9 +183,8 @@ static NOT_INLINED const Route *compare_in_full(MoveSearch *search, const Routes
 {
     const Routes routes = open_routes(search, routes_to_compare(search, asked), test, search);
     const Route *fastest = routes.routes;
-    /* A train that gets its block when it asks for it does not stop at the signal. */
     Train train = *expected_train(search);
-    train.flying = search->running && search->job->rank.ready == search->world->now;
+    train.flying = search->flying;
     for (int i = 1; i < routes.count; i++)
         if (seconds_gained(search, &train, &routes.routes[i], fastest) > 1e-6)
             fastest = &routes.routes[i];
@@ -227,7 +226,7 @@ const Route *move_choose_route(MoveSearch *search, const Routes *asked)
         return free.count ? free.routes : NULL;
     if (free.routes != search->preferred && !move_lacks_more(search) &&
         pays_to_wait(search, asked, free.routes)) {
-        move_await_any_change(search);
+        move_await_news(search);
         return NULL;
     }
     return fastest_in_full(search, asked, free, is_open);

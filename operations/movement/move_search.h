@@ -8,7 +8,7 @@
 #include "operations/movement/berth.h"
 #include "operations/movement/move.h"
 
-typedef struct {
+typedef struct MoveSearch {
     World *world;
     Job *job;
     const Job *train;
@@ -20,11 +20,14 @@ typedef struct {
     const Route *preferred; /* the fastest route to the first open target */
     bool refused;           /* a free route would have led to a head-on deadlock */
     bool running;           /* the train asks for its next block; `job` is then a copy of `train` */
-    bool signalled;         /* only the first block of the route is taken */
-    bool has_choice;        /* With signals and a reason: its routes do not all begin with the same block. */
-    bool detours;           /* With signals: the route found last is not the fastest one of its query. */
-    bool has_expected;      /* `expected` has been worked out. Most searches never need it. */
-    int reach;              /* With signals: no piece to be avoided lies further along a route than this. */
+    bool flying;     /* It has only just asked, so it does not stop at the signal if it gets its block now. */
+    bool signalled;  /* only the first block of the route is taken */
+    bool has_choice; /* With signals and a reason: its routes do not all begin with the same block. */
+    bool
+        heeds; /* The reason gets a test for any change at each piece that the search looks at. See heed.h. */
+    bool detours;      /* With signals: the route found last is not the fastest one of its query. */
+    bool has_expected; /* `expected` has been worked out. Most searches never need it. */
+    int reach;         /* With signals: no piece to be avoided lies further along a route than this. */
     Train expected;
 } MoveSearch;
 
@@ -45,8 +48,17 @@ static inline bool move_owns(const MoveSearch *search, const Piece *piece)
            (search->job != search->train && piece_is_held_by(search->world, piece, search->job));
 }
 
+void move_heed_piece(const MoveSearch *search, int piece);
+
+static inline void move_look_at(const MoveSearch *search, int piece)
+{
+    if (UNLIKELY(search->heeds))
+        move_heed_piece(search, piece);
+}
+
 static inline bool move_may_pass(const MoveSearch *search, int piece)
 {
+    move_look_at(search, piece);
     const Piece *it = &search->pieces[piece];
     return it->kind == PIECE_BOUNDARY || member_is_open(search->world, it->member) || move_owns(search, it);
 }
@@ -54,6 +66,8 @@ static inline bool move_may_pass(const MoveSearch *search, int piece)
 /* Whether the train may pass the first `count` pieces of a route. None of them may be a boundary. */
 HOT bool move_may_pass_all(const MoveSearch *search, const Route *route, int count)
 {
+    for (int i = 0; UNLIKELY(search->heeds) && i < count; i++)
+        move_heed_piece(search, route->pieces[i]);
     for (int i = 0; i < count; i++)
         if (!member_is_open(search->world, route->steps[i].member) &&
             !move_owns(search, &search->pieces[route->pieces[i]]))
@@ -90,6 +104,9 @@ static inline bool move_lacks_more(const MoveSearch *search)
 {
     return search->reason && search->reason->blaming && search->reason->blockers.count;
 }
+
+/* From now on the search heeds what it looks at, if it has a reason to fill in. */
+void move_begin_heeding(MoveSearch *search);
 
 /* The train that stands between the mover and that end of `piece`, or NULL. */
 static inline const Hold *move_neighbour(const MoveSearch *search, int piece, Side side)
@@ -138,6 +155,9 @@ void move_await_piece(const MoveSearch *search, int piece);
 void move_follow_piece(const MoveSearch *search, int piece); /* whether it is free or not */
 void move_await_berths(const MoveSearch *search, int piece);
 void move_await_any_change(const MoveSearch *search);
+void move_await_news(const MoveSearch *search);                /* of what it has heeded, or else any change */
+void move_await_train(const MoveSearch *search, uint64_t key); /* of the train with that key */
+void move_await_priority(const MoveSearch *search, const Job *job);
 void move_note_obstacle(const MoveSearch *search, int piece);
 
 /* Completes the reason with the blame and the claims. `route` is the one that was chosen, or NULL. */

@@ -4,6 +4,7 @@
 #include "operations/engine/job.h"
 #include "operations/movement/berth.h"
 #include "operations/movement/drive.h"
+#include "operations/movement/heed.h"
 #include "operations/movement/move.h"
 #include "operations/movement/onward.h"
 
@@ -139,7 +140,7 @@ static void lock_whole_route(World *world, Job *job, const Route *route, const M
 
 __attribute__((flatten)) void move_lock(World *world, Job *job, const Choice *choice, const Move *move)
 {
-    move_note_change(world, job);
+    heed_note_news(world, job);
     if (!choice->route)
         return;
     if (job_drive(job)) {

@@ -1,12 +1,14 @@
 #include "operations/movement/precedence_state.h"
 
+#include "operations/movement/heed.h"
 #include "operations/movement/move_query.h"
+#include "operations/movement/move_search.h"
 #include "operations/movement/stand.h"
 
 #include <glib.h>
 
 typedef struct {
-    const World *world;
+    const MoveSearch *search;
     const Job *job;
     int closed;
 } Bypass;
@@ -15,12 +17,15 @@ typedef struct {
 static bool is_clear(const void *context, int piece)
 {
     const Bypass *bypass = context;
-    const Piece *it = &bypass->world->spec->layout.pieces[piece];
+    const World *world = bypass->search->world;
+    const Piece *it = &world->spec->layout.pieces[piece];
     if (piece == bypass->closed || !it->built)
         return false;
-    if (it->kind != PIECE_TRACK || !bypass->world->state.members[it->member].occupied)
+    if (it->kind != PIECE_TRACK)
         return true;
-    const Job *holder = bypass->world->holding.holders[it->member]->job;
+    move_look_at(bypass->search, piece);
+    const Job *holder =
+        world->state.members[it->member].occupied ? world->holding.holders[it->member]->job : NULL;
     return !holder || holder == bypass->job || holder->position != piece;
 }
 
@@ -36,10 +41,11 @@ static int track_beside(const World *world, const TrainPath *path, int at, int s
 }
 
 /* Whether the train could do without that blocking of its path, by another platform or another line. */
-static bool has_bypass(const World *world, const Expectation *train, int at)
+static bool has_bypass(const MoveSearch *search, const Expectation *train, int at)
 {
+    const World *world = search->world;
     const Blocking *blocking = &train->path->items[at];
-    const Bypass bypass = {world, train->job, world->state.elements[blocking->element].piece};
+    const Bypass bypass = {search, train->job, world->state.elements[blocking->element].piece};
     EACH_INDEX (choice, blocking->choices)
         if (is_clear(&bypass, *choice))
             return true;
@@ -56,17 +62,18 @@ static bool has_bypass(const World *world, const Expectation *train, int at)
 
 /* Marks what the train asks for, and its way beyond that up to the next place where it can be passed. It
  * gives the time when the train would have cleared all of that. */
-static Tick mark_way(World *world, const Expectation *train, WayRequest request)
+static Tick mark_way(const MoveSearch *search, const Expectation *train, const Route *request)
 {
+    const World *world = search->world;
     Precedence *all = world->precedence;
     const Blocking *items = train->path->items;
     Tick cleared = world->now;
     all->stamp++;
     for (int i = train->next; i < MIN(train->path->count, train->next + PATH_SOUGHT); i++) {
         const int piece = world->state.elements[items[i].element].piece;
-        const bool wanted = indices_contain((Indices){request.count, (int *)request.pieces}, piece);
-        const bool can_be_passed = world->spec->layout.pieces[piece].shared || has_bypass(world, train, i);
-        if (can_be_passed && (!wanted || piece == request.pieces[request.count - 1]))
+        const bool wanted = indices_contain((Indices){request->count, (int *)request->pieces}, piece);
+        const bool can_be_passed = world->spec->layout.pieces[piece].shared || has_bypass(search, train, i);
+        if (can_be_passed && (!wanted || piece == request->pieces[request->count - 1]))
             break;
         const Tick ends = world->now + items[i].until - items[train->next].from;
         if (!can_be_passed && all->marks[items[i].element].stamp != all->stamp)
@@ -104,36 +111,43 @@ static Tick wait_for(const World *world, const Expectation *other, uint64_t urge
     return MAX(spec->keep_order ? in_order : -1, spec->give_way && hindered ? giving_way : -1);
 }
 
-/* Nobody knows when a train will go that waits for another to join. */
-static bool lacks_partner(const World *world, const Expectation *train)
+/* The `join` for which a train may be waiting, or NULL. */
+static const Rendezvous *join_of(const Expectation *train)
 {
     const Job *job = train->job;
     const Rendezvous *rendezvous = job && (job->state == JOB_READY || job->state == JOB_QUEUED)
                                        ? job->operation->variants->rendezvous
                                        : NULL;
-    return rendezvous && rendezvous->join && !stand_matches(world, rendezvous, job);
+    return rendezvous && rendezvous->join ? rendezvous : NULL;
 }
 
-static bool can_get_past(const World *world, const Expectation *train, int piece)
+/* Nobody knows when a train will go that waits for another to join. */
+static bool lacks_partner(const World *world, const Expectation *train)
 {
-    const int in_its_way = expectation_find(train, world->spec->layout.pieces[piece].element);
-    return (in_its_way < 0 || has_bypass(world, train, in_its_way)) &&
-           (!train->maker || can_get_past(world, train->maker, piece));
+    return join_of(train) && !stand_matches(world, join_of(train), train->job);
+}
+
+static bool can_get_past(const MoveSearch *search, const Expectation *train)
+{
+    const int in_its_way = expectation_find(train, search->pieces[search->query.origin].element);
+    return (in_its_way < 0 || has_bypass(search, train, in_its_way)) &&
+           (!train->maker || can_get_past(search, train->maker));
 }
 
 typedef struct {
+    const MoveSearch *search;
     const Expectation *train;
-    WayRequest request;
     uint64_t urgency;
-    Tick cleared; /* as mark_way gives it */
+    Tick cleared;               /* as mark_way gives it */
+    const Expectation *awaited; /* the train for which it would wait longest, or NULL */
+    Tick until;                 /* the last time at which it would wait for that one */
 } Asker;
 
-/* The last time at which the asking train would wait for one of those that pass a piece that it wants, if
- * that is after `last`. */
-static Tick wait_at(World *world, const Asker *asker, int element, Tick last)
+/* Looks for a longer wait among the trains that pass a piece that the asking train wants. */
+static void wait_at(World *world, Asker *asker, int element)
 {
     Precedence *all = world->precedence;
-    const Tick latest = asker->request.since + spec_precedence_limit(world->spec);
+    const Tick since = asker->search->job->rank.ready, latest = since + spec_precedence_limit(world->spec);
     for (Passer **link = &all->passers[element], *it; (it = *link);) {
         Expectation *other = it->train;
         if (it->at < other->next || expectation_is_gone(other)) {
@@ -145,29 +159,46 @@ static Tick wait_at(World *world, const Asker *asker, int element, Tick last)
             expectation_time(world, other, &other->path->items[it->at]) > latest)
             continue;
         other->stamp = all->stamp;
-        const Tick until = wait_for(world, other, asker->urgency, asker->request.since, asker->cleared);
-        if (until > MAX(last, world->now) && !lacks_partner(world, other) &&
-            can_get_past(world, other, asker->request.origin))
-            last = until;
+        const Tick until = wait_for(world, other, asker->urgency, since, asker->cleared);
+        if (until > asker->until && !lacks_partner(world, other) && can_get_past(asker->search, other)) {
+            asker->awaited = other;
+            asker->until = until;
+        }
     }
-    return last;
 }
 
-NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request)
+/* The wait lasts until its time is up, unless there is news of the awaited train or of a piece that was
+ * looked at. */
+static void await_end(World *world, Expectation *train, const Asker *asker)
 {
+    const MoveSearch *search = asker->search;
+    const Expectation *other = asker->awaited;
+    if (asker->until != train->alarm)
+        agenda_add(&world->agenda, train->alarm = asker->until, EVENT_ALARM,
+                   &world->state.flags[heed_train_change_id(world, train->key)]);
+    move_await_train(search, train->key);
+    move_await_train(search, other->key);
+    move_await_priority(search, search->job);
+    if (other->maker || join_of(other) || (other->job && other->job->position < 0))
+        move_await_any_change(search);
+}
+
+NOT_INLINED bool precedence_allows(const MoveSearch *search, const Route *wanted)
+{
+    World *world = search->world;
+    Job *job = search->job;
     Precedence *all = world->precedence;
     expectations_list(world, all);
     Expectation *train = expectation_of(all, job->key);
-    if (!train || !train->path->count || world->now > request.since + spec_precedence_limit(world->spec))
+    if (!train || !train->path->count || world->now > job->rank.ready + spec_precedence_limit(world->spec))
         return true;
-    const Asker asker = {train, request, job_urgency(world, job), mark_way(world, train, request)};
-    Tick last = -1;
-    for (int i = 0; i < request.count; i++) {
-        const int element = world->spec->layout.pieces[request.pieces[i]].element;
+    Asker asker = {search, train, job_urgency(world, job), mark_way(search, train, wanted), NULL, world->now};
+    for (int i = 0; i < wanted->count; i++) {
+        const int element = search->pieces[wanted->pieces[i]].element;
         if (all->marks[element].stamp == all->stamp)
-            last = wait_at(world, &asker, element, last);
+            wait_at(world, &asker, element);
     }
-    if (last >= 0 && last != train->alarm)
-        agenda_add(&world->agenda, train->alarm = last, EVENT_FIRST_TICK, NULL);
-    return last < 0;
+    if (asker.awaited)
+        await_end(world, train, &asker);
+    return !asker.awaited;
 }

@@ -26,17 +26,10 @@ NOT_INLINED void precedence_note_take(World *world, const Job *job, int element)
 /* `job` has made `child`, which is no branch and begins at that operation. */
 void precedence_note_offspring(World *world, const Job *job, const Job *child, int operation);
 
-/* A train that stands on `origin`, or will have to stop there, and has wanted these pieces since that time.
- */
-typedef struct {
-    int origin;
-    int count;
-    const int *pieces;
-    Tick since;
-} WayRequest;
+struct MoveSearch;
 
-/* If this refuses, ask again in each tick that is played. It sees to it that one is played when the wait
- * ends. */
-NOT_INLINED bool precedence_allows(World *world, Job *job, WayRequest request);
+/* Whether the train may take these pieces, which it has wanted since it became ready. If not, the search's
+ * reason has a test for all that could end the wait. */
+NOT_INLINED bool precedence_allows(const struct MoveSearch *search, const Route *wanted);
 
 #endif

@@ -30,7 +30,7 @@ void railway_reset(World *world)
     drives_reset(world);
     if (world->railway.appearances)
         appearances_reset(world);
-    world->railway.unsettled = false;
+    world->railway.unsettled = world->railway.heeded = false;
     memset(world->railway.tracks, 0, (size_t)spec->layout.count * sizeof(Track));
     map_reset(&world->partners.stands);
     pool_reset(&world->partners.places);

@@ -40,7 +40,7 @@ typedef struct {
     int ranked_count;        /* So many of the first of those have an offer, and are in order of rank. */
     bool ranks_shift;        /* The priority of one of these reads the state. */
     RequestWatch **watches;  /* of the other requests, by change id; NULL until one has been refused */
-    int choices_awaited;     /* the requests among those that had a choice of blocks */
+    bool heeded;             /* Some piece has been, in this replication. */
     STACK(Drive *) drives;   /* all records, spare or not */
     Drive *spare_drives;
     /* Scratch. */

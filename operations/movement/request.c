@@ -6,6 +6,7 @@
 #include "operations/movement/block_search.h"
 #include "operations/movement/drive_state.h"
 #include "operations/movement/head_on.h"
+#include "operations/movement/heed.h"
 
 #include <assert.h>
 #include <string.h>
@@ -30,6 +31,8 @@ static NOT_INLINED __attribute__((flatten)) bool may_take_planned_block(World *w
 {
     MoveSearch search = search_for(world, drive, reason);
     const Route block = drive_route(drive, drive->locked, drive->block_end);
+    if (world->precedence)
+        move_begin_heeding(&search);
     if (move_may_pass_all(&search, &block, block.count))
         return !move_is_held_back(&search, &block);
     if (reason)
@@ -49,10 +52,16 @@ static NOT_INLINED const Route *choose_block(World *world, Drive *drive, WaitRea
                                 .top_speed = move_round_speed(search.move, leg->train.top_speed),
                                 .most = 1};
     search.query.via = search.query.via_count ? search.move->via.items + drive->via_passed : NULL;
-    const Route *route =
-        move_search(&search, leg->variant, move_targets(world, drive->scout, search.move, origin, NULL));
-    drive->had_choice = search.has_choice;
-    return route;
+    const Indices targets = move_targets(world, drive->scout, search.move, origin, NULL);
+    MoveSearch flying = search;
+    flying.flying = drive->scout->rank.ready == world->now;
+    const Route *route = move_search(&flying, leg->variant, targets);
+    if (route || !flying.flying || !flying.has_expected)
+        return route;
+    /* The train has to stop, and from rest another route may be the fastest. */
+    if (reason)
+        reason_begin(reason);
+    return move_search(&search, leg->variant, targets);
 }
 
 static bool is_contested(const World *world, const Drive *drive)
@@ -68,7 +77,6 @@ static const Route *judge(World *world, Drive *drive, WaitReason *reason)
     world->judging.taken.stamp++;
     if (reason)
         reason_begin(reason);
-    drive->had_choice = false;
     if (!drive->block_end || is_contested(world, drive))
         return choose_block(world, drive, reason);
     return may_take_planned_block(world, drive, reason) ? &drive->plan : NULL;
@@ -112,7 +120,6 @@ static void park(World *world, Drive *drive)
         *first = watch;
         world->state.flags[change_id] |= CHANGE_WATCHED;
     }
-    railway->choices_awaited += drive->had_choice;
 }
 
 void request_notice(World *world, int change_id)
@@ -126,7 +133,6 @@ void request_notice(World *world, int change_id)
             if (watch->next)
                 watch->next->link = watch->link;
         }
-        railway->choices_awaited -= drive->had_choice;
         STACK_PUSH(world->guard, railway->requests) = drive;
     }
 }
@@ -156,7 +162,7 @@ static NOT_INLINED bool refuse(World *world, Drive *drive)
         drive_trace_blame(world, drive, TRACE_BLAME, 0);
     drive->request = REQUEST_REFUSED;
     if (fresh)
-        move_note_change(world, drive->job);
+        heed_note_news(world, drive->job);
     park(world, drive);
     if (fresh)
         go_on(world, drive->job);
@@ -177,10 +183,8 @@ static NOT_INLINED void check_parked(World *world)
 {
     for (int i = 0; i < world->railway.drives.count; i++) {
         Drive *drive = world->railway.drives.items[i];
-        const bool had_choice = drive->had_choice;
         if (drive->job && drive->watches.count && judge(world, drive, NULL))
             world_fail(world, drive->job->operation->place, "self-check: a train waits at a clear signal");
-        drive->had_choice = had_choice;
     }
 }
 
@@ -282,7 +286,7 @@ static void take_offer(World *world, Drive *drive)
     drive->offer = NULL;
     drive_extend(world, drive, clears);
     head_on_note(world, drive->job);
-    move_note_change(world, drive->job);
+    heed_note_news(world, drive->job);
     world->tracer.occupied.count = 0;
 }
 

@@ -27,6 +27,7 @@ void single_line_note_arrival(World *world, Job *job)
 static Job *occupant_of(const MoveSearch *search, int piece)
 {
     const Piece *it = &search->pieces[piece];
+    move_look_at(search, piece);
     if (it->kind == PIECE_BOUNDARY)
         return job_outside(search->world, piece);
     return search->world->state.members[it->member].occupied ? search->world->holding.holders[it->member]->job
@@ -60,6 +61,8 @@ static bool has_better_right(const RivalSearch *rivals, Job *other, int piece, S
     if (!waits || at.piece != piece ||
         (rivals->search->pieces[piece].kind != PIECE_BOUNDARY && at.heading == towards))
         return false;
+    move_await_priority(rivals->search, at.job);
+    move_await_priority(rivals->search, job);
     const double theirs = job_value(world, at.job, &at.job->operation->priority);
     const double mine = job_value(world, job, &job->operation->priority);
     return theirs != mine ? theirs > mine : job->rank.ready - at.job->rank.ready > rivals->patience;
@@ -112,10 +115,11 @@ static bool follows_before_a_rival(const MoveSearch *search, const Route *route,
 
 /* The answer depends on how long the job has waited, and so holds only for the head of a wait class. A job
  * that lacks something else must blame what the others of its class do. */
-bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block)
+bool single_line_gives_way(MoveSearch *search, const Route *route, const Route *block)
 {
     if (move_lacks_more(search) || !follows_before_a_rival(search, route, block))
         return false;
-    move_await_any_change(search);
-    return true;
+    /* The second look heeds all that the first has read. */
+    move_begin_heeding(search);
+    return !search->heeds || follows_before_a_rival(search, route, block);
 }

@@ -10,6 +10,6 @@
 NOT_INLINED void single_line_note_arrival(World *world, Job *job);
 
 /* Whether the train must leave the first block of that route alone for now. */
-NOT_INLINED bool single_line_gives_way(const MoveSearch *search, const Route *route, const Route *block);
+NOT_INLINED bool single_line_gives_way(MoveSearch *search, const Route *route, const Route *block);
 
 #endif

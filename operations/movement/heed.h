@@ -1,0 +1,32 @@
+/* Where there are signals or precedence, a train's choice may depend on what the trains on some pieces are
+ * doing, and not only on which pieces are free. Its search then heeds each piece that it looks at. The change
+ * id of that piece's berths advances as soon as the piece opens or closes, or its occupant has news. So a
+ * waiting train is judged again only for what happens near it. */
+#ifndef OPERATIONS_MOVEMENT_HEED_H
+#define OPERATIONS_MOVEMENT_HEED_H
+
+#include "operations/movement/berth.h"
+
+static inline bool heed_may_apply(const ModelSpec *spec)
+{
+    return spec->layout.signalled || (spec_precedence_limit(spec) && spec->layout.count);
+}
+
+/* Under precedence, this advances at any news of the train with that key. Trains share these change ids with
+ * pieces and with each other. */
+static inline int heed_train_change_id(const World *world, uint64_t key)
+{
+    return berth_change_id(world, (int)(key % (uint64_t)world->spec->layout.count));
+}
+
+void heed_tell(World *world, const Job *job);
+
+/* The job reaches an operation, becomes ready, starts, stops, is held up, is paused, changes its plan or
+ * leaves. */
+static inline void heed_note_news(World *world, const Job *job)
+{
+    if (UNLIKELY(world->railway.heeded))
+        heed_tell(world, job);
+}
+
+#endif
