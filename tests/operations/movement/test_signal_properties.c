@@ -2,6 +2,7 @@
  * directions. Each run is also held to the self-check and the ledger. */
 #include "tests/support/motion_log.h"
 #include "tests/support/random_model.h"
+#include "tests/support/random_plan.h"
 
 typedef struct {
     GRand *random;
@@ -151,6 +152,54 @@ static void test_trains_keep_the_rules_and_all_get_through(void **state)
     for_each_seed(200, check_line);
 }
 
+/* Gives some rows of a table one of these cells in its new columns. Each row first gets all its old cells. */
+static const char *with_columns(Arena *arena, GRand *random, const char *table, const char *headings,
+                                const char *const *cells, int count)
+{
+    g_auto(GStrv) rows = g_strsplit(table, "\n", 0);
+    g_auto(GStrv) old = g_strsplit(rows[0], ",", 0);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_append_printf(text, "%s,%s\n", rows[0], headings);
+    for (char **row = rows + 1; *row && **row; row++) {
+        g_auto(GStrv) own = g_strsplit(*row, ",", 0);
+        g_autofree char *commas = g_strnfill(1 + g_strv_length(old) - g_strv_length(own), ',');
+        const int cell = g_rand_int_range(random, 0, 3 * count);
+        g_string_append_printf(text, "%s%s%s\n", *row, commas, cell < count ? cells[cell] : "");
+    }
+    return arena_text(arena, text->str);
+}
+
+/* The trains also need crews, give way, follow a plan, are paused and give up. They may then block each
+ * other, but no train may be left waiting because it did not hear of a change. */
+static void check_hindered_line(Arena *arena, uint32_t seed)
+{
+    static const char *const CELLS[] = {"crew,,,", "crew for 100,,,", "staff,,,",
+                                        ",400,,",  ",,paperwork,",    ",,,planned + 600"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    Tables tables = random_line(arena, seed);
+    tables.elements = "element,count,groups\ncrew,2,staff\nspare,1,staff\n";
+    tables.operations =
+        arena_printf(arena, "%spaperwork,,exponential(200)\n",
+                     with_columns(arena, random, tables.operations, "use,timeout,alongside,earliest", CELLS,
+                                  G_N_ELEMENTS(CELLS)));
+    tables.outages = with_columns(arena, random, arena_printf(arena, "%screw,700,200\n", tables.outages),
+                                  "effect", (const char *[]){"pause"}, 1);
+    tables.settings =
+        arena_printf(arena, "%sgive_way,%d\nkeep_order,%d\n", tables.settings,
+                     200 * g_rand_int_range(random, 0, 3), 300 * g_rand_int_range(random, 0, 2));
+    g_autoptr(Simulation) simulation =
+        simulation_finish(simulation_begin(seed % 5 ? tables : with_random_plan(arena, tables, seed)));
+    if (simulation->outcome.verdict == VERDICT_FAILED)
+        simulation_expect_sound(simulation);
+    assert_true(sum_of(simulation, SCOPE_OPERATION, METRIC_STARTED, METRIC_STARTED) > 0);
+}
+
+static void test_hindered_trains_hear_of_every_change(void **state)
+{
+    (void)state;
+    for_each_seed(150, check_hindered_line);
+}
+
 static void check_lines(const uint32_t *seeds)
 {
     for (; *seeds; seeds++) {
@@ -180,6 +229,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_trains_keep_the_rules_and_all_get_through),
+        cmocka_unit_test(test_hindered_trains_hear_of_every_change),
         cmocka_unit_test(test_trains_get_through_rare_traps),
         cmocka_unit_test(test_time_adds_up_where_the_last_move_is_shorter_than_its_delay),
     };
