@@ -112,6 +112,8 @@ HOT bool judge_further(World *world, Job *job, Choice *choice, bool met, WaitRea
         met = transfers_judge(world, job, choice, met, reason);
     if (!met && !(reason && (reason->blaming || reason->favourable)))
         return false;
+    if (reason)
+        reason->lacking = !met;
     world->judging.taken.stamp += choice->filling == FILL_CONSTANTS;
     if (variant->rendezvous)
         return rendezvous_judge(world, job, choice, reason) && met;

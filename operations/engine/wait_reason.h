@@ -38,6 +38,7 @@ typedef struct {
     /* While a variant is judged: */
     bool blaming; /* it is the first that applies */
     bool gated;   /* it has its gates already */
+    bool lacking; /* members or stock are missing, whatever becomes of its move */
     Guard *guard;
 } WaitReason;
 
@@ -47,7 +48,7 @@ static inline void reason_begin(WaitReason *reason)
     reason->blockers.count = reason->tests.count = reason->wanted.count = reason->obstacles.count = 0;
     reason->other = 0;
     reason->blaming = true;
-    reason->gated = false;
+    reason->gated = reason->lacking = false;
 }
 
 /* Each name is blamed once. */

@@ -1,6 +1,7 @@
 #include "operations/movement/course_state.h"
 
 #include "elements/track/passing_place.h"
+#include "operations/movement/heed.h"
 #include "operations/movement/move_query.h"
 
 /* A train that runs on is found up to this many operations further on. */
@@ -121,7 +122,7 @@ bool course_note_ways(Courses *courses, const Whereabouts *at, double length)
     bool opposed = false;
     for (int i = 0; course->noted != courses->replication && i < course->ways.count; i++) {
         const Standpoint way = course->ways.items[i];
-        track_note_way(&courses->world->railway.tracks[way.piece], way.heading);
+        heed_note_way(courses->world, way.piece, way.heading);
         opposed |= way_is_opposed(courses->world, way.piece, way.heading);
     }
     course->noted = courses->replication;

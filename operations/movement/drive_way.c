@@ -2,6 +2,7 @@
 #include "operations/movement/drive_state.h"
 
 #include "operations/engine/hold.h"
+#include "operations/movement/heed.h"
 #include "operations/movement/move.h"
 
 #include <string.h>
@@ -76,7 +77,7 @@ void drive_plan(World *world, Drive *drive, int origin, const Route *route)
     for (int i = known; i < way->count; i++) {
         way->spans[i].end += before.end;
         way->steps[i].signal &= leg->signalled;
-        track_note_way(&world->railway.tracks[way->pieces[i]], way->steps[i].towards);
+        heed_note_way(world, way->pieces[i], way->steps[i].towards);
     }
     for (int i = known; drive->stretch != 1 && i < way->count; i++)
         way->spans[i] = stretched(way->spans[i], drive->stretch);

@@ -166,6 +166,7 @@ void head_on_note_train(World *world, Job *job)
         world->railway.follows_trains)
         return;
     world->railway.follows_trains = true;
+    state_advance(&world->state, spec_change_id(world->spec, CHANGE_RULE));
     follow_all_trains(world, it);
 }
 

@@ -12,6 +12,15 @@ static inline bool heed_may_apply(const ModelSpec *spec)
     return spec->layout.signalled || (spec_precedence_limit(spec) && spec->layout.count);
 }
 
+/* Some train is to run over the piece towards that side. */
+static inline void heed_note_way(World *world, int piece, Side towards)
+{
+    Track *track = &world->railway.tracks[piece];
+    if (UNLIKELY(!(track->ways >> towards & 1)))
+        state_notify(&world->state, world->spec->layout.pieces[piece].element);
+    track->ways |= 1U << towards;
+}
+
 /* Under precedence, this advances at any news of the train with that key. Trains share these change ids with
  * pieces and with each other. */
 static inline int heed_train_change_id(const World *world, uint64_t key)

@@ -96,6 +96,8 @@ NOT_INLINED void move_begin_heeding(MoveSearch *search)
     /* A claim can change what the train may do while nothing happens on the pieces. */
     if (search->reason->claims)
         move_await_any_change(search);
+    if (search->world->railway.signalled && !search->world->railway.follows_trains)
+        await_change(search, spec_change_id(search->world->spec, CHANGE_RULE));
     if (!search->running)
         move_heed_piece(search, search->query.origin);
 }

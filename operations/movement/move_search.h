@@ -102,7 +102,7 @@ static inline bool move_is_supposed(const MoveSearch *search)
 /* A job that lacks something else does not wait for a route by choice, and so blames none. */
 static inline bool move_lacks_more(const MoveSearch *search)
 {
-    return search->reason && search->reason->blaming && search->reason->blockers.count;
+    return search->reason && search->reason->lacking;
 }
 
 /* From now on the search heeds what it looks at, if it has a reason to fill in. */

@@ -23,11 +23,6 @@ typedef struct {
     uint64_t outside_serial;
 } Track;
 
-static inline void track_note_way(Track *track, Side towards)
-{
-    track->ways |= 1U << towards;
-}
-
 typedef struct Drive Drive;
 typedef struct RequestWatch RequestWatch;
 

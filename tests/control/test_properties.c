@@ -58,13 +58,16 @@ static void test_observing_reusing_and_stepping_change_no_figure(void **state)
 }
 
 /* In the first of these, a train that runs alone breeds jobs without end. In the second, a job needs more
- * members than there are, so nobody is in its way. */
+ * members than there are, so nobody is in its way. In the others, a job under `keep_order` could join several
+ * trains. */
 static void test_models_of_a_rare_kind_pass_too(void **state)
 {
     (void)state;
     Arena *arena = arena_new();
     check_reuse(arena, 417);
     check_reuse(arena, 1544);
+    check_reuse(arena, 1387);
+    check_reuse(arena, 3675);
     arena_free(arena);
 }
 
