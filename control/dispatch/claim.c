@@ -69,24 +69,10 @@ void claims_init(Claims *claims, World *world, Indices operations)
 
 void claims_reset(Claims *claims)
 {
-    claims->claimers = claims->charges.count = claims->awake.count = claims->pools.count = 0;
+    claims->claimers = claims->dozers = claims->stirred.count = claims->awake.count = claims->pools.count = 0;
     claims->resting = NULL;
     claims->stale = true;
     claims->is_open = false;
-}
-
-void claims_charge(Claims *claims, World *world, bool last)
-{
-    const double time = world->state.now - claims->since;
-    claims->since = world->state.now;
-    for (int i = 0; i < claims->charges.count; i++) {
-        BlamedJobs *charge = &claims->charges.items[i];
-        blame_charge(&charge->blame, charge->jobs * time, charge->rate * time);
-        if (last)
-            blame_clear(&world->tally, &charge->blame);
-    }
-    claims->charges.count = last ? 0 : claims->charges.count;
-    claims->stale |= last;
 }
 
 static bool judge_head(Claims *claims, World *world, const ScanCursor *cursor)
@@ -102,17 +88,32 @@ static void judge_cursor(Claims *claims, World *world, ScanCursor *cursor)
 {
     const WaitReason *reason = &claims->reason;
     cursor->decisive = cursor->starts = judge_head(claims, world, cursor);
+    for (int i = 0; i < reason->tests.count; i++) {
+        STACK_PUSH(world->guard, claims->reads) = (ScanRead){reason->tests.items[i].slot / 2, cursor->read};
+        cursor->read = claims->reads.count - 1;
+    }
     if (cursor->starts)
         return;
     cursor->other = reason->other;
     cursor->charge = claims->charges.count;
-    STACK_PUSH(world->guard, claims->charges) = (BlamedJobs){.wait_class = cursor->wait_class};
-    blame_set(&world->tally, &claims->charges.items[cursor->charge].blame, cursor->wait_class->operation,
-              reason->blockers.items, reason->blockers.count);
+    STACK_PUSH(world->guard, claims->charges) =
+        (BlamedJobs){claims->blockers.count, reason->blockers.count, 0, 0, cursor->wait_class};
+    for (int i = 0; i < reason->blockers.count; i++)
+        STACK_PUSH(world->guard, claims->blockers) = reason->blockers.items[i];
     cursor->inert = !claims_add(&claims->list, world, reason);
     cursor->decisive = cursor->claimers && !cursor->inert;
     if (!cursor->inert)
         drop_last(&claims->list);
+}
+
+static NOT_INLINED void emit_charge(const Claims *claims, World *world, const ScanCursor *cursor, Job *job)
+{
+    const BlamedJobs *charge = &claims->charges.items[cursor->charge];
+    Blame blame = {0};
+    blame_set(&world->tally, &blame, cursor->wait_class->operation, claims->blockers.items + charge->first,
+              charge->count);
+    emit_blame(world, job, &blame, cursor->other);
+    blame_clear(&world->tally, &blame);
 }
 
 /* Charges all the jobs that the cursor has left to its present blame. */
@@ -122,7 +123,7 @@ static void pass_all(Claims *claims, World *world, ScanCursor *cursor)
     charge->jobs += cursor->jobs;
     charge->rate += cursor->rate;
     for (Job *job = NULL; OBSERVED(world, TRACE_BLAME) && (job = class_after(cursor->wait_class, job));)
-        emit_blame(world, job, &charge->blame, cursor->other);
+        emit_charge(claims, world, cursor, job);
 }
 
 /* A line is passed as a whole, so only its head can claim. */
@@ -145,7 +146,7 @@ static void pass_head(Claims *claims, World *world, ScanCursor *cursor)
     class_remove(cursor->wait_class, job);
     STACK_PUSH(world->guard, claims->passed) = job;
     if (OBSERVED(world, TRACE_BLAME))
-        emit_blame(world, job, &charge->blame, cursor->other);
+        emit_charge(claims, world, cursor, job);
 }
 
 static bool is_before(const WaitClass *wait_class, const Rank *rank)
@@ -204,20 +205,29 @@ static Job *walk(Claims *claims, World *world)
     }
 }
 
-/* The jobs of one wait class may have several blames. Its group gives each job the mixture of them. */
-static void follow_charges(const Claims *claims, World *world)
+/* The jobs of one wait class may have several blames. The class gets the mixture of them. */
+NOT_INLINED void claims_blame(const Claims *claims, World *world)
 {
-    for (int i = 0; i < claims->cursors.count; i++)
-        wait_group_absolve(world, &claims->cursors.items[i].wait_class->group);
+    const ScanCursor *end = claims->cursors.items + claims->cursors.count;
+    for (const ScanCursor *it = claims->cursors.items; it < end; it++) {
+        class_charge(world, it->wait_class);
+        blame_clear(&world->tally, &it->wait_class->blame);
+    }
     for (const BlamedJobs *it = claims->charges.items; it < claims->charges.items + claims->charges.count;
-         it++)
-        wait_group_blame(world, &it->wait_class->group, &it->blame, it->jobs / it->wait_class->count);
+         it++) {
+        WaitClass *all = it->wait_class;
+        if (it->jobs > 0)
+            blame_mix(&world->tally, &all->blame, all->operation, claims->blockers.items + it->first,
+                      it->count, it->jobs / all->count, all->rate != 0 ? it->rate / all->rate : 0);
+    }
+    for (const ScanCursor *it = claims->cursors.items; world->causes.followed && it < end; it++)
+        wait_group_blame(world, &it->wait_class->group, &it->wait_class->blame);
 }
 
 NOT_INLINED void claims_walk(Claims *claims, World *world)
 {
     assert(claims->claimers > 0 && !claims->passed.count);
-    claims_charge(claims, world, true);
+    claims->charges.count = claims->blockers.count = claims->reads.count = 0;
     claims->list.claims.count = claims->list.items.count = claims->cursors.count = 0;
     claims->last_claim = (Rank){0};
     for (int i = 0; i < claims->awake.count; i++) {
@@ -225,11 +235,10 @@ NOT_INLINED void claims_walk(Claims *claims, World *world)
         STACK_PUSH(world->guard, claims->cursors) = (ScanCursor){.wait_class = wait_class,
                                                                  .jobs = wait_class->count,
                                                                  .rate = wait_class->rate,
-                                                                 .claimers = wait_class->claimers};
+                                                                 .claimers = wait_class->claimers,
+                                                                 .read = -1};
     }
     claims->first = walk(claims, world);
-    if (!claims->first)
-        follow_charges(claims, world);
     /* Each passed job is put back as the new head, which leaves the heap as it was. */
     while (claims->passed.count) {
         Job *job = claims->passed.items[--claims->passed.count];

@@ -31,10 +31,16 @@ bool claims_add(ClaimList *list, World *world, const WaitReason *reason);
 
 /* Some jobs of one wait class that blame the same elements, and their cost per hour. */
 typedef struct {
-    Blame blame;
+    int first, count; /* in Claims.blockers */
     double jobs, rate;
-    WaitClass *wait_class; /* valid only during the scan */
+    WaitClass *wait_class;
 } BlamedJobs;
+
+/* A change id on which the scan of a class has depended. */
+typedef struct {
+    int change_id;
+    int earlier; /* the one before it of the same class, or -1 */
+} ScanRead;
 
 /* How far the scan has got in one wait class. */
 typedef struct {
@@ -42,6 +48,7 @@ typedef struct {
     double jobs, rate; /* of those not yet passed */
     int claimers;
     int charge; /* for those passed under the present claims */
+    int read;   /* its latest, or -1 */
     uint64_t other;
     bool decisive; /* its head can start, or a claim of one of its jobs would add something */
     bool inert;    /* its head cannot start, and no claim of its jobs would add anything */
@@ -51,11 +58,10 @@ typedef struct {
 /* The claims of one circle. */
 typedef struct Claims {
     Indices operations;
-    bool is_open; /* It is in the dispatcher's list. */
-    int claimers; /* waiting jobs whose time to claim has come */
-    bool stale;   /* something has changed since the last scan */
-    Job *first;   /* what that scan found */
-    double since;
+    bool is_open;    /* It is in the dispatcher's list. */
+    int claimers;    /* waiting jobs whose time to claim has come */
+    bool stale;      /* something has changed since the last scan */
+    Job *first;      /* what that scan found */
     Rank last_claim; /* of the last job whose claim the scan came to */
     ClaimList list;
     /* See scan.h for these. */
@@ -63,7 +69,13 @@ typedef struct Claims {
     Watch *resting;
     STACK(int) pools; /* the names that some resting class has needed */
     uint64_t left;    /* stands for what the claims leave to the resting classes */
+    int dozers;
+    STACK(int) stirred; /* change ids whose dozers the next scan must take in */
+
+    /* These are of the last walk. */
     STACK(BlamedJobs) charges;
+    STACK(Blocker) blockers;
+    STACK(ScanRead) reads;
     STACK(ScanCursor) cursors;
     STACK(Job *) passed;
     Choice trial; /* these two are scratch for judging */
@@ -76,7 +88,7 @@ void claims_reset(Claims *claims);
 /* Goes through the classes that are awake, and sets `first` and `list`. */
 void claims_walk(Claims *claims, World *world);
 
-/* Charges the delay of the scanned wait classes up to now. If `last` is set, it also forgets their blame. */
-void claims_charge(Claims *claims, World *world, bool last);
+/* Gives those classes the blame that the walk has found. It must have found no job that can start. */
+void claims_blame(const Claims *claims, World *world);
 
 #endif

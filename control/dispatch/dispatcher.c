@@ -87,6 +87,8 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
     gate_poll(dispatcher, value_slot(change_id));
     for (const Watch *watch = value[TEST_CHANGE]; watch; watch = watch->children[1])
         class_offer(dispatcher, watch->wait_class);
+    while (UNLIKELY(free[TEST_CHANGE]))
+        scan_rouse(dispatcher, free[TEST_CHANGE]->wait_class);
     if (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL]) {
         if (!dispatcher->is_touched[change_id])
             STACK_PUSH(dispatcher->world->guard, dispatcher->touched) = change_id;
@@ -287,8 +289,6 @@ NOT_INLINED void dispatcher_review(Dispatcher *dispatcher)
 
 void dispatcher_charge(Dispatcher *dispatcher)
 {
-    for (int i = 0; i < dispatcher->interests->circle_count; i++)
-        claims_charge(&dispatcher->circles[i], dispatcher->world, false);
     requests_charge(dispatcher->world);
     for (int i = 0; i < dispatcher->world->spec->operations.count; i++) {
         class_charge(dispatcher->world, &dispatcher->queues[i].own);

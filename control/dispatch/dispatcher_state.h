@@ -72,13 +72,4 @@ static inline void circle_spoil(Dispatcher *dispatcher, Claims *claims)
     }
 }
 
-/* The same, if the operation is being scanned. Says whether it is. */
-HOT bool spoil_if_scanned(Dispatcher *dispatcher, int operation)
-{
-    if (!is_scanned(dispatcher, operation))
-        return false;
-    circle_spoil(dispatcher, dispatcher->queues[operation].claims);
-    return true;
-}
-
 #endif

@@ -162,10 +162,8 @@ static NOT_INLINED void change_blame(World *world, WaitClass *wait_class, const 
     class_charge(world, wait_class);
     blame_set(&world->tally, &wait_class->blame, wait_class->operation, reason->blockers.items,
               reason->blockers.count);
-    if (world->causes.followed) {
-        wait_group_absolve(world, &wait_class->group);
-        wait_group_blame(world, &wait_class->group, &wait_class->blame, 1);
-    }
+    if (world->causes.followed)
+        wait_group_blame(world, &wait_class->group, &wait_class->blame);
 }
 
 static NOT_INLINED void emit_class(World *world, const WaitClass *wait_class, bool all)
@@ -232,6 +230,23 @@ NOT_INLINED void class_rest(Dispatcher *dispatcher, WaitClass *wait_class)
     wait_class->resting = true;
 }
 
+void class_doze_on(Dispatcher *dispatcher, WaitClass *wait_class, int change_id)
+{
+    const Watch *latest = dispatcher->watches[free_slot(change_id)][TEST_CHANGE];
+    if (!latest || latest->wait_class != wait_class)
+        add_watch(dispatcher, wait_class, &(Test){free_slot(change_id), TEST_CHANGE, 0});
+}
+
+/* Its claims are void, so the next scan must take in those who read the same things. */
+static NOT_INLINED void end_doze(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    Claims *claims = dispatcher->queues[wait_class->operation].claims;
+    for (const Watch *watch = wait_class->watches; watch; watch = watch->next)
+        STACK_PUSH(dispatcher->world->guard, claims->stirred) = watch->slot / 2;
+    wait_class->dozing = false;
+    claims->dozers--;
+}
+
 void class_park(Dispatcher *dispatcher, WaitClass *wait_class)
 {
     assert(wait_class->head);
@@ -251,6 +266,8 @@ void class_park(Dispatcher *dispatcher, WaitClass *wait_class)
 
 void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class)
 {
+    if (UNLIKELY(wait_class->dozing))
+        end_doze(dispatcher, wait_class);
     for (Watch *watch = wait_class->watches, *next; watch; watch = next) {
         next = watch->next;
         drop_watch(dispatcher, watch);

@@ -62,6 +62,10 @@ NOT_INLINED bool class_try_doubtfully(Dispatcher *dispatcher, WaitClass *wait_cl
 /* Parks a class behind all the claims of its circle. It has no gate, since no change alone lets it start. */
 void class_rest(Dispatcher *dispatcher, WaitClass *wait_class);
 
+/* Lets a class that dozes (scan.h) hear of a change id. Its watch is among those of TEST_CHANGE at the free
+ * slot. */
+void class_doze_on(Dispatcher *dispatcher, WaitClass *wait_class, int change_id);
+
 /* Removes the watches of a wait class. The classes behind it at its gates get their turn when the
  * dispatcher next chooses. */
 void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class);

@@ -23,6 +23,18 @@ HOT void draw_ahead(World *world, WaitClass *wait_class)
         wait_class->duration = world_span_ahead(world, job, job->draw, duration);
 }
 
+/* The jobs of a class change. If its operation is being scanned, that must be done again. Says whether it is.
+ */
+HOT bool spoil_if_scanned(Dispatcher *dispatcher, WaitClass *wait_class)
+{
+    if (!is_scanned(dispatcher, wait_class->operation))
+        return false;
+    circle_spoil(dispatcher, dispatcher->queues[wait_class->operation].claims);
+    if (wait_class->dozing)
+        scan_rouse(dispatcher, wait_class);
+    return true;
+}
+
 /* The state may change back before the change is told, and the queue would then miss it. */
 static NOT_INLINED void doubt_state(World *world, Queue *queue)
 {
@@ -95,7 +107,7 @@ NOT_INLINED void queue_wake(Dispatcher *dispatcher, int operation)
 static NOT_INLINED void switch_contested(Dispatcher *dispatcher, Claims *claims)
 {
     assert(claims->claimers <= 1);
-    claims_charge(claims, dispatcher->world, true);
+    claims->stale = true;
     EACH_INDEX (operation, claims->operations) {
         EACH_CLASS (wait_class, &dispatcher->queues[*operation]) {
             class_forget_blame(dispatcher->world, wait_class);
@@ -112,12 +124,13 @@ NOT_INLINED void queue_claim_due(Dispatcher *dispatcher, Job *job)
         job->extras->claims > dispatcher->world->now)
         return;
     job->claiming = true;
-    class_of(&dispatcher->queues[job->operation->index], job)->claimers++;
+    WaitClass *wait_class = class_of(&dispatcher->queues[job->operation->index], job);
+    wait_class->claimers++;
     Claims *claims = dispatcher->queues[job->operation->index].claims;
     dispatcher->claimers++;
     if (!claims->claimers++)
         switch_contested(dispatcher, claims);
-    circle_spoil(dispatcher, claims);
+    spoil_if_scanned(dispatcher, wait_class);
 }
 
 NOT_INLINED void queue_timeout_due(Dispatcher *dispatcher, Job *job)
@@ -151,7 +164,7 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     class_insert(wait_class, job);
     if (UNLIKELY(world->causes.followed))
         wait_group_join(world, &wait_class->group, job);
-    const bool scanned = spoil_if_scanned(dispatcher, wait_class->operation);
+    const bool scanned = spoil_if_scanned(dispatcher, wait_class);
     if (fresh && UNLIKELY(wait_class->shifting))
         take_urgency(dispatcher, wait_class);
     if (fresh && tried && !scanned) {
@@ -207,7 +220,7 @@ WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)
     assert(job->wait_class->operation == job->operation->index && job->wait_class->count >= 1);
     WaitClass *wait_class = job->wait_class;
     const bool was_head = job == wait_class->head;
-    spoil_if_scanned(dispatcher, wait_class->operation);
+    spoil_if_scanned(dispatcher, wait_class);
     if (UNLIKELY(job->claiming))
         end_claim(dispatcher, wait_class, job);
     class_recount(wait_class, dispatcher->world->state.now, -1, -job->cost);

@@ -5,7 +5,7 @@
 
 #include <assert.h>
 
-/* It does not pay to let classes rest while no more than this many are awake. */
+/* It does not pay to let classes rest or doze while no more than this many are awake. */
 enum { FEW_AWAKE = 4 };
 
 NOT_INLINED void scan_rouse(Dispatcher *dispatcher, WaitClass *wait_class)
@@ -99,8 +99,6 @@ static void let_rest(Dispatcher *dispatcher, Claims *claims)
         const ScanCursor *cursor = &claims->cursors.items[i];
         if (!cursor->inert || cursor->jobs < cursor->wait_class->count || !may_rest(cursor->wait_class->head))
             continue;
-        BlamedJobs *charge = &claims->charges.items[cursor->charge];
-        charge->jobs = charge->rate = 0;
         note_pools(claims, world, cursor->wait_class->head->operation->variants);
         scan_forget(claims, cursor->wait_class);
         class_rest(dispatcher, cursor->wait_class);
@@ -108,12 +106,70 @@ static void let_rest(Dispatcher *dispatcher, Claims *claims)
     claims->left = what_is_left(claims, world);
 }
 
+static void let_doze(Dispatcher *dispatcher, Claims *claims)
+{
+    for (const ScanCursor *it = claims->cursors.items; it < claims->cursors.items + claims->cursors.count;
+         it++) {
+        if (may_rest(it->wait_class->head))
+            continue;
+        scan_forget(claims, it->wait_class);
+        for (int read = it->read; read >= 0; read = claims->reads.items[read].earlier)
+            class_doze_on(dispatcher, it->wait_class, claims->reads.items[read].change_id);
+        it->wait_class->dozing = true;
+        claims->dozers++;
+    }
+}
+
+static void rouse_dozers_on(Dispatcher *dispatcher, const Claims *claims, int element)
+{
+    for (Watch **link = &dispatcher->watches[free_slot(element)][TEST_CHANGE]; *link;) {
+        if (dispatcher->queues[(*link)->wait_class->operation].claims == claims)
+            scan_rouse(dispatcher, (*link)->wait_class);
+        else
+            link = &(*link)->children[1];
+    }
+}
+
+/* Rouses the dozers that could meet a claim on a stirred name, or make one. Says whether there were any. */
+static bool rouse_neighbours(Dispatcher *dispatcher, Claims *claims)
+{
+    const State *state = &dispatcher->world->state;
+    const int before = claims->dozers;
+    while (claims->dozers && claims->stirred.count) {
+        const int name = claims->stirred.items[--claims->stirred.count];
+        if (name >= state->element_count)
+            continue;
+        rouse_dozers_on(dispatcher, claims, name);
+        EACH_INDEX (part, state->elements[name].parts) {
+            rouse_dozers_on(dispatcher, claims, *part);
+            EACH_INDEX (group, state->elements[*part].groups)
+                rouse_dozers_on(dispatcher, claims, *group);
+        }
+    }
+    claims->stirred.count = 0;
+    return claims->dozers < before;
+}
+
+/* Walks until the classes that are awake have read nothing that a dozer has. */
+static void walk_with_neighbours(Dispatcher *dispatcher, Claims *claims)
+{
+    World *world = dispatcher->world;
+    for (int i = 0; claims->dozers && claims->resting && i < claims->pools.count; i++)
+        STACK_PUSH(world->guard, claims->stirred) = claims->pools.items[i];
+    rouse_neighbours(dispatcher, claims);
+    do {
+        claims_walk(claims, world);
+        for (int i = 0; claims->dozers && i < claims->reads.count; i++)
+            STACK_PUSH(world->guard, claims->stirred) = claims->reads.items[i].change_id;
+    } while (rouse_neighbours(dispatcher, claims));
+}
+
 NOT_INLINED Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
 {
     if (!claims->stale)
         return claims->first;
     for (int64_t batch = 1;; batch *= 2) {
-        claims_walk(claims, dispatcher->world);
+        walk_with_neighbours(dispatcher, claims);
         for (int i = 0; i < claims->cursors.count; i++)
             dispatcher->queues[claims->cursors.items[i].wait_class->operation].tries++;
         if (rest_is_undisturbed(claims, dispatcher->world))
@@ -121,8 +177,14 @@ NOT_INLINED Job *scan_circle(Dispatcher *dispatcher, Claims *claims)
         for (int64_t i = 0; i < batch && claims->resting; i++)
             scan_rouse(dispatcher, first_resting(claims));
     }
-    if (!claims->first && claims->awake.count > FEW_AWAKE)
-        let_rest(dispatcher, claims);
+    if (!claims->first) {
+        const bool are_many = claims->awake.count > FEW_AWAKE;
+        claims_blame(claims, dispatcher->world);
+        if (are_many)
+            let_rest(dispatcher, claims);
+        if (are_many || claims->dozers)
+            let_doze(dispatcher, claims);
+    }
     claims->stale = false;
     return claims->first;
 }

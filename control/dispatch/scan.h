@@ -1,7 +1,14 @@
 /* Keeps the scan of a circle (claim.h) short. Most of a long queue stands behind the claims, can start
  * nothing and would claim nothing more. Such a class rests: it is parked under its blame, and no scan looks
  * at it. That holds while it is behind the last claim that adds something, and while the claims leave the
- * same things open. The other classes of a scanned circle are awake. */
+ * same things open.
+ *
+ * On a large layout, most waiting trains have nothing to do with one another. So a class that cannot rest
+ * dozes: it keeps its blame, and watches all that its scan has read. A scan takes in the dozers that read
+ * what has changed, then those that read anything that these have read, and so on. No other claim can touch
+ * them.
+ *
+ * The other classes of a scanned circle are awake. */
 #ifndef CONTROL_DISPATCH_SCAN_H
 #define CONTROL_DISPATCH_SCAN_H
 

@@ -296,5 +296,6 @@ void class_forget_blame(World *world, WaitClass *wait_class)
 {
     class_charge(world, wait_class);
     blame_clear(&world->tally, &wait_class->blame);
-    wait_group_absolve(world, &wait_class->group);
+    if (wait_class->group.exposures)
+        wait_group_blame(world, &wait_class->group, &wait_class->blame);
 }

@@ -30,6 +30,7 @@ typedef struct WaitClass {
     bool sparse;   /* it exists only while it has jobs */
     bool doubtful; /* Its head has been offered a start in vain. */
     bool resting;  /* It is parked behind the claims. See scan.h. */
+    bool dozing;   /* Scans pass it over until something changes near it. */
     int claimers;
     int awake_place;           /* 1 + its place among the classes of its circle that are awake, or 0 */
     Tick duration;             /* If it inherits, this is how long its head will work, or 0 if not known. */

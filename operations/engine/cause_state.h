@@ -32,6 +32,7 @@ typedef struct Exposure {
     Cause *cause;
     int by;        /* as in Blocker */
     double weight; /* its share of the blame now */
+    double due;    /* scratch: its share from now on */
     double ticks;  /* what it would have cost a job that had been in the group all the time */
 } Exposure;
 

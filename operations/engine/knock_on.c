@@ -260,7 +260,7 @@ HOT bool is_contested(const Cause *cause)
     return why != WHY_EMPTY && why != WHY_FULL && why != WHY_PAUSED;
 }
 
-void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign)
+void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign, double weight)
 {
     if (!is_contested(exposure->cause))
         return;
@@ -280,8 +280,8 @@ void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int s
     }
     advance(contest, it, world->state.now);
     it->references += sign * jobs.jobs;
-    it->jobs = it->references ? it->jobs + sign * exposure->weight * jobs.jobs : 0;
-    it->rate = it->references ? it->rate + sign * exposure->weight * jobs.rate : 0;
+    it->jobs = it->references ? it->jobs + weight * jobs.jobs : 0;
+    it->rate = it->references ? it->rate + weight * jobs.rate : 0;
 }
 
 void knock_on_charge(World *world, const Share *share, int flow, Loss loss)

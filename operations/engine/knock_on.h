@@ -33,8 +33,9 @@ static inline int knock_on_flow(const World *world, const Job *job)
 /* Adds jobs to the count of their flow, or takes them from it. A count that comes to 0 is removed. */
 void flow_count_add(World *world, FlowCount **list, int flow, int jobs, double rate);
 
-/* Some jobs begin (1) or cease (-1) to blame a cause, with the weight of the exposure. */
-void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign);
+/* Some jobs begin (1), go on (0) or cease (-1) to blame a cause, and its share of their delay rises by
+ * `weight`. */
+void knock_on_wait(World *world, const Exposure *exposure, FlowCount jobs, int sign, double weight);
 
 /* Books delay that one job has suffered already. It goes to whoever the share names, and if that is nobody,
  * it is no knock-on delay. */

@@ -64,7 +64,7 @@ static NOT_INLINED bool fill_by_member(World *world, Job *job, Choice *choice, W
     for (int i = 0; reason && i < variant->need_count; i++)
         if (choice->found[i] < choice->amounts[i])
             blame_need(world, &variant->needs[i], choice->amounts[i], reason);
-    for (int i = 0; reason && variant->bound.entangled && i < variant->need_count; i++)
+    for (int i = 0; reason && (variant->bound.entangled || reason->claims) && i < variant->need_count; i++)
         heed_members(world, variant->needs[i].element, reason);
     if (reason && variant->bound.entangled)
         reason->gated |= !met;

@@ -63,10 +63,9 @@ void pause_book(World *world, Job *job)
 static void follow_standstill(World *world, Job *job)
 {
     WaitGroup *group = &job->extras->standstill;
-    wait_group_absolve(world, group);
     if (job->paused)
         wait_group_leave(world, group, job);
-    wait_group_blame(world, group, &job->extras->pausers, 1);
+    wait_group_blame(world, group, &job->extras->pausers);
     if (job->extras->pausers.count)
         wait_group_join(world, group, job);
 }

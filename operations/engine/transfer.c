@@ -128,6 +128,8 @@ static bool bunker_allows(World *world, int bunker, bool put, WaitReason *reason
     }
     const int closure = bunker_closure(world, bunker, put),
               slot = put ? free_slot(bunker) : value_slot(bunker);
+    if (reason && reason->claims)
+        reason_heed(reason, bunker);
     const bool enough = isinf(world->state.values[slot]) || reason_test(reason, world, slot, needed);
     const bool open = !world->state.items[bunker].outages &&
                       !(world->judging.claiming && marks_have(&world->judging.claimed, closure));

@@ -26,7 +26,7 @@ HOT void count_job(World *world, WaitGroup *group, Job *job, int sign)
     advance(world, group);
     for (const Exposure *it = group->exposures; it; it = it->next) {
         if (it->weight > 0)
-            knock_on_wait(world, it, one, sign);
+            knock_on_wait(world, it, one, sign, sign * it->weight);
         if (it->ticks > 0)
             setback_add(world, job, it->cause, -sign * it->ticks);
     }
@@ -61,38 +61,36 @@ NOT_INLINED __attribute__((flatten)) void wait_group_leave(World *world, WaitGro
         forget_past(world, group);
 }
 
-HOT void set_weight(World *world, const WaitGroup *group, Exposure *exposure, double weight)
+/* The causes must point at the group's exposures. */
+HOT Exposure *exposure_for(World *world, WaitGroup *group, const Share *share)
 {
-    for (const FlowCount *jobs = exposure->weight > 0 ? group->flows : NULL; jobs; jobs = jobs->next)
-        knock_on_wait(world, exposure, *jobs, -1);
-    exposure->weight = weight;
-    for (const FlowCount *jobs = weight > 0 ? group->flows : NULL; jobs; jobs = jobs->next)
-        knock_on_wait(world, exposure, *jobs, 1);
+    Exposure *it = share->cause->exposure;
+    if (UNLIKELY(it && it->by != share->by))
+        for (it = group->exposures; it && (it->cause != share->cause || it->by != share->by);)
+            it = it->next;
+    if (it)
+        return it;
+    it = pool_take(&world->causes.exposures);
+    *it = (Exposure){.next = group->exposures, .cause = share->cause, .by = share->by};
+    return group->exposures = share->cause->exposure = it;
 }
 
-NOT_INLINED __attribute__((flatten)) void wait_group_absolve(World *world, WaitGroup *group)
+NOT_INLINED __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *group, const Blame *blame)
 {
     advance(world, group);
-    for (Exposure *it = group->exposures; it; it = it->next)
-        if (it->weight > 0)
-            set_weight(world, group, it, 0);
-    forget_past(world, group);
-}
-
-NOT_INLINED __attribute__((flatten)) void wait_group_blame(World *world, WaitGroup *group, const Blame *blame,
-                                                           double part)
-{
-    assert(world->causes.followed && part >= 0);
-    advance(world, group);
-    for (const Share *share = blame->shares; share; share = share->next) {
-        Exposure **link = &group->exposures;
-        while (*link && ((*link)->cause != share->cause || (*link)->by != share->by))
-            link = &(*link)->next;
-        if (!*link)
-            *(*link = pool_take(&world->causes.exposures)) =
-                (Exposure){.cause = share->cause, .by = share->by};
-        set_weight(world, group, *link, (*link)->weight + part / blame->count);
+    for (Exposure *it = group->exposures; it; it = it->next) {
+        it->cause->exposure = it;
+        it->due = 0;
     }
+    for (const Share *share = blame->shares; share; share = share->next)
+        exposure_for(world, group, share)->due += share->part;
+    for (Exposure *it = group->exposures; it; it = it->next) {
+        for (const FlowCount *jobs = it->due != it->weight ? group->flows : NULL; jobs; jobs = jobs->next)
+            knock_on_wait(world, it, *jobs, (it->due > 0) - (it->weight > 0), it->due - it->weight);
+        it->cause->exposure = NULL;
+        it->weight = it->due;
+    }
+    forget_past(world, group);
 }
 
 NOT_INLINED void wait_group_disband(World *world, WaitGroup *group, Setback **owed)
@@ -116,7 +114,7 @@ NOT_INLINED void wait_follow(World *world, Job *job, const Blame *blame, double 
 {
     assert(world->causes.followed);
     for (const Share *share = blame->shares; share; share = share->next) {
-        const double part = ticks / blame->count;
+        const double part = ticks * share->part;
         knock_on_charge(world, share, knock_on_flow(world, job),
                         (Loss){.delay = part, .cost = part * job->cost});
         if (world->causes.keeps_setbacks)

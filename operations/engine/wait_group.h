@@ -13,11 +13,8 @@
 void wait_group_join(World *world, WaitGroup *group, Job *job);
 void wait_group_leave(World *world, WaitGroup *group, Job *job);
 
-/* From now on the group blames nobody. A group with no jobs then holds no memory. */
-void wait_group_absolve(World *world, WaitGroup *group);
-
-/* From now on that `part` of the group's delay goes to `blame`. */
-void wait_group_blame(World *world, WaitGroup *group, const Blame *blame, double part);
+/* From now on the group's delay goes to `blame`. A group with no jobs that blames nobody holds no memory. */
+void wait_group_blame(World *world, WaitGroup *group, const Blame *blame);
 
 /* All the jobs leave a group that blames nobody. The setbacks that each of them is owed are added to `owed`.
  */

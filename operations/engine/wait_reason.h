@@ -51,15 +51,22 @@ static inline void reason_begin(WaitReason *reason)
     reason->gated = reason->lacking = false;
 }
 
-/* Each name is blamed once. */
-static inline void reason_blame(WaitReason *reason, int element, int why)
+/* Blames a name, unless it is among so many of the first blockers. The pieces of a route all differ, so they
+ * need not be compared with each other. */
+static inline void reason_blame_beyond(WaitReason *reason, int known, int element, int why)
 {
     if (!reason->blaming)
         return;
-    for (int i = 0; i < reason->blockers.count; i++)
+    for (int i = 0; i < known; i++)
         if (reason->blockers.items[i].element == element)
             return;
     STACK_PUSH(reason->guard, reason->blockers) = (Blocker){.element = element, .why = why};
+}
+
+/* Each name is blamed once. */
+static inline void reason_blame(WaitReason *reason, int element, int why)
+{
+    reason_blame_beyond(reason, reason->blockers.count, element, why);
 }
 
 static inline void reason_passed(WaitReason *reason, int slot, double threshold)

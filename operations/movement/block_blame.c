@@ -1,7 +1,7 @@
 /* Why a train does not get its next block: what it blames, and which changes it waits for. */
 #include "operations/movement/block_search.h"
 
-static void blame_closed(const MoveSearch *search, int piece)
+static void blame_closed(const MoveSearch *search, int known, int piece)
 {
     const Piece *it = &search->pieces[piece];
     if (it->kind == PIECE_BOUNDARY)
@@ -9,14 +9,14 @@ static void blame_closed(const MoveSearch *search, int piece)
     move_follow_piece(search, piece);
     if (!move_may_pass(search, piece)) {
         move_note_obstacle(search, piece);
-        reason_blame(search->reason, it->element, WHY_BUSY);
+        reason_blame_beyond(search->reason, known, it->element, WHY_BUSY);
     }
 }
 
 void block_explain(const MoveSearch *search, const int *pieces, int count)
 {
-    for (int i = 0; i < count; i++)
-        blame_closed(search, pieces[i]);
+    for (int i = 0, known = search->reason->blockers.count; i < count; i++)
+        blame_closed(search, known, pieces[i]);
 }
 
 /* The fastest route to the first target that the train fits and can reach. */
@@ -39,8 +39,6 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
     const int target = route->pieces[route->count - 1];
     const bool arrives = route->block == route->count;
     const bool stops = arrives && search->pieces[target].kind != PIECE_BOUNDARY;
-    if (reason->claims)
-        move_await_any_change(search);
     if (stops) {
         move_follow_piece(search, target);
         move_await_berths(search, target);
@@ -61,6 +59,6 @@ bool block_blame(MoveSearch *search, const Variant *variant, Indices targets)
     const Route *way = search->has_choice ? route : any_route(search, targets);
     const int end = way->count - (!search->has_choice && targets.count > 1);
     for (int i = passed; reason->blockers.count == before && i < end; i++)
-        blame_closed(search, way->pieces[i]);
+        blame_closed(search, before, way->pieces[i]);
     return reason->blockers.count > before;
 }

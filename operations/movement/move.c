@@ -129,7 +129,7 @@ bool move_is_held_back(MoveSearch *search, const Route *route)
 
 const Route *move_search(MoveSearch *search, const Variant *variant, Indices targets)
 {
-    if (UNLIKELY(search->world->precedence))
+    if (UNLIKELY(search->world->precedence || (search->reason && search->reason->claims)))
         move_begin_heeding(search);
     const Route *route =
         search->running || find_way_out(search) ? choose_route(search, variant, targets) : NULL;

@@ -93,9 +93,6 @@ NOT_INLINED void move_begin_heeding(MoveSearch *search)
     if (search->heeds || !search->reason || move_is_supposed(search))
         return;
     search->heeds = search->world->railway.heeded = true;
-    /* A claim can change what the train may do while nothing happens on the pieces. */
-    if (search->reason->claims)
-        move_await_any_change(search);
     if (search->world->railway.signalled && !search->world->railway.follows_trains)
         await_change(search, spec_change_id(search->world->spec, CHANGE_RULE));
     if (!search->running)
@@ -104,7 +101,7 @@ NOT_INLINED void move_begin_heeding(MoveSearch *search)
 
 void move_await_news(const MoveSearch *search)
 {
-    if (!search->heeds)
+    if (!search->heeds || !heed_may_apply(search->world->spec))
         move_await_any_change(search);
 }
 
@@ -127,6 +124,7 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
     const int target = route->pieces[route->count - 1];
     if (search->move->light && search->world->railway.tracks[target].end[SIDE_LEFT])
         move_await_berths(search, target);
+    const int known = reason->blockers.count;
     const int count = route->count - (search->move->light || route->steps[route->count - 1].member < 0);
     for (int i = 0; i < count; i++) {
         const RouteStep *step = &route->steps[i];
@@ -135,7 +133,7 @@ static void follow_route(const MoveSearch *search, const Route *route, bool blam
             continue;
         add_test(search, step->element, 1);
         if (blame && !open && i + 1 < route->count)
-            reason_blame(reason, step->element, WHY_BUSY);
+            reason_blame_beyond(reason, known, step->element, WHY_BUSY);
     }
 }
 

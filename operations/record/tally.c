@@ -102,15 +102,23 @@ Cause *tally_cause(Tally *tally, int operation, Blocker blocker)
     return cause;
 }
 
+void blame_mix(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count, double part,
+               double cost_part)
+{
+    const double each = part / count, cost_each = cost_part / count;
+    for (const Blocker *blocker = blockers; blocker < blockers + count; blocker++) {
+        Share *share = pool_take(&tally->shares);
+        *share =
+            (Share){blame->shares, tally_cause(tally, operation, *blocker), blocker->by, each, cost_each};
+        blame->shares = share;
+    }
+}
+
 void blame_set(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count)
 {
     blame_clear(tally, blame);
     blame->count = count;
-    for (const Blocker *blocker = blockers; blocker < blockers + count; blocker++) {
-        Share *share = pool_take(&tally->shares);
-        *share = (Share){blame->shares, tally_cause(tally, operation, *blocker), blocker->by};
-        blame->shares = share;
-    }
+    blame_mix(tally, blame, operation, blockers, count, 1, 1);
 }
 
 void blame_clear(Tally *tally, Blame *blame)
@@ -125,12 +133,8 @@ void blame_clear(Tally *tally, Blame *blame)
 
 void blame_charge(const Blame *blame, double delay, double cost)
 {
-    if (blame->count > 1) {
-        delay /= blame->count;
-        cost /= blame->count;
-    }
     for (const Share *share = blame->shares; share; share = share->next) {
-        share->cause->delay += delay;
-        share->cause->cost += cost;
+        share->cause->delay += delay * share->part;
+        share->cause->cost += cost * share->cost_part;
     }
 }

@@ -35,18 +35,21 @@ static inline void loss_add(Loss *to, Loss loss, double share)
 typedef struct {
     int operation;
     Blocker blocker;
-    double delay, cost;     /* cost: ticks times money per hour */
-    double late, late_cost; /* the lateness that is traced to it, in the same units */
-    double timeout_cost;    /* money */
+    double delay, cost;        /* cost: ticks times money per hour */
+    double late, late_cost;    /* the lateness that is traced to it, in the same units */
+    double timeout_cost;       /* money */
+    struct Exposure *exposure; /* scratch for wait_group.c; NULL between its calls */
 } Cause;
 
 typedef struct Share {
     struct Share *next;
     Cause *cause;
-    int by; /* as in Blocker */
+    int by;                 /* as in Blocker */
+    double part, cost_part; /* of the delay, and of its cost */
 } Share;
 
-/* The causes that share each tick of some delay equally. */
+/* The causes that share each tick of some delay. `count` is their number if they share it equally, as
+ * blame_set has them do. It is 0 in a mixture. */
 typedef struct {
     Share *shares;
     int count;
@@ -158,6 +161,9 @@ static inline double stage_delay(const Stage *stage)
 Cause *tally_cause(Tally *tally, int operation, Blocker blocker) __attribute__((returns_nonnull));
 
 void blame_set(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count);
+/* Adds causes that share those parts of the delay and of the cost equally. */
+void blame_mix(Tally *tally, Blame *blame, int operation, const Blocker *blockers, int count, double part,
+               double cost_part);
 void blame_clear(Tally *tally, Blame *blame);
 
 /* `delay` is jobs times ticks; `cost` is their money per hour times ticks. */

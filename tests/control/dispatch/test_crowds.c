@@ -128,6 +128,42 @@ static void test_circles_of_claims_start_and_blame_as_a_rescan_does(void **state
     for_each_seed(150, check_claims);
 }
 
+/* Jobs name the members and the bunker that they claim, so most of them have nothing to do with one another.
+ * Some others wait for plain pools in the same circle. */
+static void check_named_claims(Arena *arena, uint32_t seed)
+{
+    static const char *const NAMES[] = {"a", "b", "c", "d", "e", "left", "right", "tied"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) arrivals =
+        g_string_new("flow,operation,every,one,other,store,g,wagons\nt,tip,3,,,,,4\nt,dump,5,,,,,4\n");
+    for (int i = 0, count = g_rand_int_range(random, 4, 16); i < count; i++) {
+        g_string_append_printf(arrivals, "%c,%s,integer(1; 14),", 'f' + i % 2,
+                               i % 5 == 4 ? "plain"
+                               : i % 3    ? "work"
+                                          : "fetch");
+        g_string_append_printf(arrivals, "%s,", PICK(random, NAMES));
+        g_string_append_printf(arrivals, "%s,%s,integer(1; 2)\n", i % 2 ? PICK(random, NAMES) : "",
+                               i % 4 ? "pile" : "heap");
+    }
+    expect_no_failure((Tables){
+        arena_printf(arena, "%s", arrivals->str),
+        arena_printf(arena,
+                     "operation,use,take,claim_after,duration,priority,timeout,put,hold,next,delay_cost\n"
+                     "work,one(g); other,,%d,integer(0; 5),g,%s,,,,g\nfetch,,store(3 * g),2,1,,,,other,%s\n"
+                     "plain,a(g),pile(g),%s,2\ntip,,,,,,,pile\ndump,,,,,,,heap\n",
+                     seed % 4, seed % 3 ? "" : "20", seed % 2 ? "work" : "", seed % 5 ? "4" : ""),
+        "element,kind,count,groups,with\na,,2,left\nb,,2,left; "
+        "right\nc,,2,right\nd,,3\ne,,2\nlamp\ntied,,1,,lamp\npile,bunker\nheap,bunker\n",
+        "setting,value\nhorizon,70\nwarmup,5\n",
+        .outages = seed % 4 ? NULL : "element,every,duration\nb,25,4\npile,31,5\n"});
+}
+
+static void test_claims_on_named_members_start_and_blame_as_a_rescan_does(void **state)
+{
+    (void)state;
+    for_each_seed(80, check_named_claims);
+}
+
 /* Jobs that differ in what they may interrupt, in what they are dealt, and in their rows of the plan. */
 static void check_unlike_jobs(Arena *arena, uint32_t seed)
 {
@@ -227,6 +263,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_crowd_starts_and_blames_as_a_rescan_does),
         cmocka_unit_test(test_circles_of_claims_start_and_blame_as_a_rescan_does),
+        cmocka_unit_test(test_claims_on_named_members_start_and_blame_as_a_rescan_does),
         cmocka_unit_test(test_unlike_jobs_start_and_blame_as_a_rescan_does),
         cmocka_unit_test(test_the_least_urgent_member_of_a_group_is_interrupted),
         cmocka_unit_test(test_what_is_too_little_for_one_job_goes_to_the_next),

@@ -163,25 +163,26 @@ static const char *with_columns(Arena *arena, GRand *random, const char *table, 
     for (char **row = rows + 1; *row && **row; row++) {
         g_auto(GStrv) own = g_strsplit(*row, ",", 0);
         g_autofree char *commas = g_strnfill(1 + g_strv_length(old) - g_strv_length(own), ',');
-        const int cell = g_rand_int_range(random, 0, 3 * count);
+        const int cell = g_rand_int_range(random, 0, 2 * count);
         g_string_append_printf(text, "%s%s%s\n", *row, commas, cell < count ? cells[cell] : "");
     }
     return arena_text(arena, text->str);
 }
 
-/* The trains also need crews, give way, follow a plan, are paused and give up. They may then block each
- * other, but no train may be left waiting because it did not hear of a change. */
+/* The trains also need crews, claim, give way, follow a plan, are paused and give up. They may then block
+ * each other, but no train may be left waiting because it did not hear of a change. */
 static void check_hindered_line(Arena *arena, uint32_t seed)
 {
-    static const char *const CELLS[] = {"crew,,,", "crew for 100,,,", "staff,,,",
-                                        ",400,,",  ",,paperwork,",    ",,,planned + 600"};
+    static const char *const CELLS[] = {"crew",  "crew for 100", "staff",
+                                        ",400",  ",,paperwork",  ",,,planned + 600",
+                                        ",,,,0", ",,,,60",       "crew(2),,,,30"};
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     Tables tables = random_line(arena, seed);
     tables.elements = "element,count,groups\ncrew,2,staff\nspare,1,staff\n";
     tables.operations =
         arena_printf(arena, "%spaperwork,,exponential(200)\n",
-                     with_columns(arena, random, tables.operations, "use,timeout,alongside,earliest", CELLS,
-                                  G_N_ELEMENTS(CELLS)));
+                     with_columns(arena, random, tables.operations,
+                                  "use,timeout,alongside,earliest,claim_after", CELLS, G_N_ELEMENTS(CELLS)));
     tables.outages = with_columns(arena, random, arena_printf(arena, "%screw,700,200\n", tables.outages),
                                   "effect", (const char *[]){"pause"}, 1);
     tables.settings =
