@@ -25,7 +25,8 @@ static void plan_variant(CrowdPlan *plan, Arena *arena, JobParts *parts, const V
 const CrowdPlan *crowd_plan_for(Arena *arena, const ModelSpec *spec, const Operation *operation,
                                 const ClassKey *class_key)
 {
-    if (class_key->uniform || class_key->deals || operation->on_branch)
+    if (class_key->uniform || class_key->deals || operation->on_branch ||
+        (class_key->puts_all && spec->elements.unit_count > JOB_PART_LIMIT))
         return NULL;
     JobParts parts = {0};
     CrowdPlan plan = {.terms = ARENA_NEW(arena, Formula *, operation->variant_count),

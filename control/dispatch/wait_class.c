@@ -1,6 +1,7 @@
 #include "control/dispatch/wait_class.h"
 
 #include "operations/engine/follow_plan.h"
+#include "operations/engine/job.h"
 #include "operations/engine/transfer.h"
 #include "operations/engine/wait_group.h"
 #include "operations/model/variant_index.h"
@@ -86,6 +87,14 @@ static bool is_left_out(const Queue *queue, TraitUse use)
     return crowd && (use == TRAIT_CONDITION || (use == TRAIT_TRANSFER && crowd->plan->amounts));
 }
 
+static uint64_t load_key(const World *world, const Job *job, uint64_t key)
+{
+    uint64_t sum = 0;
+    EACH_CARRIED (unit, world, job)
+        sum += job->attributes[unit] != 0 ? number_hash(job->attributes[unit], (uint64_t)unit) : 0;
+    return stream_key(key, sum);
+}
+
 /* A bunker with no limit takes any amount, unless it is closed. */
 static uint64_t deal_key(const World *world, const Job *job, uint64_t key)
 {
@@ -143,8 +152,7 @@ NOT_INLINED uint64_t class_key_of(World *world, Job *job, const Queue *queue)
     if (crowd)
         key = crowd_key(crowd, job, key);
     if (class_key->puts_all && !is_left_out(queue, TRAIT_TRANSFER))
-        for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
-            key = number_key(key, job->attributes[unit]);
+        key = load_key(world, job, key);
     EACH_INDEX (attribute, class_key->attributes)
         key = number_key(key, job->attributes[*attribute]);
     if (class_key->deals)

@@ -33,8 +33,7 @@ typedef struct Choice {
     double *found;             /* by need: how many members `picks` has for it */
     STACK(Pick) picks;         /* for the needs in their order, where they are judged member by member */
     TransferAmount *transfers; /* by transfer */
-    TransferAmount overdrawn; /* If it has an amount, the job would give away so much more than it carries. */
-    const Route *route;       /* NULL if it stays where it is */
+    const Route *route;        /* NULL if it stays where it is */
     int origin;
     struct Job *partner;
     uint64_t urgency; /* with which it may interrupt others */

@@ -115,92 +115,104 @@ NOT_INLINED void transfers_deal(World *world, Job *job)
     }
 }
 
-/* Whether the bunker has what `world->judging.shifts` asks of it so far, and is open. */
-static bool bunker_allows(World *world, int bunker, bool put, WaitReason *reason)
-{
-    assert(world->state.elements[bunker].kind == ELEMENT_BUNKER);
-    const double needed = put ? world->judging.shifts[bunker] : -world->judging.shifts[bunker];
-    if (reason && reason->favourable) {
-        const bool possible = needed <= world->state.elements[bunker].capacity;
-        if (!possible)
-            reason_blame(reason, bunker, put ? WHY_FULL : WHY_EMPTY);
-        return possible;
-    }
-    const int closure = bunker_closure(world, bunker, put),
-              slot = put ? free_slot(bunker) : value_slot(bunker);
-    if (reason && reason->claims)
-        reason_heed(reason, bunker);
-    const bool enough = isinf(world->state.values[slot]) || reason_test(reason, world, slot, needed);
-    const bool open = !world->state.items[bunker].outages &&
-                      !(world->judging.claiming && marks_have(&world->judging.claimed, closure));
-    reason_want(reason, closure);
-    if (reason && !(enough && open))
-        reason_blame(reason, bunker, enough ? WHY_BUSY : put ? WHY_FULL : WHY_EMPTY);
-    return enough && open;
-}
-
-static double amount_of(World *world, Job *job, const Transfer *transfer, double all,
-                        const WaitReason *reason)
-{
-    if (transfer->amount.shape == SHAPE_CONSTANT)
-        return transfer->amount.value;
-    if (reason && reason->favourable && transfer->amount.reads & READS_STATE)
-        return 0;
-    return formula_given(&transfer->amount) ? job_amount(world, job, &transfer->amount) : all;
-}
-
-static TransferAmount address(World *world, const Job *job, const Transfer *transfer)
-{
-    if (transfer->kind == TRANSFER_GAIN || transfer->kind == TRANSFER_DROP)
-        return (TransferAmount){-1, transfer->unit, 0};
-    const int bunker = reference_resolve(world, &transfer->bunker, job, "bunker");
-    return (TransferAmount){bunker, world->state.elements[bunker].unit, 0};
-}
-
 static bool is_inward(const Transfer *transfer)
 {
     return transfer->kind <= TRANSFER_GAIN;
 }
 
+static NOT_INLINED bool explain_bunker(World *world, int bunker, bool put, double needed, bool open,
+                                       WaitReason *reason)
+{
+    if (reason->favourable) {
+        const bool possible = needed <= world->state.elements[bunker].capacity;
+        if (!possible)
+            reason_blame(reason, bunker, put ? WHY_FULL : WHY_EMPTY);
+        return possible;
+    }
+    const int slot = put ? free_slot(bunker) : value_slot(bunker);
+    if (reason->claims)
+        reason_heed(reason, bunker);
+    const bool enough = isinf(world->state.values[slot]) || reason_test(reason, world, slot, needed);
+    reason_want(reason, bunker_closure(world, bunker, put));
+    if (!(enough && open))
+        reason_blame(reason, bunker, enough ? WHY_BUSY : put ? WHY_FULL : WHY_EMPTY);
+    return enough && open;
+}
+
+/* Whether the bunker is open, and has so much stock or room. */
+HOT bool bunker_allows(World *world, int bunker, bool put, double needed, WaitReason *reason)
+{
+    assert(world->state.elements[bunker].kind == ELEMENT_BUNKER);
+    const bool open = !world->state.items[bunker].outages &&
+                      !(UNLIKELY(world->judging.claiming) &&
+                        marks_have(&world->judging.claimed, bunker_closure(world, bunker, put)));
+    if (reason)
+        return explain_bunker(world, bunker, put, needed, open, reason);
+    return open && world->state.values[value_slot(bunker) + put] >= needed;
+}
+
+/* What the transfers before this one bring the job of a unit, or of a bunker if `unit` is -1. */
+static double gained_before(const Choice *choice, int index, int unit)
+{
+    const TransferAmount *all = choice->transfers;
+    double sum = 0;
+    for (int i = 0; i < index; i++)
+        if (unit < 0 ? all[i].bunker == all[index].bunker : all[i].unit == unit)
+            sum += is_inward(&choice->variant->transfers[i]) ? all[i].amount : -all[i].amount;
+    return sum;
+}
+
 /* Amounts of `take` read the job as it comes. Later ones read it with what it has taken and gained, which is
  * lent to its attributes meanwhile. */
-bool transfers_judge(World *world, Job *job, Choice *choice, bool met, WaitReason *reason)
+static NOT_INLINED double amount_written(World *world, Job *job, const Choice *choice, int index)
+{
+    const Transfer *transfers = choice->variant->transfers;
+    int lent = 0;
+    for (; transfers[index].kind != TRANSFER_TAKE && lent < index && is_inward(&transfers[lent]); lent++)
+        job->attributes[choice->transfers[lent].unit] += choice->transfers[lent].amount;
+    const double amount = job_amount(world, job, &transfers[index].amount);
+    while (lent--)
+        job->attributes[choice->transfers[lent].unit] -= choice->transfers[lent].amount;
+    return amount;
+}
+
+HOT double amount_of(World *world, Job *job, const Choice *choice, int index, const WaitReason *reason)
+{
+    const Transfer *transfer = &choice->variant->transfers[index];
+    const TransferAmount *moved = &choice->transfers[index];
+    if (transfer->amount.shape == SHAPE_CONSTANT)
+        return transfer->amount.value;
+    if (formula_given(&transfer->amount))
+        return reason && reason->favourable && transfer->amount.reads & READS_STATE
+                   ? 0
+                   : amount_written(world, job, choice, index);
+    if (transfer->kind == TRANSFER_TAKE)
+        return world->state.values[value_slot(moved->bunker)];
+    return MAX(job->attributes[moved->unit] + gained_before(choice, index, moved->unit), 0);
+}
+
+__attribute__((flatten)) bool transfers_judge(World *world, Job *job, Choice *choice, bool met,
+                                              WaitReason *reason)
 {
     const Variant *variant = choice->variant;
-    TransferAmount *transfers = choice->transfers;
-    const TransferAmount *dealt = job->extras ? job->extras->transfers : NULL;
-    double *loads = world->judging.loads;
-    int count = 0, lent = 0;
-    for (; count < variant->transfer_count && (met || reason); count++) {
-        const Transfer *transfer = &variant->transfers[count];
-        for (; transfer->kind != TRANSFER_TAKE && lent < count && is_inward(&variant->transfers[lent]);
-             lent++)
-            job->attributes[transfers[lent].unit] += transfers[lent].amount;
-        TransferAmount *moved = &transfers[count];
-        *moved = address(world, job, transfer);
-        const double all = transfer->kind == TRANSFER_TAKE
-                               ? world->state.values[value_slot(moved->bunker)]
-                               : MAX(job->attributes[moved->unit] - loads[moved->unit], 0);
-        moved->amount = transfer->kind == TRANSFER_DEAL && dealt
-                            ? dealt++->amount
-                            : amount_of(world, job, transfer, all, reason);
-        const double gained = is_inward(transfer) ? moved->amount : -moved->amount;
-        loads[moved->unit] += is_inward(transfer) ? 0 : moved->amount;
-        if (moved->bunker < 0)
+    for (int i = 0, dealt = 0; i < variant->transfer_count && (met || reason); i++) {
+        const Transfer *transfer = &variant->transfers[i];
+        TransferAmount *moved = &choice->transfers[i];
+        moved->bunker = transfer->bunker.element;
+        moved->unit = transfer->unit;
+        if (UNLIKELY(transfer->bunker.attribute >= 0)) {
+            moved->bunker = reference_resolve(world, &transfer->bunker, job, "bunker");
+            moved->unit = world->state.elements[moved->bunker].unit;
+        }
+        double needed = moved->amount = transfer->kind == TRANSFER_DEAL
+                                            ? job->extras->transfers[dealt++].amount
+                                            : amount_of(world, job, choice, i, reason);
+        const bool put = transfer->kind != TRANSFER_TAKE;
+        if (moved->bunker < 0 || (put && needed == 0))
             continue;
-        world->judging.shifts[moved->bunker] -= gained;
-        if (transfer->kind == TRANSFER_TAKE || moved->amount > 0)
-            met = bunker_allows(world, moved->bunker, !is_inward(transfer), reason) && met;
-    }
-    choice->overdrawn.amount = 0;
-    for (int i = count - 1; i >= 0; i--) {
-        const int unit = transfers[i].unit;
-        if (UNLIKELY(loads[unit] > job->attributes[unit]))
-            choice->overdrawn = (TransferAmount){-1, unit, loads[unit] - job->attributes[unit]};
-        loads[unit] = 0;
-        job->attributes[unit] -= i < lent ? transfers[i].amount : 0;
-        if (transfers[i].bunker >= 0)
-            world->judging.shifts[transfers[i].bunker] = 0;
+        if (UNLIKELY(transfer->revisits))
+            needed += (put ? -1 : 1) * gained_before(choice, i, -1);
+        met &= bunker_allows(world, moved->bunker, put, needed, reason);
     }
     return met;
 }
@@ -214,30 +226,46 @@ static void note_change(World *world, const Job *job, const TransferAmount *move
         state_notify(&world->state, spec_change_id(world->spec, CHANGE_LOADS));
 }
 
+static NOT_INLINED _Noreturn void fail_overdrawn(World *world, const Job *job, int unit)
+{
+    world_fail(world, job->variant->place, "%s puts or drops %.0f %s more than it carries at \"%s\"",
+               job_text(world, job).text, world->judging.loads[unit] - job->attributes[unit],
+               world->spec->elements.units[unit], job->operation->name);
+}
+
+HOT void take_in(World *world, Job *job, const TransferAmount *moved)
+{
+    if (moved->bunker < 0) {
+        job_exchange(world, job, moved->unit, moved->amount);
+    } else {
+        bunker_take(&world->state, moved->bunker, moved->amount);
+        dwell_take(&world->tally.dwell, moved->bunker, &job->extras->lots, moved->amount, world->state.now);
+        job_load(world, job, moved->unit, moved->amount);
+    }
+    note_change(world, job, moved);
+}
+
 __attribute__((flatten)) void transfers_start(World *world, Job *job, const Choice *choice)
 {
     const Variant *variant = choice->variant;
-    if (UNLIKELY(choice->overdrawn.amount > 0))
-        world_fail(world, variant->place, "%s puts or drops %.0f %s more than it carries at \"%s\"",
-                   job_text(world, job).text, choice->overdrawn.amount,
-                   world->spec->elements.units[choice->overdrawn.unit], job->operation->name);
-    TransferAmount *transfers = job_extras(world, job)->transfers;
-    for (int i = 0; i < variant->transfer_count; i++) {
-        const TransferAmount *moved = &choice->transfers[i];
-        transfers[i] = *moved;
-        if (variant->transfers[i].kind == TRANSFER_TAKE) {
-            bunker_take(&world->state, moved->bunker, moved->amount);
-            dwell_take(&world->tally.dwell, moved->bunker, &job->extras->lots, moved->amount,
-                       world->state.now);
-            job_load(world, job, moved->unit, moved->amount);
-        } else if (variant->transfers[i].kind == TRANSFER_GAIN) {
-            job_exchange(world, job, moved->unit, moved->amount);
-        } else {
-            if (moved->bunker >= 0 && moved->amount > 0)
-                bunker_reserve(&world->state, moved->bunker, moved->amount);
-            continue;
-        }
-        note_change(world, job, moved);
+    const TransferAmount *moved = choice->transfers;
+    TransferAmount *kept = job_extras(world, job)->transfers;
+    double *loads = world->judging.loads;
+    int first_out = 0;
+    for (; first_out < variant->transfer_count && is_inward(&variant->transfers[first_out]); first_out++) {
+        kept[first_out] = moved[first_out];
+        take_in(world, job, &kept[first_out]);
+    }
+    for (int i = first_out; i < variant->transfer_count; i++) {
+        kept[i] = moved[i];
+        loads[moved[i].unit] += moved[i].amount;
+        if (moved[i].bunker >= 0 && moved[i].amount > 0)
+            bunker_reserve(&world->state, moved[i].bunker, moved[i].amount);
+    }
+    for (int i = first_out; i < variant->transfer_count; i++) {
+        if (UNLIKELY(loads[moved[i].unit] > job->attributes[moved[i].unit]))
+            fail_overdrawn(world, job, moved[i].unit);
+        loads[moved[i].unit] = 0;
     }
 }
 

@@ -30,7 +30,6 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec)
     world->judging.claimed.marks = GUARD_NEW(guard, uint64_t, elements->member_count + 2 * elements->count);
     world->judging.taken.stamp = world->judging.claimed.stamp = 1;
     world->judging.weights = GUARD_NEW(guard, double, operations->transfer_limit);
-    world->judging.shifts = GUARD_NEW(guard, double, elements->count);
     world->judging.loads = GUARD_NEW(guard, double, elements->unit_count);
     interrupts_init(world);
     railway_init(world);
@@ -67,7 +66,6 @@ void world_reset(World *world, uint64_t key, Tick end)
     pool_reset(&world->holding.pause_records);
     map_reset(&world->partners.connections);
     memset((void *)world->holding.pauses, 0, (size_t)spec->elements.member_count * sizeof(Pause *));
-    memset(world->judging.shifts, 0, (size_t)spec->elements.count * sizeof(double));
     memset(world->judging.loads, 0, (size_t)spec->elements.unit_count * sizeof(double));
     railway_reset(world);
 }

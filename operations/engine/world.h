@@ -34,8 +34,7 @@ typedef struct {
     Marks taken;
     Marks claimed;      /* members; then, two for each element, bunkers closed to takes and to puts */
     double *weights;    /* by item of `deal`: the running totals of the weights */
-    double *shifts;     /* by element; all 0 between two judgements */
-    double *loads;      /* by unit: what the job would give away; likewise */
+    double *loads;      /* by unit: what a job that starts will give away; all 0 at other times */
     double *attributes; /* of the job that is being foreseen, as they really are */
     struct Matching *matching;
 } Judging;

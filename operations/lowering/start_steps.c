@@ -10,6 +10,8 @@
 #include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
 
+#include <glib.h>
+
 static void join(World *world, Job *job, const Choice *choice)
 {
     world->judging.taken.stamp++;
@@ -91,8 +93,26 @@ static void relocate(World *world, Job *job, const Choice *choice)
     job_relocate(world, job);
 }
 
+static void lower_transfers(Variant *variant, const Elements *elements)
+{
+    g_autoptr(GHashTable) named = variant->transfer_count > 1 ? g_hash_table_new(NULL, NULL) : NULL;
+    bool any = false, any_by_attribute = false;
+    for (Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++) {
+        if (it->bunker.attribute >= 0) {
+            it->revisits = any;
+            any = any_by_attribute = true;
+        } else if (it->bunker.element >= 0) {
+            Element *bunker = &elements->items[it->bunker.element];
+            it->unit = bunker->unit;
+            it->revisits = (named && !g_hash_table_add(named, bunker)) || any_by_attribute;
+            any = true;
+        }
+    }
+}
+
 void lower_start(Variant *variant, const ModelSpec *spec, Arena *arena)
 {
+    lower_transfers(variant, &spec->elements);
     const StartStepOffer before[] = {
 
         {variant->rendezvous && variant->rendezvous->join, join},

@@ -43,8 +43,9 @@ typedef enum { TRANSFER_TAKE, TRANSFER_GAIN, TRANSFER_DEAL, TRANSFER_PUT, TRANSF
 typedef struct {
     TransferKind kind;
     Reference bunker; /* not of `gain` and `drop` */
-    int unit;         /* of `gain` and `drop` */
-    Formula amount;   /* If it is absent, all is moved. For `deal` it is the weight. */
+    int unit; /* In a model only of `gain` and `drop`; in a design of all whose bunker no attribute names. */
+    bool revisits;  /* In a design: an earlier transfer of the variant may name the same bunker. */
+    Formula amount; /* If it is absent, all is moved. For `deal` it is the weight. */
 } Transfer;
 
 typedef enum { END_ANY, END_LEFT, END_RIGHT, END_HEAD, END_TAIL } End;
