@@ -5,10 +5,12 @@
 #include "control/deadlock/deadlock.h"
 #include "control/dispatch/rescan.h"
 #include "control/fetch_ahead.h"
+#include "control/settle.h"
 #include "control/timetable/row_paths.h"
 #include "data/base/text.h"
 #include "operations/engine/emit.h"
 #include "operations/engine/follow_plan.h"
+#include "operations/engine/hold.h"
 #include "operations/engine/knock_on.h"
 #include "operations/movement/head_on.h"
 #include "operations/movement/precedence.h"
@@ -89,13 +91,33 @@ void run_follow(Run *run, const struct DayPlan *plan)
 
 static void emit_initial_state(World *world)
 {
-    for (int i = 0; i < world->spec->elements.count; i++) {
-        const Element *element = &world->state.elements[i];
-        if (element->kind == ELEMENT_BUNKER)
-            EMIT(world, NULL, TRACE_LEVEL, .element = i, .value = element->initial);
-        if (element->kind == ELEMENT_MULTI)
-            EMIT(world, NULL, TRACE_DECISION, .element = i, .value = element->initial);
+    for (const int *it = world->state.stores; it < world->state.stores + world->state.store_count; it++) {
+        const Element *element = &world->state.elements[*it];
+        if (element->kind != ELEMENT_IMAGE)
+            EMIT(world, NULL, element->kind == ELEMENT_BUNKER ? TRACE_LEVEL : TRACE_DECISION, .element = *it,
+                 .value = element->initial);
     }
+}
+
+/* These two are the parts of a beginning that cost little in a large model. */
+static void begin_world(Run *run)
+{
+    World *world = &run->world;
+    run->position = 0;
+    world->tracer.kinds = run->wanted.kinds;
+    world->tracer.observer = run->wanted.observer;
+    world->tracer.context = run->wanted.context;
+    agenda_add(&world->agenda, 0, EVENT_ALARM, NULL);
+    if (world->tracer.kinds)
+        emit_initial_state(world);
+    plan_reset(world, run->plan);
+    head_on_reset(world);
+}
+
+static void begin_controls(Run *run)
+{
+    information_reset(&run->information, &run->world);
+    classifier_reset(&run->classifier, &run->world);
 }
 
 static void reset(Run *run, Trial trial)
@@ -104,19 +126,11 @@ static void reset(Run *run, Trial trial)
     const Tick horizon = clock_span(&world->clock, trial.horizon);
     const Tick warmup = clock_span(&world->clock, trial.warmup);
     run->end = warmup + (horizon > 0 ? horizon : 1);
-    run->position = 0;
     if (run->end > TICK_LIMIT)
         guard_fail(&run->guard, NOWHERE, "the warm-up and the horizon together exceed 1e15 ticks");
     run->self_check = run->wanted.self_check;
-    world->tracer.kinds = run->wanted.kinds;
-    world->tracer.observer = run->wanted.observer;
-    world->tracer.context = run->wanted.context;
     world_reset(world, stream_key(stream_key(0, trial.seed), (uint64_t)trial.replication), run->end);
-    agenda_add(&world->agenda, 0, EVENT_ALARM, NULL);
-    if (world->tracer.kinds)
-        emit_initial_state(world);
-    plan_reset(world, run->plan);
-    head_on_reset(world);
+    begin_world(run);
     knock_on_reset(world, run->wanted.observer != NULL);
     if (world->precedence)
         precedence_reset(world);
@@ -124,8 +138,7 @@ static void reset(Run *run, Trial trial)
     run->is_large = world->spec->operations.count > FETCH_AHEAD_FROM;
     run->shortcuts = !run->self_check && !run->wanted.observer;
     dispatcher_reset(&run->dispatcher, run->shortcuts);
-    information_reset(&run->information, world);
-    classifier_reset(&run->classifier, world);
+    begin_controls(run);
     outages_reset(&run->outages, world);
     arrivals_reset(&run->arrivals, world);
     if (run->self_check && !run->rescan)
@@ -133,6 +146,8 @@ static void reset(Run *run, Trial trial)
     if (run->self_check)
         rescan_reset(run->rescan);
     meter_reset(&run->meter, warmup, run->end, run->self_check ? run->rescan : NULL);
+    if (world->solo)
+        run->meter.next = TICK_NEVER; /* It has no figures. */
 }
 
 /* Opens each function that a failure may jump back to. */
@@ -159,6 +174,30 @@ void run_begin(Run *run, Trial trial)
     }
     run->failed = false;
     begin(run, &trial);
+}
+
+bool run_rewind(Run *run)
+{
+    World *world = &run->world;
+    UNLESS_FAILED(run)
+    EACH_JOB (job, world)
+        return false;
+    world->tracer.kinds = 0;
+    while (agenda_next(&world->agenda) < run->end) {
+        const Event event = agenda_take(&world->agenda);
+        if (event.kind == EVENT_VACATE)
+            hold_give_back(world, event.subject);
+        else if (event.kind == EVENT_OUTAGE_END)
+            outage_end(world, event.subject);
+    }
+    outages_open_shifts(&run->outages, world);
+    settle_spread_changes(run);
+    world_rewind(world);
+    begin_world(run);
+    begin_controls(run);
+    outages_rewind(&run->outages, world);
+    arrivals_reset(&run->arrivals, world);
+    return true;
 }
 
 static bool play(Run *run, Tick until, bool only_one)

@@ -42,6 +42,9 @@ struct Run {
 Run *run_new_solo(const Design *design);
 bool run_bring_row(Run *run, int row, Tick planned);
 
+/* Begins such a run again, without the work of a reset, if all its jobs have left. Says whether it could. */
+bool run_rewind(Run *run);
+
 /* Plays the ticks before `until`, or only the first of them. */
 void ticks_play(Run *run, Tick until, bool only_one);
 

@@ -38,14 +38,37 @@ void state_init(State *state, Guard *guard, const Elements *elements, int change
     state->absent = GUARD_NEW(guard, uint64_t, state_words(state));
     state->changed = GUARD_NEW(guard, int, change_id_count);
     state->flags = GUARD_NEW(guard, uint8_t, change_id_count);
-    for (int i = 0; i < elements->count; i++)
-        if (value_count(&elements->items[i]))
-            state->items[i].shares = GUARD_NEW(guard, double, value_count(&elements->items[i]));
+    state->stores = GUARD_NEW(guard, int, elements->count);
+    for (int i = 0; i < elements->count; i++) {
+        const Element *element = &elements->items[i];
+        state->items[i] = (ElementState){
+            .is_long = is_long(element),
+            .is_group = element->kind == ELEMENT_GROUP,
+            .grouped = element->groups.count > 0,
+            .joint = is_joint(state, element),
+            .shares = value_count(element) ? GUARD_NEW(guard, double, value_count(element)) : NULL};
+        if (element->kind == ELEMENT_BUNKER || element->kind == ELEMENT_MULTI ||
+            element->kind == ELEMENT_IMAGE)
+            state->stores[state->store_count++] = i;
+    }
 }
 
 void state_forget_interest(State *state)
 {
     memset(state->flags, 0, (size_t)state->change_id_count);
+}
+
+static void reset_element(State *state, int index)
+{
+    const Element *element = &state->elements[index];
+    const bool bunker = element->kind == ELEMENT_BUNKER;
+    ElementState *item = &state->items[index];
+    item->amount.level = bunker ? element->initial : 0;
+    item->absent.level = item->overdue.level = 0;
+    item->lowest = element->first_member;
+    item->outages = item->pauses = 0;
+    state->values[value_slot(index)] = element->initial;
+    state->values[free_slot(index)] = bunker ? element->capacity - element->initial : element->member_count;
 }
 
 void state_reset(State *state)
@@ -57,20 +80,17 @@ void state_reset(State *state)
     memset(state->members, 0, (size_t)state->member_count * sizeof(Member));
     memset(state->absent, 0, state_words(state) * sizeof(uint64_t));
     memset(state->free, 0xff, state_words(state) * sizeof(uint64_t));
-    for (int i = 0; i < state->element_count; i++) {
-        const Element *element = &state->elements[i];
-        const bool bunker = element->kind == ELEMENT_BUNKER;
-        state->items[i] = (ElementState){.amount.level = bunker ? element->initial : 0,
-                                         .lowest = element->first_member,
-                                         .is_long = is_long(element),
-                                         .is_group = element->kind == ELEMENT_GROUP,
-                                         .grouped = element->groups.count > 0,
-                                         .joint = is_joint(state, element),
-                                         .shares = state->items[i].shares};
-        state->values[value_slot(i)] = element->initial;
-        state->values[free_slot(i)] = bunker ? element->capacity - element->initial : element->member_count;
-    }
+    for (int i = 0; i < state->element_count; i++)
+        reset_element(state, i);
     state_restart_sums(state);
+}
+
+void state_rewind(State *state)
+{
+    for (int i = 0; i < state->store_count; i++) {
+        reset_element(state, state->stores[i]);
+        state_notify(state, state->stores[i]);
+    }
 }
 
 void state_restart_sums(State *state)

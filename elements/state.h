@@ -67,7 +67,8 @@ typedef struct {
     int element_count, member_count, change_id_count;
     int touched_count;
     TouchedMember *touched;
-    uint64_t *absent; /* a bit for each member that is out of service */
+    uint64_t *absent;         /* a bit for each member that is out of service */
+    int *stores, store_count; /* the bunkers, multi-valued elements and images */
 } State;
 
 /* The length of `free` and `absent`. */
@@ -80,6 +81,10 @@ void state_init(State *state, Guard *guard, const Elements *elements, int change
 
 /* Puts the state back to what it is at time 0. */
 void state_reset(State *state);
+
+/* The same, if all members are free and in service. It lists what may have changed, and leaves the sums
+ * meaningless. */
+void state_rewind(State *state);
 
 /* From now on nobody waits for any change: the replication is over. */
 void state_forget_interest(State *state);

@@ -174,7 +174,7 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     } else if (UNLIKELY(wait_class->head == job)) {
         take_the_lead(dispatcher, wait_class);
     }
-    if (OBSERVED(world, TRACE_BLAME) && wait_class->blame.count && !(fresh && wait_class->parked))
+    if (OBSERVED(world, TRACE_BLAME) && wait_class->blame.count && !fresh)
         emit_blame(world, job, &wait_class->blame, wait_class->other);
     if (UNLIKELY(wait_class->crowd)) {
         doubt_state(world, &dispatcher->queues[wait_class->operation]);

@@ -186,7 +186,8 @@ static bool play(Solo *solo, const SoloTrain *train)
 {
     Run *run = solo->run;
     const Clock *clock = &run->world.clock;
-    run_begin(run, (Trial){.horizon = clock_time(clock, TICK_LIMIT / 2)});
+    if (!run_rewind(run))
+        run_begin(run, (Trial){.horizon = clock_time(clock, TICK_LIMIT / 2)});
     for (const Barrier *it = train->barriers; it < train->barriers + train->barrier_count; it++)
         run_inject_outage(run, clock_time(clock, it->from), it->element,
                           clock_time(clock, it->until - it->from), false);

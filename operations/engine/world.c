@@ -42,32 +42,46 @@ void world_free(World *world)
     router_free(world->railway.router);
 }
 
+/* All that a reset and a rewinding have in common. */
+static void begin_anew(World *world, Tick end)
+{
+    world->jobs.count = world->jobs.start_count = 0;
+    world->partners.connections_kept = 0;
+    world->tracer.occupied.count = 0;
+    world_set_time(world, 0);
+    agenda_reset(&world->agenda, end);
+    pool_reset(&world->jobs.records);
+    pool_reset(&world->holding.records);
+    pool_reset(&world->jobs.extras);
+    map_reset(&world->partners.connections);
+}
+
 void world_reset(World *world, uint64_t key, Tick end)
 {
     const ModelSpec *spec = world->spec;
     world->key = key;
-    world->jobs.count = world->jobs.start_count = 0;
     world->holding.pause_count = 0;
-    interrupts_reset(world);
     world->judging.claiming = false;
     world->outbox.reaching.count = world->outbox.freed_rows.count = world->outbox.endings.count = 0;
     world->outbox.handed = NULL;
-    world->partners.connections_kept = 0;
-    world->tracer.occupied.count = 0;
     while (world->jobs.injected_labels.count)
         guard_release(world->jobs.injected_labels.items[--world->jobs.injected_labels.count]);
-    world_set_time(world, 0);
+    begin_anew(world, end);
     state_reset(&world->state);
-    agenda_reset(&world->agenda, end);
     tally_reset(&world->tally);
-    pool_reset(&world->jobs.records);
-    pool_reset(&world->holding.records);
-    pool_reset(&world->jobs.extras);
+    interrupts_reset(world);
     pool_reset(&world->holding.pause_records);
-    map_reset(&world->partners.connections);
     memset((void *)world->holding.pauses, 0, (size_t)spec->elements.member_count * sizeof(Pause *));
     memset(world->judging.loads, 0, (size_t)spec->elements.unit_count * sizeof(double));
     railway_reset(world);
+}
+
+void world_rewind(World *world)
+{
+    begin_anew(world, world->agenda.end);
+    state_rewind(&world->state);
+    dwell_reset(&world->tally.dwell);
+    railway_rewind(world);
 }
 
 int world_add_text(World *world, const char *text)

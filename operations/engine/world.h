@@ -80,6 +80,10 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec);
 void world_free(World *world);
 void world_reset(World *world, uint64_t key, Tick end);
 
+/* Goes back to time 0, in a time that does not grow with the layout. The model must have no jobs, no member
+ * occupied or out of service, and no change left to tell. The sums then mean nothing. */
+void world_rewind(World *world);
+
 static inline void world_set_time(World *world, Tick now)
 {
     assert(now >= 0);

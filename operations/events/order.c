@@ -21,8 +21,8 @@ void orders_init(Orders *orders, World *world)
 void orders_reset(Orders *orders, World *world)
 {
     pool_reset(&orders->orders);
-    for (int i = 0; i < world->spec->elements.count; i++)
-        orders->queues[i] = (OrderQueue){.element = i};
+    for (const int *it = world->state.stores; it < world->state.stores + world->state.store_count; it++)
+        orders->queues[*it] = (OrderQueue){.element = *it};
 }
 
 /* Obeys `order`, and drops the older orders that it has overtaken. Older orders that were due have been

@@ -116,6 +116,22 @@ static void add_each(Outages *outages, World *world, const Outage *outage, const
     }
 }
 
+static void begin_shifts(const Outages *outages, World *world)
+{
+    for (WorkingHours *shift = outages->shifts; shift < outages->shifts + outages->shift_count; shift++) {
+        *shift = (WorkingHours){.element = shift->element};
+        agenda_add(&world->agenda, 0, EVENT_SHIFT, shift);
+    }
+}
+
+void outages_rewind(Outages *outages, World *world)
+{
+    assert(world->solo);
+    pool_reset(&outages->sources);
+    pool_reset(&outages->injected);
+    begin_shifts(outages, world);
+}
+
 void outages_reset(Outages *outages, World *world)
 {
     const ModelSpec *spec = world->spec;
@@ -130,10 +146,14 @@ void outages_reset(Outages *outages, World *world)
         for (int i = 0; outage->each && i < outage->closure_count; i++)
             add_each(outages, world, outage, &outage->closures[i]);
     }
-    for (WorkingHours *shift = outages->shifts; shift < outages->shifts + outages->shift_count; shift++) {
-        *shift = (WorkingHours){.element = shift->element};
-        agenda_add(&world->agenda, 0, EVENT_SHIFT, shift);
-    }
+    begin_shifts(outages, world);
+}
+
+void outages_open_shifts(const Outages *outages, World *world)
+{
+    for (const WorkingHours *shift = outages->shifts; shift < outages->shifts + outages->shift_count; shift++)
+        if (shift->closed)
+            switch_name(world, (Closure){shift->element, false}, -1);
 }
 
 void outage_begin(World *world, OutageSource *source)

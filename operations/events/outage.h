@@ -39,6 +39,10 @@ typedef struct {
 void outages_init(Outages *outages, World *world);
 void outages_reset(Outages *outages, World *world);
 
+/* These two come before and after world_rewind. The first ends the closures outside the working hours. */
+void outages_open_shifts(const Outages *outages, World *world);
+void outages_rewind(Outages *outages, World *world);
+
 /* For EVENT_OUTAGE_BEGIN, EVENT_OUTAGE_END, EVENT_WEAR and EVENT_SHIFT. */
 void outage_begin(World *world, OutageSource *source);
 void outage_end(World *world, OutageSource *source);

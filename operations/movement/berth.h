@@ -19,13 +19,23 @@ static inline void berth_note_disowned(World *world, const Hold *hold)
         state_advance(&world->state, berth_change_id(world, world->state.elements[hold->element].piece));
 }
 
+/* The track of a piece, which is about to remember something. */
+static inline Track *track_in_use(World *world, int piece)
+{
+    Track *track = &world->railway.tracks[piece];
+    if (UNLIKELY(!track->is_used))
+        STACK_PUSH(world->guard, world->railway.used) = piece;
+    track->is_used = true;
+    return track;
+}
+
 /* Notes that an element, if it is a piece, is closed no longer. A route over it can be set from now on. */
 static inline void track_note_opening(World *world, int element, int closed_by)
 {
     const int piece = world->state.elements[element].piece;
     if (piece < 0)
         return;
-    world->railway.tracks[piece].open_from = world->now + 1;
+    track_in_use(world, piece)->open_from = world->now + 1;
     world->railway.tracks[piece].closed_by = closed_by;
 }
 

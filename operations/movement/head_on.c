@@ -57,7 +57,8 @@ static HeadOn *head_on_of(World *world)
 
 static void forget_trains(HeadOn *it)
 {
-    hops_reset(it->hops);
+    if (!reservations_are_blank(it->reservations))
+        hops_reset(it->hops);
     reservations_reset(it->reservations);
 }
 

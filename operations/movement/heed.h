@@ -15,10 +15,10 @@ static inline bool heed_may_apply(const ModelSpec *spec)
 /* Some train is to run over the piece towards that side. */
 static inline void heed_note_way(World *world, int piece, Side towards)
 {
-    Track *track = &world->railway.tracks[piece];
-    if (UNLIKELY(!(track->ways >> towards & 1)))
-        state_notify(&world->state, world->spec->layout.pieces[piece].element);
-    track->ways |= 1U << towards;
+    if (LIKELY(world->railway.tracks[piece].ways >> towards & 1))
+        return;
+    track_in_use(world, piece)->ways |= 1U << towards;
+    state_notify(&world->state, world->spec->layout.pieces[piece].element);
 }
 
 /* Under precedence, this advances at any news of the train with that key. Trains share these change ids with

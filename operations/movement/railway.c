@@ -24,14 +24,21 @@ void railway_init(World *world)
     world->railway.router = spec->layout.count ? router_new(&spec->layout) : NULL;
 }
 
+void railway_rewind(World *world)
+{
+    Railway *railway = &world->railway;
+    if (railway->appearances)
+        appearances_reset(world);
+    railway->unsettled = railway->heeded = false;
+    while (railway->used.count)
+        railway->tracks[railway->used.items[--railway->used.count]] = (Track){0};
+}
+
 void railway_reset(World *world)
 {
-    const ModelSpec *spec = world->spec;
     drives_reset(world);
-    if (world->railway.appearances)
-        appearances_reset(world);
-    world->railway.unsettled = world->railway.heeded = false;
-    memset(world->railway.tracks, 0, (size_t)spec->layout.count * sizeof(Track));
+    railway_rewind(world);
+    memset(world->railway.tracks, 0, (size_t)world->spec->layout.count * sizeof(Track));
     map_reset(&world->partners.stands);
     pool_reset(&world->partners.places);
 }

@@ -8,6 +8,7 @@
 
 void railway_init(World *world);
 void railway_reset(World *world);
+void railway_rewind(World *world); /* See world_rewind. */
 
 /* A change id that is followed has changed. */
 void railway_notice(World *world, int change_id);

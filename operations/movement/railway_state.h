@@ -18,6 +18,7 @@ typedef struct {
     int closed_by;  /* who kept it until then, as Blocker.by */
     int waiting;    /* the jobs that wait there for an operation at which a line may form */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
+    bool is_used;   /* It is in Railway.used. */
     Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
                        serial */
     uint64_t outside_serial;
@@ -28,7 +29,8 @@ typedef struct RequestWatch RequestWatch;
 
 /* The trains on the tracks, and the means to find their way. operations/movement owns it. */
 typedef struct {
-    Track *tracks; /* by piece */
+    Track *tracks;   /* by piece */
+    STACK(int) used; /* the pieces whose tracks remember something of trains that have gone */
     Router *router;
     bool signalled;          /* as the layout is */
     STACK(Drive *) requests; /* the drives whose requests must be judged */

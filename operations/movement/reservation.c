@@ -62,9 +62,15 @@ Reservations *reservations_new(World *world, Hops *hops)
     return all;
 }
 
+bool reservations_are_blank(const Reservations *all)
+{
+    return !all->all.count && !all->journal.count && (!all->present || reservations_are_blank(all->present));
+}
+
 void reservations_reset(Reservations *all)
 {
-    memset(all->pieces, 0, (size_t)all->world->spec->layout.count * sizeof *all->pieces);
+    if (!reservations_are_blank(all))
+        memset(all->pieces, 0, (size_t)all->world->spec->layout.count * sizeof *all->pieces);
     map_reset(&all->runners);
     pool_reset(&all->moves);
     pool_reset(&all->reserved);

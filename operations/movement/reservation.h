@@ -37,6 +37,9 @@ Reservations *reservations_new(World *world, Hops *hops) __attribute__((returns_
 /* Forgets all trains. */
 void reservations_reset(Reservations *all);
 
+/* Whether they have no train, and nothing is left of one. */
+bool reservations_are_blank(const Reservations *all);
+
 /* The trains that have moves to make, in no order. */
 int reservations_count(const Reservations *all);
 const Stance *reservations_at(const Reservations *all, int index);

@@ -20,7 +20,7 @@ void single_line_note_arrival(World *world, Job *job)
 {
     if (job_outside(world, job->position))
         return;
-    world->railway.tracks[job->position].outside = job;
+    track_in_use(world, job->position)->outside = job;
     world->railway.tracks[job->position].outside_serial = job->serial;
 }
 

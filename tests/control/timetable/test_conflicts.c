@@ -199,6 +199,28 @@ static Tick longest_use(const Schedule *schedule, Indices area)
     return longest;
 }
 
+/* The schedule has run its trains one after another, and each must have found the model as it is at the
+ * start. */
+static void check_paths_are_those_of_a_first_run(const Schedule *schedule, Tables tables)
+{
+    for (const ScheduledTrain *it = schedule->trains; it < schedule->trains + MIN(schedule->count, 12);
+         it++) {
+        Solo *solo = solo_new(schedule->design);
+        const TrainPath path = solo_run(solo, &it->solo, NULL);
+        bool same =
+            path.count == it->path.count && path.working == it->path.working && path.waits == it->path.waits;
+        for (int i = 0; same && i < path.count; i++)
+            same = path.items[i].element == it->path.items[i].element &&
+                   path.items[i].from == it->path.items[i].from &&
+                   path.items[i].until == it->path.items[i].until;
+        solo_free(solo);
+        if (!same) {
+            g_printerr("%s", tables_text(tables));
+            fail_msg("train %d has another path than in a first run", (int)(it - schedule->trains));
+        }
+    }
+}
+
 /* Any model can be scheduled. On a line, compression takes at least as long as its busiest piece is used. */
 static void check_random(Arena *arena, uint32_t seed)
 {
@@ -208,6 +230,7 @@ static void check_random(Arena *arena, uint32_t seed)
     const ModelSpec *spec = &design->spec;
     Schedule schedule;
     if (schedule_make(&schedule, arena, design, 0, spec->clock.day / 12, 0, diagnostics)) {
+        check_paths_are_those_of_a_first_run(&schedule, tables);
         bool *marks =
             memset(ARENA_NEW(arena, bool, spec->elements.count), true, (size_t)spec->elements.count);
         Indices area = {0};
