@@ -174,7 +174,7 @@ HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bo
     } else if (UNLIKELY(wait_class->head == job)) {
         take_the_lead(dispatcher, wait_class);
     }
-    if (OBSERVED(world, TRACE_BLAME) && wait_class->blame.count && !fresh)
+    if (OBSERVED(world, TRACE_BLAME) && wait_class->blame.count && !(fresh && wait_class->parked))
         emit_blame(world, job, &wait_class->blame, wait_class->other);
     if (UNLIKELY(wait_class->crowd)) {
         doubt_state(world, &dispatcher->queues[wait_class->operation]);
@@ -212,6 +212,8 @@ void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class)
     class_unpark(dispatcher, wait_class);
     if (UNLIKELY(wait_class->sparse))
         sparse_class_drop(dispatcher, wait_class);
+    else if (OBSERVED(dispatcher->world, TRACE_BLAME))
+        class_forget_blame(dispatcher->world, wait_class); /* It would be told of the next job that joins. */
 }
 
 WaitClass *queue_leave(Dispatcher *dispatcher, Job *job)

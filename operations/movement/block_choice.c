@@ -9,11 +9,13 @@
 /* The first target with such a route is left in the query. */
 static const Route *find_target(MoveSearch *search, const Variant *variant, Indices targets, unsigned demand)
 {
+    Bottleneck bottleneck = {-1, 0};
     EACH_INDEX (target, targets) {
         if (demand & DEMAND_CLEAR && search->pieces[*target].built && !block_target_is_open(search, *target))
             continue;
         const Routes *asked = move_aim(search, *target);
-        if (!asked->count)
+        if (!asked->count ||
+            (passes_bottleneck(asked, bottleneck) && bottleneck.index < asked->routes->block))
             continue;
         const Route *route = block_find_route(search, variant, asked, demand);
         const bool has_one_block = asked->sole || asked->common >= asked->routes->block;
@@ -21,6 +23,8 @@ static const Route *find_target(MoveSearch *search, const Variant *variant, Indi
             route = block_find_route_by_signal(search, variant);
         if (route)
             return route;
+        if (demand & DEMAND_FREE && targets.count > 2 && block_target_is_open(search, *target))
+            move_find_bottleneck(search, asked, &bottleneck);
     }
     return NULL;
 }

@@ -6,6 +6,8 @@
 #include "operations/movement/head_on.h"
 #include "operations/movement/precedence.h"
 
+#include <glib.h>
+
 bool move_target_is_open(const MoveSearch *search, int target)
 {
     if (search->move->light)
@@ -24,21 +26,10 @@ bool move_target_is_open(const MoveSearch *search, int target)
     return false;
 }
 
-/* A closed piece that every route to some target passes, and its index there. */
-typedef struct {
-    int piece, index;
-} Bottleneck;
-
-static bool passes_bottleneck(const Routes *asked, Bottleneck it)
+void move_find_bottleneck(const MoveSearch *search, const Routes *asked, Bottleneck *it)
 {
-    return it.piece >= 0 && it.index < asked->common && it.index + 1 < asked->routes->count &&
-           asked->routes->pieces[it.index] == it.piece;
-}
-
-/* The tracks of a ladder lie behind the same switches, so one that is closed rules out many targets. */
-static void find_bottleneck(const MoveSearch *search, const Routes *asked, Bottleneck *it)
-{
-    for (int i = 0; i < asked->common && i + 1 < asked->routes->count; i++) {
+    const int end = MIN(asked->common, search->signalled ? asked->routes->block : INT_MAX);
+    for (int i = 0; !move_is_supposed(search) && i < end && i + 1 < asked->routes->count; i++) {
         if (!move_may_pass(search, asked->routes->pieces[i])) {
             *it = (Bottleneck){asked->routes->pieces[i], i};
             move_await_piece(search, it->piece);
@@ -64,8 +55,8 @@ static const Route *choose_target(MoveSearch *search, const Variant *variant, In
         if (asked->count && passes_bottleneck(asked, bottleneck))
             continue;
         const Route *route = move_choose_route(search, asked);
-        if (!route && asked->count && targets.count > 2 && !move_is_supposed(search))
-            find_bottleneck(search, asked, &bottleneck);
+        if (!route && asked->count && targets.count > 2)
+            move_find_bottleneck(search, asked, &bottleneck);
         if (!route)
             continue;
         if (!cautious ||

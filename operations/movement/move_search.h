@@ -126,6 +126,21 @@ static inline const Hold *move_opposer(const MoveSearch *search, int target, Sid
     return outermost && outermost->leaving == 1 + side ? outermost : NULL;
 }
 
+/* A closed piece that every route to some target must lock first, and its index there. The tracks of a ladder
+ * lie behind the same switches, so one that is closed rules out many targets. */
+typedef struct {
+    int piece, index;
+} Bottleneck;
+
+/* Sets `it` if the routes, of which there must be some, have one. */
+void move_find_bottleneck(const MoveSearch *search, const Routes *asked, Bottleneck *it);
+
+static inline bool passes_bottleneck(const Routes *asked, Bottleneck it)
+{
+    return it.piece >= 0 && it.index < asked->common && it.index + 1 < asked->routes->count &&
+           asked->routes->pieces[it.index] == it.piece;
+}
+
 /* The route that the train would take now, or NULL. It fills in the reason, if there is one. */
 const Route *move_search(MoveSearch *search, const Variant *variant, Indices targets);
 
