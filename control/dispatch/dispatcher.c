@@ -85,8 +85,10 @@ void dispatcher_notice_fully(Dispatcher *dispatcher, int change_id)
     Watch *const *free = dispatcher->watches[free_slot(change_id)];
     const bool crowded = UNLIKELY(dispatcher->followers) && refresh_crowds(dispatcher, change_id);
     gate_poll(dispatcher, value_slot(change_id));
-    for (const Watch *watch = value[TEST_CHANGE]; watch; watch = watch->children[1])
+    for (const Watch *watch = value[TEST_CHANGE]; watch; watch = watch->children[1]) {
+        watch->wait_class->parked = false;
         class_offer(dispatcher, watch->wait_class);
+    }
     while (UNLIKELY(free[TEST_CHANGE]))
         scan_rouse(dispatcher, free[TEST_CHANGE]->wait_class);
     if (value[TEST_RISE] || value[TEST_FALL] || free[TEST_RISE] || free[TEST_FALL]) {

@@ -5,11 +5,16 @@
 #include "operations/model/day_plan.h"
 #include "operations/model/named_items.h"
 
+/* An operation with an index follows the state as a whole if no more than this many of its variants read it.
+ */
+enum { CONDITIONS_FOLLOWED = 16 };
+
 typedef struct {
     Interests *interests;
     Arena *arena;
     const ModelSpec *spec;
     Subscriber subscriber; /* who is subscribing */
+    Indices *heeded;       /* If this is set, the change ids of a variant's formulas go there instead. */
 } Subscription;
 
 /* Each subscriber subscribes to everything in one go, so a repeat is usually the last of its list. */
@@ -37,6 +42,11 @@ static void follow_formula(const Subscription *subscription, const Formula *form
 /* Trying many wait classes costs more than finding out whether a formula can have changed for any. */
 static void follow_parts(const Subscription *subscription, const Formula *formula, bool is_condition)
 {
+    for (int i = 0; subscription->heeded && formula->body && i < formula->body->change_id_count; i++)
+        if (!indices_contain(*subscription->heeded, formula->body->change_ids[i]))
+            indices_add(subscription->arena, subscription->heeded, formula->body->change_ids[i]);
+    if (subscription->heeded)
+        return;
     Subscription own = *subscription;
     ClassKey *class_key = &own.interests->class_keys[own.subscriber.index];
     Formula *parts = NULL;
@@ -54,15 +64,6 @@ static void follow_parts(const Subscription *subscription, const Formula *formul
 static void follow_start_formula(const Subscription *subscription, const Formula *formula)
 {
     follow_parts(subscription, formula, false);
-}
-
-static void follow_bunker(const Subscription *subscription, const Reference *bunker)
-{
-    const Elements *elements = &subscription->spec->elements;
-    if (bunker->element >= 0)
-        follow(subscription, bunker->element);
-    for (int i = 0; bunker->attribute >= 0 && i < elements->bunkers.count; i++)
-        follow(subscription, elements->bunkers.items[i]);
 }
 
 static void follow_deciding(const Subscription *subscription, const Formula *formulas, const ColumnList *list,
@@ -87,29 +88,30 @@ static void follow_variant(const Subscription *subscription, const Variant *vari
         follow_start_formula(subscription, &need->amount);
     for (int i = 0; i < variant->named_count; i++)
         follow_start_formula(subscription, &variant->named[i].need.amount);
-    for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++) {
-        follow(subscription, spec_change_id(subscription->spec, CHANGE_SERVICE));
+    for (const Transfer *it = variant->transfers; it < variant->transfers + variant->transfer_count; it++)
         if (it->kind != TRANSFER_DEAL)
             follow_start_formula(subscription, &it->amount);
-        if (it->kind == TRANSFER_TAKE && !formula_given(&it->amount) && variant->transfer_count > 1)
-            follow_bunker(subscription, &it->bunker);
-    }
 }
 
+/* The classes of a circle that is being scanned have no watches, so a contested operation must follow all
+ * that its classes would. */
 static void follow_operations(Subscription *subscription)
 {
     const ModelSpec *spec = subscription->spec;
     for (int i = 0; i < spec->operations.count; i++) {
         const Operation *operation = &spec->operations.items[i];
-        const ClassKey *class_key = &subscription->interests->class_keys[i];
+        ClassKey *class_key = &subscription->interests->class_keys[i];
         subscription->subscriber = (Subscriber){SUBSCRIBER_OPERATION, i};
+        subscription->heeded = NULL;
         follow_deciding(subscription, operation->formulas, &WHOLE_LIST, NULL);
-        if (spec->plan && spec->plan->binds[i])
+        if (class_key->contested && spec->plan && spec->plan->binds[i])
             follow(subscription, spec->plan_reason);
-        if (class_key->unique_branch)
+        if (class_key->unique_branch && (class_key->contested || class_key->shifting))
             follow(subscription, spec_change_id(spec, CHANGE_LOADS));
-        for (int v = 0; v < operation->variant_count; v++)
+        for (int v = 0; v < operation->variant_count; v++) {
+            subscription->heeded = class_key->heeds ? &class_key->variant_keys[v].state_ids : NULL;
             follow_variant(subscription, &operation->variants[v]);
+        }
     }
 }
 
@@ -158,6 +160,20 @@ static ClassKey key_with_variants(Arena *arena, const ModelSpec *spec, const Ope
     return class_key;
 }
 
+static int count_state_conditions(const Operation *operation)
+{
+    int count = 0;
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        unsigned reads = v->when.reads;
+        for (int i = 0; i < v->need_count; i++)
+            reads |= v->needs[i].amount.reads;
+        for (int i = 0; i < v->transfer_count; i++)
+            reads |= v->transfers[i].amount.reads;
+        count += (reads & READS_STATE) != 0;
+    }
+    return count;
+}
+
 void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, const Controls *controls)
 {
     interests->subscribers = ARENA_NEW(arena, Subscribers, spec->change_id_count);
@@ -167,19 +183,22 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
         interests->class_keys[i] = key_with_variants(arena, spec, &spec->operations.items[i]);
     for (int i = 0; spec->plan && i < spec->operations.count; i++)
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
+    circles_find(interests, arena, spec);
     /* With signals or precedence, trains differ in too much for a crowd to sort them. */
     const bool trains_differ = spec->layout.signalled || spec_precedence_limit(spec);
     for (int i = 0; i < spec->operations.count; i++) {
+        const Operation *operation = &spec->operations.items[i];
         ClassKey *it = &interests->class_keys[i];
-        it->crowd_plan = it->moves_train && trains_differ
+        it->heeds =
+            it->variant_keys && !it->contested && count_state_conditions(operation) > CONDITIONS_FOLLOWED;
+        it->crowd_plan = it->heeds || (it->moves_train && trains_differ)
                              ? NULL
-                             : crowd_plan_for(arena, spec, &spec->operations.items[i], it);
+                             : crowd_plan_for(arena, spec, operation, it);
         it->forms_lines = it->moves_train && !it->crowd_plan && !it->meets;
     }
     Subscription subscription = {.interests = interests, .arena = arena, .spec = spec};
     follow_operations(&subscription);
     follow_settling(&subscription, controls);
-    circles_find(interests, arena, spec);
     EACH_INDEX (bunker, spec->elements.bunkers)
         if (spec->elements.items[*bunker].symbol->free_read)
             interests->flags[*bunker] |= CHANGE_ROOM_SEEN;

@@ -68,6 +68,9 @@ typedef struct ClassKey {
     bool shifting;      /* its priority can change while it waits */
     bool contested;     /* it claims, or needs something that may be claimed */
     bool uniform;       /* all jobs are alike */
+    bool heeds; /* Its waiting classes watch what their own formulas read, and the operation follows none of
+                   that. */
+    Indices state_ids; /* If so, the key of each variant has the change ids that its formulas read. */
     /* If the operation has an index of variants, each has a key, and only the traits of those count. */
     struct ClassKey *variant_keys;
 } ClassKey;

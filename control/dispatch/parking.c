@@ -1,8 +1,10 @@
 #include "control/dispatch/parking.h"
 
 #include "operations/engine/emit.h"
+#include "operations/engine/job.h"
 #include "operations/engine/needs.h"
 #include "operations/engine/wait_group.h"
+#include "operations/model/variant_index.h"
 
 #include <assert.h>
 
@@ -173,6 +175,28 @@ static NOT_INLINED void emit_class(World *world, const WaitClass *wait_class, bo
         emit_blame(world, job, &wait_class->blame, wait_class->other);
 }
 
+/* Adds tests for what the head's formulas read, where its operation does not follow that. */
+static NOT_INLINED void heed_formulas(const World *world, const ClassKey *class_key, const Job *head,
+                                      WaitReason *reason)
+{
+    reason->blaming = true;
+    if (class_key->unique_branch && head->parent)
+        reason_heed(reason, job_load_change_id(world, head));
+    VariantWalk walk = variant_walk(head->operation, head->attributes);
+    for (const Variant *v; class_key->heeds && (v = variant_walk_next(&walk));)
+        EACH_INDEX (change_id, class_key->variant_keys[v - head->operation->variants].state_ids)
+            reason_heed(reason, *change_id);
+}
+
+/* A class that rests cannot start by any change alone. What would have offered it has it scanned. */
+static NOT_INLINED void open_gates(WaitReason *reason)
+{
+    for (Test *it = reason->tests.items; it < reason->tests.items + reason->tests.count; it++) {
+        it->slot = it->kind == TEST_CHANGE ? free_slot(it->slot / 2) : it->slot;
+        it->kind = it->kind == TEST_GATE ? TEST_RISE : it->kind;
+    }
+}
+
 /* If the head can start, this parks nothing and says so. The choice is then in `dispatcher->trial`. */
 static NOT_INLINED __attribute__((flatten)) bool starts_or_parks(Dispatcher *dispatcher,
                                                                  WaitClass *wait_class, bool rests)
@@ -184,9 +208,11 @@ static NOT_INLINED __attribute__((flatten)) bool starts_or_parks(Dispatcher *dis
     const bool news = !is_same_blame(&wait_class->blame, reason);
     if (news)
         change_blame(world, wait_class, reason);
-    for (int i = 0; UNLIKELY(rests) && i < reason->tests.count; i++)
-        if (reason->tests.items[i].kind == TEST_GATE)
-            reason->tests.items[i].kind = TEST_RISE;
+    const ClassKey *class_key = dispatcher->queues[wait_class->operation].class_key;
+    if (UNLIKELY(class_key->heeds || class_key->unique_branch))
+        heed_formulas(world, class_key, wait_class->head, reason);
+    if (UNLIKELY(rests))
+        open_gates(reason);
     renew_watches(dispatcher, wait_class, reason->tests.items, reason->tests.count);
     if (wait_class->sparse)
         dispatcher->queues[wait_class->operation].tries++;
@@ -289,7 +315,6 @@ static NOT_INLINED void regate(WaitClass *wait_class)
 
 void class_move_up(WaitClass *wait_class)
 {
-    assert(wait_class->parked);
     for (const Watch *watch = wait_class->watches; watch; watch = watch->next) {
         if (UNLIKELY(!watch_is_alone(watch)) && watch->kind == TEST_GATE) {
             regate(wait_class);

@@ -70,7 +70,7 @@ void class_doze_on(Dispatcher *dispatcher, WaitClass *wait_class, int change_id)
  * dispatcher next chooses. */
 void class_unpark(Dispatcher *dispatcher, WaitClass *wait_class);
 
-/* Puts a parked wait class whose rank has changed in its new place at its gates. The caller must call
+/* Puts a wait class whose rank has changed in its new place at its gates. The caller must call
  * class_poll once the state has settled. */
 void class_move_up(WaitClass *wait_class);
 

@@ -70,11 +70,12 @@ HOT void rerank(Dispatcher *dispatcher, WaitClass *wait_class)
     if (UNLIKELY(wait_class->sparse))
         doubt_head(dispatcher, wait_class);
     wait_class->rank = class_rank_of(wait_class, wait_class->head);
-    if (is_scanned(dispatcher, wait_class->operation))
+    if (is_scanned(dispatcher, wait_class->operation)) {
         scan_rouse(dispatcher, wait_class);
-    else if (LIKELY(wait_class->parked))
-        class_move_up(wait_class);
-    else
+        return;
+    }
+    class_move_up(wait_class);
+    if (UNLIKELY(!wait_class->parked))
         class_offer(dispatcher, wait_class);
 }
 
@@ -310,8 +311,11 @@ NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
 NOT_INLINED void queue_hold_due(Dispatcher *dispatcher, Job *job)
 {
     World *world = dispatcher->world;
-    state_advance(&world->state, world->spec->plan_reason);
-    if (job->state == JOB_QUEUED && !job->in_line && plan_may_hold(world, job) && !plan_holds(world, job))
+    if (job->state != JOB_QUEUED || !plan_may_hold(world, job) || plan_holds(world, job))
+        return;
+    if (job->in_line)
+        queue_wake_class(dispatcher, job->wait_class);
+    else
         queue_reclassify(dispatcher, job);
 }
 

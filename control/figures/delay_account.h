@@ -14,9 +14,10 @@ typedef struct {
 
 typedef struct {
     Loss suffered;
-    int first, count;  /* its part of `causes` */
-    int queued;        /* the jobs in its queue at the end */
-    Tick longest_open; /* the longest wait that is still open at the end */
+    int first, count;           /* its part of `causes` */
+    int first_major, end_major; /* its part of `majors` */
+    int queued;                 /* the jobs in its queue at the end */
+    Tick longest_open;          /* the longest wait that is still open at the end */
 } OperationLoss;
 
 /* Delay is traced through nodes: two for each element. The second stands for a full bunker. */
@@ -30,6 +31,7 @@ typedef struct DelayAccount {
     OperationLoss *operations;
     Loss total;
     STACK(const Cause *) causes; /* those with some delay or penalty, by operation and element */
+    STACK(const Cause *) majors; /* those of them with a large share of their operation's delay */
     Map passed;                  /* Loss, by element and the element that it passes to */
     MapEntries sorted;           /* scratch */
     STACK(BlameTransfer) transfers;

@@ -137,13 +137,27 @@ static bool pass_on(DelayAccount *account, const World *world)
     return moved > 1e-12 * account->total.delay;
 }
 
+/* An operation may serve a whole network, and then few of its causes can get a row. */
+static void list_major_causes(DelayAccount *account, World *world)
+{
+    account->majors.count = 0;
+    for (OperationLoss *loss = account->operations;
+         loss < account->operations + world->spec->operations.count; loss++) {
+        loss->first_major = account->majors.count;
+        for (int c = loss->first; c < loss->first + loss->count; c++)
+            if (account->causes.items[c]->delay >= NEGLIGIBLE * loss->suffered.delay)
+                STACK_PUSH(world->guard, account->majors) = account->causes.items[c];
+        loss->end_major = account->majors.count;
+    }
+}
+
 static void list_passed(DelayAccount *account)
 {
     for (const BlameTransfer *it = account->transfers.items;
          it < account->transfers.items + account->transfers.count; it++) {
         const OperationLoss *loss = &account->operations[it->operation];
-        for (int c = loss->first; it->share >= NEGLIGIBLE && c < loss->first + loss->count; c++) {
-            const Cause *cause = account->causes.items[c];
+        for (int c = loss->first_major; it->share >= NEGLIGIBLE && c < loss->end_major; c++) {
+            const Cause *cause = account->majors.items[c];
             const double share = it->share * cause->delay / loss->suffered.delay;
             if (share >= NEGLIGIBLE && cause->blocker.element != it->node / 2 &&
                 account->handled[it->node].delay > 0)
@@ -210,6 +224,7 @@ void root_delay_trace(DelayAccount *account, World *world)
     merge_passages(account);
     for (int round = 0; round < ROUNDS && pass_on(account, world); round++)
         continue;
+    list_major_causes(account, world);
     list_passed(account);
     /* An element that passed all its delay on is left with a rounding error, which is set to 0. */
     for (ElementLoss *it = account->elements; it < account->elements + nodes / 2; it++)

@@ -71,7 +71,8 @@ static void note_passing(World *world, const Job *job, int operation)
              !plan_point_covers(plan->rows[i].other, point_of(world, job, operation))))
             continue;
         world->passed.items[i] = job->planned;
-        state_advance(&world->state, world->spec->plan_reason);
+        state_notify(&world->state, world->spec->plan_reason);
+        state_notify(&world->state, spec_keyed_change_id(world->spec, (uint64_t)i));
     }
 }
 
@@ -153,6 +154,13 @@ bool plan_holds(const World *world, const Job *job)
         if (row_holds(world, job, row))
             return true;
     return false;
+}
+
+NOT_INLINED void plan_heed(const World *world, const Job *job, WaitReason *reason)
+{
+    EACH_PLAN_ROW (row, world, job, job->operation->index)
+        if (row_holds(world, job, row))
+            reason_heed(reason, spec_keyed_change_id(world->spec, (uint64_t)(row - world->plan->rows)));
 }
 
 bool plan_awaits(const World *world, const Job *job, const Job *other)

@@ -1,10 +1,11 @@
 /* Makes the trains of a run follow the day's plan (model/day_plan.h). A held train is ready but may not
- * start, so its wait is delay, and the reason "(plan)" is blamed for it. The change id of that reason
- * advances whenever a hold may have ended. The functions that take a job and are not inline may be called
- * only if `world->plan` is set. */
+ * start, so its wait is delay, and the reason "(plan)" is blamed for it. The change id of that reason is told
+ * whenever a train has gone first. The functions that take a job and are not inline may be called only if
+ * `world->plan` is set. */
 #ifndef OPERATIONS_ENGINE_FOLLOW_PLAN_H
 #define OPERATIONS_ENGINE_FOLLOW_PLAN_H
 
+#include "operations/engine/wait_reason.h"
 #include "operations/engine/world.h"
 
 /* Begins a replication. `plan` may be NULL. It may name only operations that the design's own plan binds. */
@@ -27,6 +28,9 @@ uint64_t plan_likeness(const World *world, const Job *job, uint64_t key);
 /* Whether some row may hold the job at its operation, and whether one holds it now. */
 bool plan_may_hold(const World *world, const Job *job);
 bool plan_holds(const World *world, const Job *job);
+
+/* A job that is held waits for the trains to which it gives way. EVENT_CLAIM says when a time is up. */
+void plan_heed(const World *world, const Job *job, WaitReason *reason);
 
 /* Whether the job is held, with no limit, until this other job goes on. */
 bool plan_awaits(const World *world, const Job *job, const Job *other);

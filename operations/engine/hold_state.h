@@ -46,6 +46,13 @@ typedef struct {
     uint64_t turn; /* in the order of all losses */
 } LostHold;
 
+/* A job that has begun to take from a bunker or to put into it, and the `draw` of that visit. */
+typedef struct {
+    Job *job;
+    uint64_t visit;
+} BunkerUser;
+typedef STACK(BunkerUser) BunkerUsers;
+
 /* Who occupies which member, and which members are paused. hold.c and pause.c own it. */
 typedef struct {
     Pool records;
@@ -55,6 +62,8 @@ typedef struct {
     struct Victims *victims; /* NULL if no operation interrupts */
     Pause **pauses;          /* by member */
     Pool pause_records;
+    bool lists_users;   /* A bunker has been paused, so `users` is kept. */
+    BunkerUsers *users; /* by element; some of them may have ended */
 } HoldState;
 
 #endif

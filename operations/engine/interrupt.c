@@ -38,6 +38,7 @@ typedef struct Victims {
     size_t width;
     MemberRange *hulls; /* by name: all its members lie in this range */
     uint64_t losses;
+    int joint_losses; /* of those that are listed now, the ones whose names have parallel elements */
 } Victims;
 
 void interrupts_init(World *world)
@@ -62,10 +63,12 @@ void interrupts_init(World *world)
 
 void interrupts_reset(World *world)
 {
-    const Victims *all = world->holding.victims;
+    Victims *all = world->holding.victims;
     world->holding.lost.count = 0;
-    if (all)
-        memset(all->ranks, 0, 2 * all->width * sizeof(Rank));
+    if (!all)
+        return;
+    memset(all->ranks, 0, 2 * all->width * sizeof(Rank));
+    all->joint_losses = 0;
 }
 
 /* The child of a node that has the later rank. */
@@ -181,6 +184,9 @@ static void list_as_lost(World *world, Hold *hold)
     (void)STACK_PUSH(world->guard, holding->lost);
     memmove(&holding->lost.items[place + 1], &holding->lost.items[place], (size_t)behind * sizeof lost);
     holding->lost.items[place] = lost;
+    holding->victims->joint_losses += world->state.items[lost.name].joint;
+    world->state.flags[lost.name] |= CHANGE_SUBSCRIBED;
+    state_notify(&world->state, lost.name);
 }
 
 NOT_INLINED void interrupt_evict(World *world, int member)
@@ -217,20 +223,42 @@ static void replace(World *world, Hold *hold)
     pause_review(world, job);
 }
 
+/* Gives `place` if that loss can be replaced and goes before the one at `first`, which may be -1. */
+static int first_of(const World *world, int first, int place)
+{
+    const LostHold *lost = world->holding.lost.items;
+    return (first < 0 || has_better_right(&lost[place], &lost[first])) &&
+                   replacement_for(world, lost[place].hold).member >= 0
+               ? place
+               : first;
+}
+
+/* Only a name that has just changed can have a member to give, unless it waits for a parallel element. */
+static int first_to_replace(const World *world)
+{
+    const HoldState *holding = &world->holding;
+    const LostHold *lost = holding->lost.items;
+    int first = -1;
+    for (int i = 0; holding->victims->joint_losses && i < holding->lost.count;
+         i = place_behind(holding, lost[i].name, NULL))
+        first = first_of(world, first, i);
+    for (int i = 0; i < world->state.changed_count; i++) {
+        const int name = world->state.changed[i], place = place_behind(holding, name - 1, NULL);
+        if (place < holding->lost.count && lost[place].name == name)
+            first = first_of(world, first, place);
+    }
+    return first;
+}
+
 NOT_INLINED void interrupt_resume(World *world)
 {
     assert(!world->judging.claiming);
     world->judging.taken.stamp++;
     HoldState *holding = &world->holding;
-    for (LostHold *lost = holding->lost.items;;) {
-        int first = -1;
-        for (int i = 0; i < holding->lost.count; i = place_behind(holding, lost[i].name, NULL))
-            if ((first < 0 || has_better_right(&lost[i], &lost[first])) &&
-                replacement_for(world, lost[i].hold).member >= 0)
-                first = i;
-        if (first < 0)
-            return;
-        replace(world, lost[first].hold);
-        memmove(&lost[first], &lost[first + 1], (size_t)(--holding->lost.count - first) * sizeof *lost);
+    for (int first; (first = first_to_replace(world)) >= 0;) {
+        LostHold *lost = &holding->lost.items[first];
+        replace(world, lost->hold);
+        holding->victims->joint_losses -= world->state.items[lost->name].joint;
+        memmove(lost, lost + 1, (size_t)(--holding->lost.count - first) * sizeof *lost);
     }
 }

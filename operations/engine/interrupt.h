@@ -25,7 +25,8 @@ Pick interrupt_pick(const World *world, int name, uint64_t urgency);
 /* Takes a member that interrupt_pick gave away from its job, which then stands still. The member is free. */
 void interrupt_evict(World *world, int member);
 
-/* Gives free members to the interrupted jobs, in the order of their ranks. */
+/* Gives free members to the interrupted jobs, in the order of their ranks. Call it before the changes of the
+ * state are told. */
 void interrupt_resume(World *world);
 
 #endif

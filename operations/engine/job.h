@@ -51,6 +51,23 @@ static inline JobExtras *job_extras(World *world, Job *job)
 /* The job's load of a unit changes. The sums of what is carried, and those of its area, change with it. */
 void job_load(World *world, Job *job, int unit, double amount);
 
+/* The change id that tells a branch of a change in what its job carries. */
+static inline int job_load_change_id(const World *world, const Job *job)
+{
+    while (job->parent)
+        job = job->parent;
+    return spec_keyed_change_id(world->spec, job->serial);
+}
+
+/* What the job carries has changed, and its branches read that. */
+static inline void job_tell_branches(World *world, const Job *job)
+{
+    if (LIKELY(!job->branches))
+        return;
+    state_notify(&world->state, spec_change_id(world->spec, CHANGE_LOADS));
+    state_notify(&world->state, job_load_change_id(world, job));
+}
+
 /* The job begins (1) or ceases (-1) to work, which changes the sum of what working jobs carry. A job that is
  * paused does not work. */
 HOT void job_account_work(World *world, const Job *job, double sign)

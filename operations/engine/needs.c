@@ -199,6 +199,7 @@ bool needs_explain(World *world, Job *job, Choice *choice, WaitReason *reason)
         return false;
     if (UNLIKELY(world->plan) && !reason->favourable && plan_holds(world, job)) {
         reason_blame(reason, world->spec->plan_reason, WHY_BUSY);
+        plan_heed(world, job, reason);
         return false;
     }
     VariantWalk walk = variant_walk(job->operation, job->attributes);

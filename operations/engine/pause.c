@@ -105,13 +105,54 @@ NOT_INLINED void pause_review(World *world, Job *job)
     job_schedule(world, job);
 }
 
+static void drop_past_users(BunkerUsers *users)
+{
+    int count = 0;
+    for (const BunkerUser *it = users->items; it < users->items + users->count; it++)
+        if (it->job->state == JOB_WORKING && it->job->draw == it->visit)
+            users->items[count++] = *it;
+    users->count = count;
+}
+
+NOT_INLINED void pause_note_transfers(World *world, Job *job)
+{
+    for (int i = 0; i < job->variant->transfer_count; i++) {
+        const TransferAmount *moved = &job->extras->transfers[i];
+        if (moved->bunker < 0 || moved->amount == 0)
+            continue;
+        BunkerUsers *users = &world->holding.users[moved->bunker];
+        if (users->count == users->capacity) {
+            drop_past_users(users);
+            if (2 * users->count > users->capacity)
+                users->items = guard_double(world->guard, users->items, &users->capacity, sizeof(BunkerUser));
+        }
+        STACK_PUSH(world->guard, *users) = (BunkerUser){job, job->draw};
+    }
+}
+
+static void begin_listing_users(World *world)
+{
+    HoldState *holding = &world->holding;
+    if (!holding->users)
+        holding->users = GUARD_NEW(world->guard, BunkerUsers, world->spec->elements.count);
+    EACH_INDEX (bunker, world->spec->elements.bunkers)
+        holding->users[*bunker].count = 0;
+    holding->lists_users = true;
+    EACH_JOB (job, world)
+        if (job->state == JOB_WORKING)
+            pause_note_transfers(world, job);
+}
+
 void pause_switch_bunker(World *world, int bunker, int change)
 {
     world->state.items[bunker].pauses += change;
     assert(world->state.items[bunker].pauses >= 0);
-    EACH_JOB (job, world)
-        if (job->state == JOB_WORKING && job->variant->transfer_count)
-            pause_review(world, job);
+    if (!world->holding.lists_users)
+        begin_listing_users(world);
+    BunkerUsers *users = &world->holding.users[bunker];
+    drop_past_users(users);
+    for (int i = 0; i < users->count; i++)
+        pause_review(world, users->items[i].job);
 }
 
 void pause_switch(World *world, int member, int name, int change)

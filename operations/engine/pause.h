@@ -12,6 +12,9 @@ void pause_switch(World *world, int member, int name, int change);
 /* One more pause of a bunker begins (1) or ends (-1). It stops the jobs that take from it or put into it. */
 void pause_switch_bunker(World *world, int bunker, int change);
 
+/* A job with transfers starts. Call this if `world->holding.lists_users` is set. */
+void pause_note_transfers(World *world, Job *job);
+
 /* Stops the job or lets it go on, as its members now require. `job` may be NULL, or not working. */
 void pause_review(World *world, Job *job);
 

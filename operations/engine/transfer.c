@@ -5,6 +5,7 @@
 #include "operations/engine/emit.h"
 #include "operations/engine/hold.h"
 #include "operations/engine/job.h"
+#include "operations/engine/pause.h"
 
 #include <assert.h>
 #include <glib.h>
@@ -130,8 +131,7 @@ static NOT_INLINED bool explain_bunker(World *world, int bunker, bool put, doubl
         return possible;
     }
     const int slot = put ? free_slot(bunker) : value_slot(bunker);
-    if (reason->claims)
-        reason_heed(reason, bunker);
+    reason_heed(reason, reason->claims ? bunker : world->spec->first_service_change_id + bunker);
     const bool enough = isinf(world->state.values[slot]) || reason_test(reason, world, slot, needed);
     reason_want(reason, bunker_closure(world, bunker, put));
     if (!(enough && open))
@@ -176,7 +176,7 @@ static NOT_INLINED double amount_written(World *world, Job *job, const Choice *c
     return amount;
 }
 
-HOT double amount_of(World *world, Job *job, const Choice *choice, int index, const WaitReason *reason)
+HOT double amount_of(World *world, Job *job, const Choice *choice, int index, WaitReason *reason)
 {
     const Transfer *transfer = &choice->variant->transfers[index];
     const TransferAmount *moved = &choice->transfers[index];
@@ -186,9 +186,12 @@ HOT double amount_of(World *world, Job *job, const Choice *choice, int index, co
         return reason && reason->favourable && transfer->amount.reads & READS_STATE
                    ? 0
                    : amount_written(world, job, choice, index);
-    if (transfer->kind == TRANSFER_TAKE)
-        return world->state.values[value_slot(moved->bunker)];
-    return MAX(job->attributes[moved->unit] + gained_before(choice, index, moved->unit), 0);
+    if (transfer->kind != TRANSFER_TAKE)
+        return MAX(job->attributes[moved->unit] + gained_before(choice, index, moved->unit), 0);
+    /* What it takes decides what it puts. */
+    if (reason && choice->variant->transfer_count > 1)
+        reason_heed(reason, moved->bunker);
+    return world->state.values[value_slot(moved->bunker)];
 }
 
 __attribute__((flatten)) bool transfers_judge(World *world, Job *job, Choice *choice, bool met,
@@ -222,8 +225,7 @@ static void note_change(World *world, const Job *job, const TransferAmount *move
     if (moved->bunker >= 0)
         EMIT(world, NULL, TRACE_LEVEL, .element = moved->bunker,
              .value = world->state.values[value_slot(moved->bunker)]);
-    if (job->branches)
-        state_notify(&world->state, spec_change_id(world->spec, CHANGE_LOADS));
+    job_tell_branches(world, job);
 }
 
 static NOT_INLINED _Noreturn void fail_overdrawn(World *world, const Job *job, int unit)
@@ -267,6 +269,8 @@ __attribute__((flatten)) void transfers_start(World *world, Job *job, const Choi
             fail_overdrawn(world, job, moved[i].unit);
         loads[moved[i].unit] = 0;
     }
+    if (UNLIKELY(world->holding.lists_users))
+        pause_note_transfers(world, job);
 }
 
 __attribute__((flatten)) void transfers_end(World *world, Job *job)

@@ -21,9 +21,8 @@ typedef struct {
     double threshold;
 } Test;
 
-/* The tests cover the counts of free members, levels, room and other jobs. They leave out what conditions and
- * amounts read, and bunkers' outages: whoever waits must follow those change ids always.
- */
+/* The tests cover the counts of free members, levels, room and other jobs. They leave out the plan and what
+ * formulas read, which whoever waits must follow as well. */
 typedef struct {
     /* What is asked for: */
     bool claims;     /* fill in `wanted` */

@@ -61,6 +61,7 @@ void world_reset(World *world, uint64_t key, Tick end)
     const ModelSpec *spec = world->spec;
     world->key = key;
     world->holding.pause_count = 0;
+    world->holding.lists_users = false;
     world->judging.claiming = false;
     world->outbox.reaching.count = world->outbox.freed_rows.count = world->outbox.endings.count = 0;
     world->outbox.handed = NULL;

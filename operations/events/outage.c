@@ -47,7 +47,8 @@ static void switch_name(World *world, Closure closure, int change)
     knock_on_book(world, closure.element);
     if (name->kind == ELEMENT_BUNKER &&
         (world->state.items[closure.element].outages += change) == (change > 0)) {
-        state_notify(&world->state, spec_change_id(world->spec, CHANGE_SERVICE));
+        state_notify(&world->state, closure.element);
+        state_notify(&world->state, world->spec->first_service_change_id + closure.element);
         EMIT(world, NULL, TRACE_OUTAGE, .element = closure.element, .member = -1, .value = change > 0);
     }
     if (name->kind == ELEMENT_BUNKER && closure.pause)

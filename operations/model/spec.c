@@ -14,12 +14,12 @@ static void number_change_ids(ModelSpec *spec, Loader *loader, int arrival_rows)
 {
     spec->first_queue_change_id = spec->elements.count;
     spec->first_other_change_id = spec->first_queue_change_id + spec->operations.count;
-    spec->change_id_count = spec_change_id(spec, CHANGE_TRACKS) + spec->layout.count;
-    bool connects = false;
-    for (int i = 0; i < spec->operations.count; i++)
-        connects |= spec->operations.items[i].is_followed || spec->operations.items[i].is_stand;
-    spec->partner_change_ids = connects ? 64 + 2 * arrival_rows : 0;
-    spec->change_id_count += spec->partner_change_ids;
+    const Indices bunkers = spec->elements.bunkers;
+    spec->first_service_change_id = spec_change_id(spec, CHANGE_TRACKS) + spec->layout.count;
+    spec->keyed_change_ids = 16 + arrival_rows + spec->layout.count / 4;
+    spec->change_id_count = spec->first_service_change_id +
+                            (bunkers.count ? bunkers.items[bunkers.count - 1] + 1 : 0) +
+                            spec->keyed_change_ids;
     for (int i = 0; i < spec->operations.count; i++)
         names_find(loader, (Cell){.text = spec->operations.items[i].name}, SYMBOL_OPERATION)->change_id =
             spec_queue_change_id(spec, i);

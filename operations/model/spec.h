@@ -71,12 +71,11 @@ typedef struct {
 
 /* Change ids that stand for no element or queue. */
 typedef enum {
-    CHANGE_SERVICE, /* a bunker went out of service, or came back */
-    CHANGE_LOADS,   /* what a job with branches carries has changed */
-    CHANGE_TRAINS,  /* a train has gone on its way */
-    CHANGE_HOPS,    /* with avoid_head_on: a hop lies ahead of no train any more */
-    CHANGE_RULE,    /* with avoid_head_on: the search takes over from the reservations, or hands back */
-    CHANGE_TRACKS,  /* plus a piece: the trains that stand on it have changed */
+    CHANGE_LOADS,  /* what a job with branches carries has changed */
+    CHANGE_TRAINS, /* a train has gone on its way */
+    CHANGE_HOPS,   /* with avoid_head_on: a hop lies ahead of no train any more */
+    CHANGE_RULE,   /* with avoid_head_on: the search takes over from the reservations, or hands back */
+    CHANGE_TRACKS, /* plus a piece: the trains that stand on it have changed */
 } ChangeId;
 
 typedef struct {
@@ -112,9 +111,11 @@ typedef struct {
 
     /* Change ids number the elements, then the operations' queues, then those of ChangeId. */
     int first_queue_change_id, first_other_change_id, change_id_count;
-    /* The last change ids say that a job has come which another may join or wait for. Its key decides which.
-     */
-    int partner_change_ids;
+    /* After those of the tracks, each element up to the last bunker has one that tells of its outages. */
+    int first_service_change_id;
+    /* The last change ids tell of something that has a key, such as a job that another may join. Many keys
+     * share each. */
+    int keyed_change_ids;
 
     /* A design has these. */
     const MoveSettings *move_settings; /* The top model's come first, then those of each component. */
@@ -124,6 +125,11 @@ typedef struct {
     Cell measured_hours_cell;
     Tick keep_order, give_way; /* the settings of movement/precedence.h; 0 without a layout */
 } ModelSpec;
+
+static inline int spec_keyed_change_id(const ModelSpec *spec, uint64_t key)
+{
+    return spec->change_id_count - 1 - (int)(key % (uint64_t)spec->keyed_change_ids);
+}
 
 /* The tables, kept between the two passes. */
 typedef struct {

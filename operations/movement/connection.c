@@ -160,11 +160,6 @@ static void forget_old_connections(World *world)
     world->partners.connections_kept = world->partners.connections.count + world->jobs.records.made;
 }
 
-int connection_change_id(const World *world, uint64_t key)
-{
-    return world->spec->change_id_count - 1 - (int)(key % (uint64_t)world->spec->partner_change_ids);
-}
-
 void connection_record(World *world, const Job *job)
 {
     EACH_INDEX (index, job->operation->awaited_by) {
@@ -173,7 +168,7 @@ void connection_record(World *world, const Job *job)
         Tick *latest = map_obtain(&world->partners.connections, key);
         *latest = MAX(*latest, lapse);
         *(Tick *)map_obtain(&world->partners.connections, ending_key(key, job->planned)) = lapse;
-        state_advance(&world->state, connection_change_id(world, key));
+        state_advance(&world->state, spec_keyed_change_id(world->spec, key));
     }
     if (world->partners.connections.count > 2 * world->partners.connections_kept + 1024)
         forget_old_connections(world);

@@ -15,9 +15,6 @@ uint64_t rendezvous_key(const Rendezvous *rendezvous, const Job *job, bool mine)
 /* Waiting jobs with the same class key need the same other job. It does not change while a job waits. */
 uint64_t rendezvous_class_key(World *world, const Rendezvous *rendezvous, Job *job);
 
-/* The change that is announced when a feeder with this key has ended its operation. */
-int connection_change_id(const World *world, uint64_t key);
-
 /* Whether the job need not wait for a feeder, or no longer. */
 bool connection_is_made(World *world, const Rendezvous *rendezvous, Job *job);
 

@@ -43,7 +43,7 @@ int coupling_partner_need(const World *world, const Job *job, const Variant *var
 
 void rendezvous_await(const World *world, const Job *job, const Rendezvous *rendezvous, WaitReason *reason)
 {
-    reason_await(reason, world, connection_change_id(world, rendezvous_key(rendezvous, job, true)));
+    reason_await(reason, world, spec_keyed_change_id(world->spec, rendezvous_key(rendezvous, job, true)));
     if (rendezvous->join && job->position >= 0)
         reason_await(reason, world, berth_change_id(world, job->position));
 }
@@ -114,13 +114,6 @@ static void hand_over(World *world, const Job *from, const Job *to, int element,
     EMIT(world, to, TRACE_OCCUPY, .element = element, .member = member);
 }
 
-/* A job's branches read what it carries. */
-static void note_load(World *world, const Job *job)
-{
-    if (job->branches)
-        state_notify(&world->state, spec_change_id(world->spec, CHANGE_LOADS));
-}
-
 static void take_over_holds(World *world, Job *job, Job *other)
 {
     Hold *mine = hold_of_position(world, job), *theirs = hold_of_position(world, other);
@@ -157,7 +150,7 @@ void coupling_join(World *world, Job *job, Job *other)
     job->attributes[spec->length] += other->attributes[spec->length];
     other->attributes[spec->length] = 0;
     berth_fit(world, job);
-    note_load(world, job);
+    job_tell_branches(world, job);
     EMIT(world, other, TRACE_START, .origin = -1);
     EMIT(world, other, TRACE_END);
     job_leave(world, other);
@@ -182,6 +175,6 @@ void coupling_split(World *world, Job *job, const Variant *variant)
         job->attributes[length] -= cut;
         job_enter(world, part, split->operation);
         berth_split(world, job, part);
-        note_load(world, job);
+        job_tell_branches(world, job);
     }
 }

@@ -21,5 +21,5 @@ NOT_INLINED void heed_tell(World *world, const Job *job)
     if (job->position >= 0)
         state_notify(state, world->spec->layout.pieces[job->position].element);
     if (world->precedence)
-        state_advance(state, heed_train_change_id(world, job->key));
+        state_advance(state, spec_keyed_change_id(world->spec, job->key));
 }

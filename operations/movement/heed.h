@@ -21,17 +21,10 @@ static inline void heed_note_way(World *world, int piece, Side towards)
     state_notify(&world->state, world->spec->layout.pieces[piece].element);
 }
 
-/* Under precedence, this advances at any news of the train with that key. Trains share these change ids with
- * pieces and with each other. */
-static inline int heed_train_change_id(const World *world, uint64_t key)
-{
-    return berth_change_id(world, (int)(key % (uint64_t)world->spec->layout.count));
-}
-
 void heed_tell(World *world, const Job *job);
 
 /* The job reaches an operation, becomes ready, starts, stops, is held up, is paused, changes its plan or
- * leaves. */
+ * leaves. Under precedence, the change id of its key advances too. */
 static inline void heed_note_news(World *world, const Job *job)
 {
     if (UNLIKELY(world->railway.heeded))

@@ -107,7 +107,7 @@ void move_await_news(const MoveSearch *search)
 
 void move_await_train(const MoveSearch *search, uint64_t key)
 {
-    await_change(search, heed_train_change_id(search->world, key));
+    await_change(search, spec_keyed_change_id(search->world->spec, key));
 }
 
 void move_await_priority(const MoveSearch *search, const Job *job)

@@ -1,6 +1,5 @@
 #include "operations/movement/precedence_state.h"
 
-#include "operations/movement/heed.h"
 #include "operations/movement/move_query.h"
 #include "operations/movement/move_search.h"
 #include "operations/movement/stand.h"
@@ -175,7 +174,7 @@ static void await_end(World *world, Expectation *train, const Asker *asker)
     const Expectation *other = asker->awaited;
     if (asker->until != train->alarm)
         agenda_add(&world->agenda, train->alarm = asker->until, EVENT_ALARM,
-                   &world->state.flags[heed_train_change_id(world, train->key)]);
+                   &world->state.flags[spec_keyed_change_id(world->spec, train->key)]);
     move_await_train(search, train->key);
     move_await_train(search, other->key);
     move_await_priority(search, search->job);

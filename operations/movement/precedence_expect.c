@@ -1,5 +1,4 @@
 /* Follows the trains along their paths, to know when each will want a piece. */
-#include "operations/movement/heed.h"
 #include "operations/movement/precedence_state.h"
 
 #include <glib.h>
@@ -112,7 +111,7 @@ NOT_INLINED void precedence_note_take(World *world, const Job *job, int element)
     const int at = train ? expectation_find(train, element) : -1;
     if (at < 0)
         return;
-    state_advance(&world->state, heed_train_change_id(world, train->key));
+    state_advance(&world->state, spec_keyed_change_id(world->spec, train->key));
     train->next = at + 1;
     train->late = world->now - train->planned - train->path->items[at].from;
     train->reserve = train->path->items[at].reserve;

@@ -12,7 +12,7 @@ static uint64_t key_of(const World *world, int rendezvous, const Job *job)
 void stand_notify(World *world, const Job *job)
 {
     EACH_INDEX (index, job->operation->joined_by)
-        state_advance(&world->state, connection_change_id(world, key_of(world, *index, job)));
+        state_advance(&world->state, spec_keyed_change_id(world->spec, key_of(world, *index, job)));
 }
 
 void stand_enter(World *world, Job *job)

@@ -164,6 +164,37 @@ static void test_claims_on_named_members_start_and_blame_as_a_rescan_does(void *
     for_each_seed(80, check_named_claims);
 }
 
+/* Each of many variants reads its own part of the state, and branches read what their jobs carry. */
+static void check_many_variants(Arena *arena, uint32_t seed)
+{
+    static const char *const TERMS[] = {"free(k) > 0",      "pile >= lot", "crew < 2",
+                                        "queue(other) < 2", "free(k) > u", "1"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) operations =
+        g_string_new("operation,when,use,take,duration,put,alongside,gain,next\n"
+                     "other,,k,,integer(0; 4)\nfill,,,,,pile\ncheck,wagons > 8,k(1 + (wagons > "
+                     "12)),,1\nload,,,,2,,check,wagons(4),more\nmore,,,,3,,,wagons(9)\n");
+    for (int i = 0; i < 30; i++) {
+        g_string_append_printf(operations, "work,v = %d and %s,", i % 21, PICK(random, TERMS));
+        g_string_append_printf(operations, "%s,%s,integer(0; 3)\n", PICK(random, CREWS),
+                               i % 4 ? "" : "pile(min(lot; pile))");
+    }
+    expect_no_failure(
+        (Tables){"flow,operation,count,every,u,v,w,lot,wagons,g,departs\nf,work,20,," NUMBERS
+                 "g,work,,integer(0; 2)," NUMBERS
+                 "h,other,,integer(0; 3)\ni,fill,,integer(1; 4),,,,,9\nj,load,,5,,,,,integer(5; 12)\n",
+                 arena_printf(arena, "%s", operations->str),
+                 "element,kind,count,capacity\ncrew,,3\nk,,3\npile,bunker,,70\n",
+                 .settings = "setting,value\nhorizon,90\nwarmup,10\n",
+                 .outages = "element,every,duration,effect\npile,13,3,pause\n"});
+}
+
+static void test_jobs_hear_of_what_their_own_variants_read(void **state)
+{
+    (void)state;
+    for_each_seed(40, check_many_variants);
+}
+
 /* Jobs that differ in what they may interrupt, in what they are dealt, and in their rows of the plan. */
 static void check_unlike_jobs(Arena *arena, uint32_t seed)
 {
@@ -264,6 +295,7 @@ int main(void)
         cmocka_unit_test(test_a_crowd_starts_and_blames_as_a_rescan_does),
         cmocka_unit_test(test_circles_of_claims_start_and_blame_as_a_rescan_does),
         cmocka_unit_test(test_claims_on_named_members_start_and_blame_as_a_rescan_does),
+        cmocka_unit_test(test_jobs_hear_of_what_their_own_variants_read),
         cmocka_unit_test(test_unlike_jobs_start_and_blame_as_a_rescan_does),
         cmocka_unit_test(test_the_least_urgent_member_of_a_group_is_interrupted),
         cmocka_unit_test(test_what_is_too_little_for_one_job_goes_to_the_next),
