@@ -106,17 +106,23 @@ static void let_rest(Dispatcher *dispatcher, Claims *claims)
     claims->left = what_is_left(claims, world);
 }
 
+/* A class that stays awake may be gone by the next scan, and its claims with it. */
 static void let_doze(Dispatcher *dispatcher, Claims *claims)
 {
+    const ScanRead *reads = claims->reads.items;
     for (const ScanCursor *it = claims->cursors.items; it < claims->cursors.items + claims->cursors.count;
          it++) {
-        if (may_rest(it->wait_class->head))
-            continue;
-        scan_forget(claims, it->wait_class);
-        for (int read = it->read; read >= 0; read = claims->reads.items[read].earlier)
-            class_doze_on(dispatcher, it->wait_class, claims->reads.items[read].change_id);
-        it->wait_class->dozing = true;
-        claims->dozers++;
+        WaitClass *wait_class = it->wait_class;
+        wait_class->dozing = !may_rest(wait_class->head);
+        claims->dozers += wait_class->dozing;
+        if (wait_class->dozing)
+            scan_forget(claims, wait_class);
+        for (int read = it->read; read >= 0; read = reads[read].earlier) {
+            if (wait_class->dozing)
+                class_doze_on(dispatcher, wait_class, reads[read].change_id);
+            else if (wait_class->awake_place)
+                STACK_PUSH(dispatcher->world->guard, claims->stirred) = reads[read].change_id;
+        }
     }
 }
 
