@@ -145,12 +145,15 @@ static NOT_INLINED void want_route(const MoveSearch *search, Indices targets)
     route = block.count ? &block : route;
     EACH_INDEX (target, targets) {
         const Piece *piece = &search->pieces[*target];
+        if (piece->shared)
+            move_look_at(search, *target);
         if (piece->shared && !search->move->light && search->world->railway.tracks[*target].end[SIDE_LEFT] &&
             (route ? *target == route->pieces[route->count - 1] : piece_fits(piece, search->length)))
             reason_want(search->reason, piece->member);
     }
     for (int i = 0; route && i < route->count - search->move->light; i++) {
         const Piece *piece = &search->pieces[route->pieces[i]];
+        move_look_at(search, route->pieces[i]);
         if (piece->kind != PIECE_BOUNDARY && member_is_open(search->world, piece->member))
             reason_want(search->reason, piece->member);
     }

@@ -57,17 +57,16 @@ static void test_observing_reusing_and_stepping_change_no_figure(void **state)
     for_each_seed(300, check_reuse);
 }
 
-/* In the first of these, a train that runs alone breeds jobs without end. In the second, a job needs more
- * members than there are, so nobody is in its way. In the others, a job under `keep_order` could join several
- * trains. */
 static void test_models_of_a_rare_kind_pass_too(void **state)
 {
     (void)state;
     Arena *arena = arena_new();
-    check_reuse(arena, 417);
-    check_reuse(arena, 1544);
-    check_reuse(arena, 1387);
-    check_reuse(arena, 3675);
+    check_reuse(arena, 417);  /* A train that runs alone breeds jobs without end. */
+    check_reuse(arena, 1544); /* A job needs more members than there are, so nobody is in its way. */
+    check_reuse(arena, 1387); /* A job under `keep_order` could join several trains. */
+    check_reuse(arena, 3397); /* A place on a shared track outlasts its operation. */
+    check_reuse(arena, 4806); /* A claimant gives up while the train behind it dozes. */
+    check_reuse(arena, 5975); /* A train that is boxed in claims a shared track. */
     arena_free(arena);
 }
 

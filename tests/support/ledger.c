@@ -11,6 +11,7 @@ typedef struct {
     bool gone;
     int flow;
     bool working;
+    int piece; /* where it was last heard of */
 } Account;
 
 #define REQUIRE(ledger, condition, ...)                                                                      \
@@ -117,11 +118,16 @@ static void occupy(Ledger *ledger, const TraceEvent *trace)
     g_array_append_val(holders, trace->job);
 }
 
-/* A `for` that has outlasted its operation ends with no job. */
+/* A `for` that has outlasted its operation ends with no job. On a shared track, that is the place of a train
+ * that has moved on. */
 static void vacate(Ledger *ledger, const TraceEvent *trace)
 {
     GArray *holders = ledger->holders[trace->member];
     guint at = 0;
+    const int piece = element_at(ledger, trace->element)->piece;
+    while (!trace->job && at + 1 < holders->len &&
+           account_of(ledger, g_array_index(holders, uint64_t, at))->piece == piece)
+        at++;
     while (at < holders->len && trace->job && g_array_index(holders, uint64_t, at) &&
            g_array_index(holders, uint64_t, at) != trace->job)
         at++;
@@ -199,6 +205,7 @@ static void note_job(Ledger *ledger, const TraceEvent *trace)
     REQUIRE(ledger, !account->gone, "a job that has left is heard of again");
     account->gone = trace->kind == TRACE_LEAVE;
     account->flow = trace->flow;
+    account->piece = account->gone ? -1 : trace->piece;
     account->working = trace->kind == TRACE_START || (account->working && trace->kind != TRACE_END);
     account->length = trace->attributes[ledger->design->spec.length];
     if (trace->kind == TRACE_OCCUPY)
