@@ -93,6 +93,15 @@ static Job *listed_under(const Map *map, uint64_t key)
     return job ? *job : NULL;
 }
 
+/* Either job may be NULL. The order of the rows never decides. */
+static Job *later_of(Job *one, Job *other)
+{
+    if (!one || !other)
+        return one ? one : other;
+    return (one->planned != other->planned ? one->planned > other->planned : one->key > other->key) ? one
+                                                                                                    : other;
+}
+
 /* Other jobs are supposed to come as needed, unless one is awaited by its label and is stuck itself. */
 static Job *awaited_train(const DeadlockSearch *search, Job *job, const Variant *variant)
 {
@@ -113,10 +122,10 @@ static Job *stuck_joiner(const DeadlockSearch *search, const Job *standing)
 {
     const Operations *operations = &search->world->spec->operations;
     Job *joiner = NULL;
-    for (int i = 0; !joiner && i < operations->rendezvous_count; i++)
+    for (int i = 0; i < operations->rendezvous_count; i++)
         if (operations->rendezvous[i]->operation == standing->operation->index)
-            joiner =
-                listed_under(&search->joiners, rendezvous_key(operations->rendezvous[i], standing, false));
+            joiner = later_of(joiner, listed_under(&search->joiners, rendezvous_key(operations->rendezvous[i],
+                                                                                    standing, false)));
     return joiner;
 }
 
@@ -150,6 +159,12 @@ bool suspect_is_stuck(DeadlockSearch *search, Job *job, Job **awaited)
     return *awaited;
 }
 
+static void list_under(Map *map, uint64_t key, Job *job)
+{
+    Job **latest = map_obtain(map, key);
+    *latest = later_of(*latest, job);
+}
+
 static void list_for_rendezvous(DeadlockSearch *search, Job *job)
 {
     const Operation *operation = job->operation;
@@ -157,13 +172,10 @@ static void list_for_rendezvous(DeadlockSearch *search, Job *job)
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
         if (v->rendezvous && v->rendezvous->join && job->state != JOB_AWAITING &&
             variant_may_apply(search->world, job, v))
-            *(Job **)map_obtain(&search->joiners, rendezvous_key(v->rendezvous, job, true)) = job;
-    for (int i = 0; i < operations->rendezvous_count && job->state != JOB_STANDING && !job->parent; i++) {
-        if (!names_a_train(operations->rendezvous[i]))
-            continue;
-        Job **latest = map_obtain(&search->trains, rendezvous_key(operations->rendezvous[i], job, false));
-        *latest = *latest && (*latest)->planned > job->planned ? *latest : job;
-    }
+            list_under(&search->joiners, rendezvous_key(v->rendezvous, job, true), job);
+    for (int i = 0; i < operations->rendezvous_count && job->state != JOB_STANDING && !job->parent; i++)
+        if (names_a_train(operations->rendezvous[i]))
+            list_under(&search->trains, rendezvous_key(operations->rendezvous[i], job, false), job);
 }
 
 /* Until the next call, a job that is set free may still be listed. */

@@ -81,6 +81,9 @@ static void test_the_order_of_rows_changes_no_figure(void **state)
 {
     (void)state;
     for_each_seed(150, check_shuffle);
+    Arena *arena = arena_new();
+    check_shuffle(arena, 15458); /* Two jobs that are stuck want to join the same train. */
+    arena_free(arena);
 }
 
 /* Jobs that are found deadlocked must still be so however long the run goes on. */
