@@ -60,14 +60,13 @@ static void add_transfers(KeyBuilder *builder, const Variant *variant)
 static void add_shared_targets(KeyBuilder *builder, const Reference *target)
 {
     const Layout *layout = &builder->spec->layout;
-    Indices *shared = &builder->class_key->shared;
     const Indices places =
         target->element >= 0 ? builder->spec->elements.items[target->element].places : (Indices){0};
-    for (int i = 0; i < (target->attribute >= 0 ? layout->count : places.count); i++) {
-        const int piece = target->attribute >= 0 ? i : places.items[i];
-        if (layout->pieces[piece].shared && !indices_contain(*shared, piece))
-            indices_add(builder->arena, shared, piece);
-    }
+    for (int i = 0;
+         !builder->class_key->shares_tracks && i < (target->attribute >= 0 ? layout->count : places.count);
+         i++)
+        builder->class_key->shares_tracks =
+            layout->pieces[target->attribute >= 0 ? i : places.items[i]].shared;
 }
 
 static void add_variant(KeyBuilder *builder, const Variant *variant)

@@ -2,6 +2,7 @@
 
 #include "operations/engine/needs.h"
 #include "operations/engine/transfer.h"
+#include "operations/model/day_plan.h"
 #include "operations/model/variant_index.h"
 #include "operations/movement/berth.h"
 
@@ -31,8 +32,7 @@ const CrowdPlan *crowd_plan_for(Arena *arena, const ModelSpec *spec, const Opera
     JobParts parts = {0};
     CrowdPlan plan = {.terms = ARENA_NEW(arena, Formula *, operation->variant_count),
                       .transfers = ARENA_NEW(arena, Formula *, operation->variant_count),
-                      .loads = ARENA_NEW(arena, int, spec->elements.unit_count),
-                      .shared = class_key->shared};
+                      .loads = ARENA_NEW(arena, int, spec->elements.unit_count)};
     for (int i = 0; i < operation->variant_count; i++)
         plan_variant(&plan, arena, &parts, &operation->variants[i], i, !class_key->reads_intake);
     for (int unit = 0; unit < spec->elements.unit_count; unit++) {
@@ -44,7 +44,7 @@ const CrowdPlan *crowd_plan_for(Arena *arena, const ModelSpec *spec, const Opera
     if (class_key->shifting && !class_key->travels && !operation->interrupts)
         plan.priority = formula_over_parts(arena, &operation->priority, false, &parts, &plan.ranks);
     /* A partner changes the room that a train needs. */
-    if (class_key->shared.count && !class_key->meets)
+    if (class_key->shares_tracks && !class_key->meets)
         plan.lengths = 1U << job_parts_add_attribute(arena, &parts, spec->length);
     if (!parts.count || parts.count > JOB_PART_LIMIT)
         return NULL;
@@ -135,6 +135,21 @@ static void ask_bunkers(Answers *answers, const CrowdPlan *plan, const World *wo
     }
 }
 
+Indices crowd_plan_targets(const World *world, const Job *job, const Variant *variant)
+{
+    const int target =
+        variant_moves_train(variant) ? reference_element(world, &variant->move->to.place, job) : -1;
+    return target < 0 ? (Indices){0} : world->state.elements[target].places;
+}
+
+static void ask_tracks(Answers *answers, const World *world, Indices targets, Range length)
+{
+    for (int i = 0; i < targets.count && !answers->differ; i++) {
+        const bool for_some = berth_has_room(world, targets.items[i], length.low);
+        add_answer(answers, for_some, for_some && berth_has_room(world, targets.items[i], length.high));
+    }
+}
+
 uint64_t crowd_plan_answers(const CrowdPlan *plan, World *world, NumberSet wide, Job *job, const Range *box,
                             bool alone)
 {
@@ -147,11 +162,8 @@ uint64_t crowd_plan_answers(const CrowdPlan *plan, World *world, NumberSet wide,
                        wide & plan->conditions && !alone ? box : NULL);
         if (wide & plan->amounts)
             ask_bunkers(&answers, plan, world, job, v, box);
-    }
-    for (int i = 0; wide & plan->lengths && i < plan->shared.count && !answers.differ; i++) {
-        const Range length = box[__builtin_ctz(plan->lengths)];
-        const bool for_some = berth_has_room(world, plan->shared.items[i], length.low);
-        add_answer(&answers, for_some, for_some && berth_has_room(world, plan->shared.items[i], length.high));
+        if (wide & plan->lengths)
+            ask_tracks(&answers, world, crowd_plan_targets(world, job, v), box[__builtin_ctz(plan->lengths)]);
     }
     return !answers.differ ? answers.key | 1 : alone ? stream_key(answers.key, job->serial) | 1 : 0;
 }

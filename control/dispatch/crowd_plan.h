@@ -19,7 +19,6 @@ typedef struct CrowdPlan {
     Formula priority;
     Formula **terms, **transfers; /* by variant */
     int *loads;                   /* by unit: its number, or -1 */
-    Indices shared;               /* as in ClassKey */
 } CrowdPlan;
 
 /* Gives NULL if a crowd would be of no use. */
@@ -30,6 +29,9 @@ const CrowdPlan *crowd_plan_for(Arena *arena, const ModelSpec *spec, const Opera
 Range crowd_plan_number(const CrowdPlan *plan, World *world, Job *job, int number);
 
 Range crowd_plan_range(const World *world, const Formula *formula, const Range *box);
+
+/* The pieces to which a variant may take the job. */
+Indices crowd_plan_targets(const World *world, const Job *job, const Variant *variant);
 
 /* Stands for the answers that the conditions, the bunkers and the shared tracks now give to some jobs, or is
  * 0 if these may differ. The jobs are like `job`, except that the numbers in `wide` may lie anywhere in

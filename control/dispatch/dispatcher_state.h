@@ -16,8 +16,12 @@ typedef struct {
     WaitClass *wait_class;
 } Contender;
 
-/* The operations whose crowds follow one change id. */
-typedef STACK(int) CrowdFollowers;
+/* A family of a crowd that follows a change id. It may have no jobs left. */
+typedef struct {
+    int operation;
+    uint64_t family;
+} CrowdFollower;
+typedef STACK(CrowdFollower) CrowdFollowers;
 
 typedef struct {
     World *world;

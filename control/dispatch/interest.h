@@ -48,7 +48,6 @@ typedef struct ClassKey {
     int trait_count;
     Trait *traits;
     Indices attributes; /* that matter as they are */
-    Indices shared;     /* the shared pieces to which it may move a train */
     /* Unless all jobs are alike, these are all that its conditions, and its other formulas, see of the state.
      */
     StateParts condition_parts, other_parts;
@@ -61,6 +60,7 @@ typedef struct ClassKey {
     bool planned;                       /* its planned time matters too */
     bool travels;                       /* some variant moves it or has it meet another */
     bool moves_train;                   /* some variant has a move that is no light run */
+    bool shares_tracks;                 /* It may move a train to a shared track. */
     bool forms_lines;                   /* See LINE_FROM. */
     bool deals;                         /* what a job has been dealt matters */
     bool led_by_head;   /* It interrupts, but a job of lower priority lacks just what the first does. */

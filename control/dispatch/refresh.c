@@ -4,7 +4,9 @@
 #include "control/dispatch/queue.h"
 #include "control/dispatch/sparse_class.h"
 #include "operations/engine/knock_on.h"
+#include "operations/engine/transfer.h"
 #include "operations/engine/wait_group.h"
+#include "operations/model/variant_index.h"
 #include "operations/movement/berth.h"
 
 /* Takes all the jobs from a band, and gives their tree. */
@@ -53,25 +55,32 @@ static WaitClass *cut_band(Dispatcher *dispatcher, WaitClass *band)
     }
 }
 
-static void join_like_bands(Dispatcher *dispatcher, const Queue *queue)
+static WaitClass *next_of_family(const WaitClass *band)
 {
-    for (WaitClass *band = queue->classes; band; band = band->next) {
+    return band->next && band->next->family == band->family ? band->next : NULL;
+}
+
+/* These two go through a family from its lowest band, and give the band that follows the family. */
+static WaitClass *join_like_bands(Dispatcher *dispatcher, WaitClass *band)
+{
+    for (;; band = band->next) {
         BandNode *above = NULL;
-        for (WaitClass *next;
-             (next = band->next) && next->family == band->family && next->answers == band->answers;) {
+        for (WaitClass *next; (next = next_of_family(band)) && next->answers == band->answers;) {
             above = band_join(band->crowd, above, empty_band(dispatcher->world, next));
             queue_close_class(dispatcher, next);
         }
         if (above)
             fill_band(dispatcher, band, band_join(band->crowd, empty_band(dispatcher->world, band), above));
+        if (!next_of_family(band))
+            return band->next;
     }
 }
 
-static void refresh_bands(Dispatcher *dispatcher, const Queue *queue)
+static WaitClass *refresh_family(Dispatcher *dispatcher, WaitClass *lowest)
 {
-    for (WaitClass *band = queue->classes; band; band = band->next)
+    for (WaitClass *band = lowest; band; band = next_of_family(band))
         band = cut_band(dispatcher, band);
-    join_like_bands(dispatcher, queue);
+    return join_like_bands(dispatcher, lowest);
 }
 
 NOT_INLINED void refresh_band(Dispatcher *dispatcher, WaitClass *band)
@@ -79,44 +88,49 @@ NOT_INLINED void refresh_band(Dispatcher *dispatcher, WaitClass *band)
     cut_band(dispatcher, band);
 }
 
-static void follow(Dispatcher *dispatcher, int operation, int change_id)
+static void follow(Dispatcher *dispatcher, const WaitClass *band, int change_id)
 {
     if (!dispatcher->followers)
         dispatcher->followers =
             GUARD_NEW(dispatcher->world->guard, CrowdFollowers, dispatcher->world->spec->change_id_count);
     CrowdFollowers *followers = &dispatcher->followers[change_id];
-    for (int i = 0; i < followers->count; i++)
-        if (followers->items[i] == operation)
-            return;
-    STACK_PUSH(dispatcher->world->guard, *followers) = operation;
     dispatcher->world->state.flags[change_id] |= CHANGE_WATCHED;
+    for (int i = 0; i < followers->count; i++)
+        if (followers->items[i].family == band->family)
+            return;
+    STACK_PUSH(dispatcher->world->guard, *followers) = (CrowdFollower){band->operation, band->family};
 }
 
-/* The watches of a band have the thresholds of one job only, so the crowd must hear of every change. */
-static void follow_supplies(Dispatcher *dispatcher, const Crowd *crowd, int operation)
+/* The watches of a band have the thresholds of one job only, so its family must hear of every change. */
+NOT_INLINED void refresh_follow_supplies(Dispatcher *dispatcher, const WaitClass *band, const Job *job)
 {
     const World *world = dispatcher->world;
-    const Operation *it = &world->operations[operation];
-    const Indices bunkers = world->spec->elements.bunkers;
-    for (int i = 0; crowd->sorting.wide & crowd->plan->lengths && i < crowd->plan->shared.count; i++)
-        follow(dispatcher, operation, berth_change_id(world, crowd->plan->shared.items[i]));
-    for (int v = 0; crowd->sorting.wide & crowd->plan->amounts && v < it->variant_count; v++) {
-        const Variant *variant = &it->variants[v];
-        for (const Transfer *t = variant->transfers; t < variant->transfers + variant->transfer_count; t++) {
-            const bool named = t->bunker.attribute >= 0;
-            for (int i = 0;
-                 (t->kind == TRANSFER_TAKE || t->kind == TRANSFER_PUT) && i < (named ? bunkers.count : 1);
-                 i++)
-                follow(dispatcher, operation, named ? bunkers.items[i] : t->bunker.element);
+    const Crowd *crowd = band->crowd;
+    VariantWalk walk = variant_walk(job->operation, job->attributes);
+    for (const Variant *v; (v = variant_walk_next(&walk));) {
+        const Indices targets = crowd_plan_targets(world, job, v);
+        for (int i = 0; crowd->sorting.wide & crowd->plan->lengths && i < targets.count; i++)
+            if (world->spec->layout.pieces[targets.items[i]].shared)
+                follow(dispatcher, band, berth_change_id(world, targets.items[i]));
+        for (int i = 0; crowd->sorting.wide & crowd->plan->amounts && i < v->transfer_count; i++) {
+            const int bunker = reference_element(world, &v->transfers[i].bunker, job);
+            if (bunker >= 0)
+                follow(dispatcher, band, bunker);
         }
     }
 }
 
 NOT_INLINED bool refresh_crowds(Dispatcher *dispatcher, int change_id)
 {
-    const CrowdFollowers *followers = &dispatcher->followers[change_id];
-    for (int i = 0; i < followers->count; i++)
-        refresh_bands(dispatcher, &dispatcher->queues[followers->items[i]]);
+    CrowdFollowers *followers = &dispatcher->followers[change_id];
+    for (int i = followers->count - 1; i >= 0; i--) {
+        const CrowdFollower it = followers->items[i];
+        WaitClass *const *lowest = map_find(&dispatcher->queues[it.operation].crowd->families, it.family);
+        if (lowest)
+            refresh_family(dispatcher, *lowest);
+        else
+            followers->items[i] = followers->items[--followers->count];
+    }
     return followers->count > 0;
 }
 
@@ -138,10 +152,10 @@ static void sort_anew(Dispatcher *dispatcher, int operation, CrowdSorting sortin
     queue->crowd->sorting = sorting;
     queue->condition_key = class_state_key(world, queue->class_key->condition_parts);
     crowd_see_state(queue->crowd, queue->condition_key);
-    follow_supplies(dispatcher, queue->crowd, operation);
     for (int i = 0; i < dispatcher->resorted.count; i++)
         queue_return(dispatcher, dispatcher->resorted.items[i]);
-    join_like_bands(dispatcher, queue);
+    for (WaitClass *band = queue->classes; band;)
+        band = join_like_bands(dispatcher, band);
 }
 
 NOT_INLINED void refresh_sorting(Dispatcher *dispatcher, int operation)
@@ -173,8 +187,9 @@ NOT_INLINED void refresh_formulas(Dispatcher *dispatcher, int operation)
         return;
     if (queue->crowd && crowd_see_state(queue->crowd, queue->condition_key))
         sort_anew(dispatcher, operation, queue->crowd->sorting);
-    else if (queue->crowd)
-        refresh_bands(dispatcher, queue);
+    else
+        for (WaitClass *band = queue->crowd ? queue->classes : NULL; band;)
+            band = refresh_family(dispatcher, band);
     if (!queue->crowd || queue->other_key != others_before)
         queue_wake(dispatcher, operation);
 }

@@ -11,6 +11,9 @@ void refresh_formulas(Dispatcher *dispatcher, int operation);
 /* Tells the crowds that follow this change id, and says whether there are any. */
 bool refresh_crowds(Dispatcher *dispatcher, int change_id);
 
+/* The job is about to be the first of a new family, whose band that is. */
+void refresh_follow_supplies(Dispatcher *dispatcher, const WaitClass *band, const Job *job);
+
 /* A job has joined the band. It is cut if its jobs are alike no longer. */
 void refresh_band(Dispatcher *dispatcher, WaitClass *band);
 

@@ -31,10 +31,14 @@ NOT_INLINED void scan_forget(Claims *claims, WaitClass *wait_class)
     wait_class->awake_place = 0;
 }
 
-/* Whether the claims matter to the job only through what they leave open. */
+/* Whether the claims matter to the job only through what they leave open. Jobs that name their bunkers mostly
+ * name different ones, so they doze instead. */
 static bool may_rest(const Job *job)
 {
     const Variant *variant = job->operation->variants;
+    for (int i = 0; i < variant->transfer_count; i++)
+        if (variant->transfers[i].bunker.attribute >= 0)
+            return false;
     return job->operation->variant_count == 1 && !variant->bound.entangled && !variant->move &&
            !variant->rendezvous && !job->held && !job->footing;
 }

@@ -41,8 +41,11 @@ WaitClass *sparse_band_add(Dispatcher *dispatcher, WaitClass *below)
 static WaitClass *band_for(Dispatcher *dispatcher, Crowd *crowd, Job *job, uint64_t family)
 {
     WaitClass **lowest = (WaitClass **)map_obtain(&crowd->families, family), *band = *lowest;
-    if (!band)
-        return *lowest = open_band(dispatcher, job->operation->index, family, NULL);
+    if (!band) {
+        band = *lowest = open_band(dispatcher, job->operation->index, family, NULL);
+        refresh_follow_supplies(dispatcher, band, job);
+        return band;
+    }
     const int order = crowd->sorting.order;
     const double number = crowd_plan_number(crowd->plan, dispatcher->world, job, order).low;
     while (band->next && band->next->family == family && band->tree->box[order].high < number)

@@ -168,7 +168,8 @@ NOT_INLINED uint64_t class_key_of(World *world, Job *job, const Queue *queue)
     /* What a job holds decides which claims bind it. */
     for (const Hold *hold = class_key->contested ? job->held : NULL; hold; hold = hold->next)
         key += stream_key(0, (uint64_t)hold->element);
-    const double length = class_key->shared.count && !job->in_line ? job->attributes[world->spec->length] : 0;
+    const double length =
+        class_key->shares_tracks && !job->in_line ? job->attributes[world->spec->length] : 0;
     return length > 0 && crowd && crowd->plan->lengths ? key : number_key(key, length);
 }
 

@@ -79,7 +79,7 @@ uint64_t stand_in_wanted(World *world, Job *job)
     const Operation *operation = job->operation;
     for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
         if (v->rendezvous && v->rendezvous->join && variant_may_apply(world, job, v))
-            return stand_matches(world, v->rendezvous, job) ? 0 : wanted_key(v->rendezvous, job, true);
+            return stand_has_match(world, v->rendezvous, job) ? 0 : wanted_key(v->rendezvous, job, true);
     return 0;
 }
 

@@ -58,7 +58,8 @@ struct Job {
         struct { /* while it waits */
             union {
                 Job *child;
-                struct BandNode *node; /* in a crowd */
+                struct BandNode *node;     /* in a crowd */
+                struct StandPlace *places; /* at a stand */
             };
             Job *sibling, *previous;
             struct WaitClass *wait_class;

@@ -29,10 +29,11 @@ static bool can_be_joined(const World *world, const Job *job, const Job *other, 
  */
 static const Job *partner_with_track(const World *world, const Job *job, const Variant *variant)
 {
-    const StandPlace *place = stand_matches(world, variant->rendezvous, job);
-    while (place && !can_be_joined(world, job, place->job, false))
-        place = place->next;
-    return place && place->job->footing == FOOTING_APPEARED ? place->job : NULL;
+    StandWalk walk = stand_walk(world, variant->rendezvous, job);
+    const Job *other = stand_walk_next(&walk);
+    while (other && !can_be_joined(world, job, other, false))
+        other = stand_walk_next(&walk);
+    return other && other->footing == FOOTING_APPEARED ? other : NULL;
 }
 
 int coupling_partner_need(const World *world, const Job *job, const Variant *variant)
@@ -43,7 +44,9 @@ int coupling_partner_need(const World *world, const Job *job, const Variant *var
 
 void rendezvous_await(const World *world, const Job *job, const Rendezvous *rendezvous, WaitReason *reason)
 {
-    reason_await(reason, world, spec_keyed_change_id(world->spec, rendezvous_key(rendezvous, job, true)));
+    reason_await(reason, world,
+                 rendezvous->join ? stand_change_id(world, rendezvous, job)
+                                  : spec_keyed_change_id(world->spec, rendezvous_key(rendezvous, job, true)));
     if (rendezvous->join && job->position >= 0)
         reason_await(reason, world, berth_change_id(world, job->position));
 }
@@ -64,8 +67,8 @@ static bool judge_join(World *world, Job *job, Choice *choice, WaitReason *reaso
     const int blockers = reason ? reason->blockers.count : 0;
     int first_blockers = -1;
     uint64_t first_other = 0;
-    for (const StandPlace *place = stand_matches(world, rendezvous, job); place; place = place->next) {
-        Job *other = place->job;
+    StandWalk walk = stand_walk(world, rendezvous, job);
+    for (Job *other; (other = stand_walk_next(&walk));) {
         if (!can_be_joined(world, job, other, reason && reason->favourable) || (bound && other != bound))
             continue;
         *any = true;

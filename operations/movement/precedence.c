@@ -123,7 +123,7 @@ static const Rendezvous *join_of(const Expectation *train)
 /* Nobody knows when a train will go that waits for another to join. */
 static bool lacks_partner(const World *world, const Expectation *train)
 {
-    return join_of(train) && !stand_matches(world, join_of(train), train->job);
+    return join_of(train) && !stand_has_match(world, join_of(train), train->job);
 }
 
 static bool can_get_past(const MoveSearch *search, const Expectation *train)

@@ -9,6 +9,23 @@
 #include "operations/engine/hold_state.h"
 #include "operations/model/spec.h"
 
+/* A standing job is listed with those that match the same joiners, and with those on the same piece. */
+typedef enum { STAND_BY_MATCH, STAND_BY_PIECE } StandOrder;
+
+typedef struct StandPlace {
+    struct StandPlace *sibling;               /* of the same job, for another `join` */
+    struct StandPlace *next[2], *previous[2]; /* by StandOrder */
+    Job *job;
+    uint64_t key; /* of the rendezvous and the matched values */
+} StandPlace;
+
+/* Standing jobs in the order of their ranks. */
+typedef struct {
+    StandPlace *first, *last;
+    int count;
+    int placeless; /* those of them that are on no piece */
+} Stand;
+
 /* The trains on one track, in order. */
 typedef struct {
     Hold *end[2];
@@ -19,8 +36,9 @@ typedef struct {
     int waiting;    /* the jobs that wait there for an operation at which a line may form */
     unsigned ways;  /* with signals: a bit for each Side towards which some train was to run over it */
     bool is_used;   /* It is in Railway.used. */
-    Job *outside;   /* with signals, of a boundary: a job that has waited there long, if it still has this
-                       serial */
+    Stand standing;
+    Job *outside; /* with signals, of a boundary: a job that has waited there long, if it still has this
+                     serial */
     uint64_t outside_serial;
 } Track;
 
@@ -54,15 +72,6 @@ typedef struct {
     int closed_queues; /* the tracks at which trains wait to appear until the track is free */
     bool unsettled;    /* a train waits for its track or for any change at all, or the router is full */
 } Railway;
-
-typedef struct StandPlace {
-    struct StandPlace *next, *previous;
-    Job *job;
-} StandPlace;
-
-typedef struct {
-    StandPlace *first, *last;
-} Stand;
 
 /* The jobs that others may join or wait for. */
 typedef struct {

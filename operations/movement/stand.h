@@ -13,7 +13,23 @@ void stand_leave(World *world, Job *job);
 /* Something has changed that decides whether the standing job can be joined. */
 void stand_notify(World *world, const Job *job);
 
-/* The first of the standing jobs that match `job`, or NULL. */
-const StandPlace *stand_matches(const World *world, const Rendezvous *rendezvous, const Job *job);
+/* The change id that tells a job of the standing ones that it could join. If it is on a piece, that of the
+ * piece's berths tells of those that are there. */
+int stand_change_id(const World *world, const Rendezvous *rendezvous, const Job *job);
+
+/* A walk over the standing jobs that match a job. It may leave out those on other pieces. */
+typedef struct {
+    const StandPlace *place;
+    StandOrder order;
+    uint64_t key;
+} StandWalk;
+
+StandWalk stand_walk(const World *world, const Rendezvous *rendezvous, const Job *job);
+
+/* Gives NULL after the last. */
+Job *stand_walk_next(StandWalk *walk);
+
+/* Whether any standing job matches, wherever it is. */
+bool stand_has_match(const World *world, const Rendezvous *rendezvous, const Job *job);
 
 #endif

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Callable
 
 import models
+import networks
 from models import Tables, table
 
 
@@ -70,6 +71,7 @@ CASES: list[Case] = [
         *ANY_MODEL, "sweep M --vary late=1:3:1", "capacity M --scale late --subject-to stop.late_mean<=1",
         "scenarios M", "conflicts M", "conflicts M --like T0-1", "conflicts M --report",
         "validate M --replications 40"]),
+    ("stations of a crowded double line", networks.double_line, 1000, ["conflicts M"]),
     ("yards that are components", models.junction, 500, [
         *ANY_MODEL, "sweep M --vary gap=60:80:10", "capacity M --scale gap --subject-to delay<=1e9"]),
     ("rows of a daily timetable", models.daily_timetable, 50_000, ANY_MODEL),

@@ -17,6 +17,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import models
+import networks
 import peer_sumo
 
 HERE = Path(__file__).parent
@@ -178,7 +179,7 @@ class Bench:
 
     def growth(self) -> None:
         heading("Growth on one thread", "size", "of", "s", "against a tenth", "MB", "MB at a tenth")
-        for name, make, size in models.GROWING:
+        for name, make, size in models.GROWING + networks.GROWING:
             small, large = (self.run(self.write(make(n))) for n in (size // 10, size))
             row(f"{size:,}", name, f"{large.seconds:.2f}", f"{large.seconds / small.seconds:.1f} ×",
                 f"{large.megabytes:.0f}", f"{small.megabytes:.0f}")

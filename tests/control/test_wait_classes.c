@@ -1,5 +1,5 @@
 /* Waiting jobs that differ share a wait class only while the difference does not matter. */
-#include "tests/support/simulation.h"
+#include "tests/support/random_model.h"
 
 #define SETTINGS "setting,value\nhorizon,300\nwarmup,0\n"
 
@@ -87,6 +87,47 @@ static void test_crowds_of_differing_jobs_agree_with_a_rescan(void **state)
     }
 }
 
+/* Four sidings share all operations. Each has its own crowd of trains for its shared track, its own bunker,
+ * and its own wagons to be joined. Some wagons and some joiners are on no track. */
+static void check_sidings(Arena *arena, uint32_t seed)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+    g_autoptr(GString) layout = g_string_new("piece,kind,length,right,shared\n");
+    g_autoptr(GString) elements = g_string_new("element,kind,capacity\n");
+    g_autoptr(GString) arrivals =
+        g_string_new("flow,operation,every,from,length,goal,out,store,lot,wagons\n");
+    g_string_append_printf(arrivals, "w,stand,%d\nj,couple,%d\n", g_rand_int_range(random, 5, 90),
+                           g_rand_int_range(random, 5, 90));
+    for (int i = 0; i < 4; i++) {
+        g_string_append_printf(layout, "W%d,boundary,,t%d\nt%d,track,200,E%d,yes\nE%d,boundary\n", i, i, i, i,
+                               i);
+        g_string_append_printf(elements, "b%d,bunker,90\n", i);
+        g_string_append_printf(arrivals, "f,enter,exponential(%d),W%d,uniform(10; 150),t%d,E%d\n",
+                               g_rand_int_range(random, 1, 4), i, i, i);
+        g_string_append_printf(arrivals,
+                               "g,fetch,exponential(2),,,,,b%d,integer(1; 60)\nh,fill,3,,,,,b%d,,25\n", i, i);
+        g_string_append_printf(arrivals, "w,stand,integer(1; 9),E%d\nj,couple,integer(1; 9),E%d\n", i, i);
+    }
+    g_autoptr(Simulation) s =
+        SIMULATE_FAULTY(arrivals->str,
+                        arena_printf(arena,
+                                     "operation,move,duration,next,take,put,join,timeout,claim_after\nenter,"
+                                     "goal,0.5,stay,,,,,%s\nstay,,exponential(6),leave\n"
+                                     "leave,out,0.5\nfetch,,1,,store(lot),,,,%s\nfill,,,,,store\nstand,,,,,,,"
+                                     "30\ncouple,,1,,,,stand,20\n",
+                                     seed % 4 == 1 ? "20" : "", seed % 4 == 2 ? "20" : ""),
+                        elements->str, "setting,value\nhorizon,80\nwarmup,0\n", .layout = layout->str);
+    if (s->outcome.verdict == VERDICT_FAILED)
+        simulation_expect_sound(s);
+    assert_true(simulation_figure(s, "enter.wait_mean") > 0 && simulation_figure(s, "couple.started") > 0);
+}
+
+static void test_jobs_at_different_places_agree_with_a_rescan(void **state)
+{
+    (void)state;
+    for_each_seed(12, check_sidings);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -94,6 +135,7 @@ int main(void)
         cmocka_unit_test(test_a_condition_tells_a_whole_number_from_its_neighbours),
         cmocka_unit_test(test_variants_chosen_by_a_value_keep_the_order_of_their_rows),
         cmocka_unit_test(test_crowds_of_differing_jobs_agree_with_a_rescan),
+        cmocka_unit_test(test_jobs_at_different_places_agree_with_a_rescan),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
