@@ -87,6 +87,7 @@ static bool judge_head(Claims *claims, World *world, const ScanCursor *cursor)
 static void judge_cursor(Claims *claims, World *world, ScanCursor *cursor)
 {
     const WaitReason *reason = &claims->reason;
+    cursor->judged = claims->list.claims.count;
     cursor->decisive = cursor->starts = judge_head(claims, world, cursor);
     for (int i = 0; i < reason->tests.count; i++) {
         STACK_PUSH(world->guard, claims->reads) = (ScanRead){reason->tests.items[i].slot / 2, cursor->read};
@@ -155,14 +156,18 @@ static bool is_before(const WaitClass *wait_class, const Rank *rank)
     return rank_before(&own, rank);
 }
 
-static ScanCursor *first_decisive(Claims *claims, Rank *rank)
+/* It judges all the classes ahead of the one that it gives, and as few others as it can. */
+static ScanCursor *first_decisive(Claims *claims, World *world, Rank *rank)
 {
     ScanCursor *first = NULL;
-    for (int i = 0; i < claims->cursors.count; i++) {
-        ScanCursor *cursor = &claims->cursors.items[i];
-        if (cursor->jobs > 0 && cursor->decisive && (!first || is_before(cursor->wait_class, rank))) {
-            first = cursor;
-            *rank = class_rank_of(cursor->wait_class, cursor->wait_class->head);
+    for (ScanCursor *it = claims->cursors.items; it < claims->cursors.items + claims->cursors.count; it++) {
+        if (it->jobs <= 0 || (first && !is_before(it->wait_class, rank)))
+            continue;
+        if (it->judged != claims->list.claims.count)
+            judge_cursor(claims, world, it);
+        if (it->decisive) {
+            first = it;
+            *rank = class_rank_of(it->wait_class, it->wait_class->head);
         }
     }
     return first;
@@ -179,19 +184,16 @@ static void charge_the_rest(Claims *claims, World *world)
  * behind the last one are charged as whole classes. */
 static Job *walk(Claims *claims, World *world)
 {
-    for (bool changed = true;;) {
-        for (int i = 0; changed && i < claims->cursors.count; i++)
-            if (claims->cursors.items[i].jobs > 0)
-                judge_cursor(claims, world, &claims->cursors.items[i]);
+    for (;;) {
         Rank rank = {0};
-        ScanCursor *first = first_decisive(claims, &rank);
+        ScanCursor *first = first_decisive(claims, world, &rank);
         if (!first) {
             charge_the_rest(claims, world);
             return NULL;
         }
         if (first->starts)
             return first->wait_class->head;
-        changed = first->wait_class->head->claiming;
+        const bool changed = first->wait_class->head->claiming;
         for (ScanCursor *cursor = claims->cursors.items;
              changed && cursor < claims->cursors.items + claims->cursors.count; cursor++)
             while (cursor->jobs > 0 && is_before(cursor->wait_class, &rank))
@@ -236,7 +238,8 @@ NOT_INLINED void claims_walk(Claims *claims, World *world)
                                                                  .jobs = wait_class->count,
                                                                  .rate = wait_class->rate,
                                                                  .claimers = wait_class->claimers,
-                                                                 .read = -1};
+                                                                 .read = -1,
+                                                                 .judged = -1};
     }
     claims->first = walk(claims, world);
     /* Each passed job is put back as the new head, which leaves the heap as it was. */

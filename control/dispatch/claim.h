@@ -48,6 +48,7 @@ typedef struct {
     double jobs, rate; /* of those not yet passed */
     int claimers;
     int charge; /* for those passed under the present claims */
+    int judged; /* It was last judged under so many claims, or -1. */
     int read;   /* its latest, or -1 */
     uint64_t other;
     bool decisive; /* its head can start, or a claim of one of its jobs would add something */

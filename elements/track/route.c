@@ -69,6 +69,15 @@ void router_forget(Router *router)
     router->answer_count = router->bytes = 0;
 }
 
+bool router_may_lead(const Router *router, int piece, Side towards, int target)
+{
+    const RouteGraph *graph = &router->graph;
+    for (int p = graph->first_passage[piece]; p < graph->first_passage[piece + 1]; p++)
+        if (graph->passages[p].enters != towards && route_graph_may_lead(graph, p, target))
+            return true;
+    return false;
+}
+
 void *router_alloc(Router *router, size_t size)
 {
     router->bytes += size;

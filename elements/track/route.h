@@ -96,6 +96,9 @@ static inline Routes router_find_open(Router *router, const RouteQuery *query, P
     return router_ask_open(router, router_ask(router, query), INT_MAX, is_open, context);
 }
 
+/* False if it is certain that a train which runs over the piece towards that side cannot reach the target. */
+bool router_may_lead(const Router *router, int piece, Side towards, int target);
+
 /* Zeroed memory that lasts as long as the routes do. */
 void *router_alloc(Router *router, size_t size);
 

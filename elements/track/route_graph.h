@@ -30,6 +30,16 @@ typedef struct {
 void route_graph_build(RouteGraph *graph, const Layout *layout);
 void route_graph_clear(RouteGraph *graph);
 
+/* False if it is certain that no walk leads from the passage to the piece. */
+static inline bool route_graph_may_lead(const RouteGraph *graph, int passage, int target)
+{
+    const RoutePassage *from = &graph->passages[passage];
+    for (int p = graph->first_passage[target]; p < graph->first_passage[target + 1]; p++)
+        if (graph->passages[p].system == from->system && graph->passages[p].depth >= from->depth)
+            return true;
+    return false;
+}
+
 /* How long a passage takes a train with that top speed (km/h; 0 for none). The number is whole, so that equal
  * times tie in whatever order they are added. */
 double route_graph_nanoseconds(const RouteGraph *graph, int passage, double top_speed);

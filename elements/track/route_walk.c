@@ -46,20 +46,11 @@ void walker_clear(Walker *walker)
     arena_free(walker->state_arena);
 }
 
-static bool may_lead_to_target(const Walker *walker, const RoutePassage *from)
-{
-    const RouteGraph *graph = walker->graph;
-    const int target = walker->query->target;
-    for (int p = graph->first_passage[target]; p < graph->first_passage[target + 1]; p++)
-        if (graph->passages[p].system == from->system && graph->passages[p].depth >= from->depth)
-            return true;
-    return false;
-}
-
 static void widen_corridor(Walker *walker, int passage)
 {
     const RoutePassage *it = &walker->graph->passages[passage];
-    if (walker->in_corridor[passage] || walker->closed_pieces[it->piece] || !may_lead_to_target(walker, it))
+    if (walker->in_corridor[passage] || walker->closed_pieces[it->piece] ||
+        !route_graph_may_lead(walker->graph, passage, walker->query->target))
         return;
     walker->in_corridor[passage] = true;
     walker->corridor[walker->corridor_count++] = passage;

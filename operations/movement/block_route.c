@@ -167,7 +167,8 @@ static void find_free_signals(const MoveSearch *search, int from, int piece, Fre
     Side towards;
     const Indices onward = piece_onward(it, from, &towards);
     if (!it->built || it->kind == PIECE_BOUNDARY || it->towards == side_opposite(towards) ||
-        marks_have(seen, piece) || piece == search->query.target)
+        marks_have(seen, piece) || piece == search->query.target ||
+        !router_may_lead(search->world->railway.router, piece, towards, search->query.target))
         return;
     if (it->kind != PIECE_CROSSING)
         marks_add(seen, piece);
