@@ -38,6 +38,15 @@ struct Run {
     Guard guard;
 };
 
+/* Opens each function that a failure may jump back to. */
+#define UNLESS_FAILED(run)                                                                                   \
+    if ((run)->failed)                                                                                       \
+        return false;                                                                                        \
+    if (setjmp((run)->guard.exit)) {                                                                         \
+        (run)->failed = true;                                                                                \
+        return false;                                                                                        \
+    }
+
 /* These serve timetable/solo.h. Such a run has only the jobs that are brought in. */
 Run *run_new_solo(const Design *design);
 bool run_bring_row(Run *run, int row, Tick planned);

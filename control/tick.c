@@ -3,6 +3,7 @@
  * no ready job can start and the blame of every waiting job is up to date. */
 #include "control/dispatch/queue.h"
 #include "control/dispatch/rescan.h"
+#include "control/dispatch/timers.h"
 #include "control/fetch_ahead.h"
 #include "control/settle.h"
 #include "operations/engine/hold.h"
@@ -162,11 +163,11 @@ static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
         break;
     case EVENT_CLAIM:
         if (world->plan)
-            queue_hold_due(&run->dispatcher, subject);
+            timers_hold_due(&run->dispatcher, subject);
         queue_claim_due(&run->dispatcher, subject);
         break;
     case EVENT_TIMEOUT:
-        queue_timeout_due(&run->dispatcher, subject);
+        timers_timeout_due(&run->dispatcher, subject);
         break;
     case EVENT_ROUND:
         arrivals_begin_round(&run->arrivals, world, subject);
@@ -195,7 +196,7 @@ static NOT_INLINED __attribute__((flatten)) bool take_turn(Run *run)
         return true;
     if (job)
         dispatcher_start(dispatcher, job);
-    return job || (UNLIKELY(dispatcher->expiring.count) && queue_expire(dispatcher));
+    return job || (UNLIKELY(dispatcher->expiring.count) && timers_expire(dispatcher));
 }
 
 /* Flattening makes one function of all that an ordinary event passes through. */

@@ -4,8 +4,8 @@
 #include "control/dispatch/refresh.h"
 #include "control/dispatch/scan.h"
 #include "control/dispatch/sparse_class.h"
+#include "control/dispatch/timers.h"
 #include "operations/engine/emit.h"
-#include "operations/engine/follow_plan.h"
 #include "operations/engine/job.h"
 #include "operations/engine/reach.h"
 #include "operations/engine/wait_group.h"
@@ -134,25 +134,6 @@ NOT_INLINED void queue_claim_due(Dispatcher *dispatcher, Job *job)
     spoil_if_scanned(dispatcher, wait_class);
 }
 
-NOT_INLINED void queue_timeout_due(Dispatcher *dispatcher, Job *job)
-{
-    STACK_PUSH(dispatcher->world->guard, dispatcher->expiring) = job;
-}
-
-/* Only a job that could not start at once needs these on the agenda. */
-static NOT_INLINED void start_timers(Dispatcher *dispatcher, Job *job)
-{
-    World *world = dispatcher->world;
-    if (job->extras->expires > world->now)
-        agenda_add(&world->agenda, job->extras->expires, EVENT_TIMEOUT, job);
-    else
-        queue_timeout_due(dispatcher, job);
-    if (job->extras->claims > world->now)
-        agenda_add(&world->agenda, job->extras->claims, EVENT_CLAIM, job);
-    else
-        queue_claim_due(dispatcher, job);
-}
-
 /* `tried` says that the job has just been found unable to start. */
 HOT void enter_class(Dispatcher *dispatcher, WaitClass *wait_class, Job *job, bool tried)
 {
@@ -189,7 +170,7 @@ HOT void join_class(Dispatcher *dispatcher, Queue *queue, Job *job, bool tried)
         LIKELY(queue->uniform && !job->footing) ? &queue->own : sparse_class_for(dispatcher, queue, job);
     enter_class(dispatcher, wait_class, job, tried);
     if (UNLIKELY(queue->timed))
-        start_timers(dispatcher, job);
+        timers_start(dispatcher, job);
 }
 
 static NOT_INLINED void end_claim(Dispatcher *dispatcher, WaitClass *wait_class, Job *job)
@@ -245,7 +226,7 @@ static NOT_INLINED void admit_to_stand(Dispatcher *dispatcher, const Queue *queu
 {
     stand_enter(dispatcher->world, job);
     if (queue->timed)
-        start_timers(dispatcher, job);
+        timers_start(dispatcher, job);
 }
 
 static NOT_INLINED void join_untried(Dispatcher *dispatcher, Queue *queue, Job *job)
@@ -307,49 +288,9 @@ NOT_INLINED void queue_reclassify(Dispatcher *dispatcher, Job *job)
     join_class(dispatcher, &dispatcher->queues[job->operation->index], job, false);
 }
 
-/* A job that the plan holds no longer can share its class with others. */
-NOT_INLINED void queue_hold_due(Dispatcher *dispatcher, Job *job)
-{
-    World *world = dispatcher->world;
-    if (job->state != JOB_QUEUED || !plan_may_hold(world, job) || plan_holds(world, job))
-        return;
-    if (job->in_line)
-        queue_wake_class(dispatcher, job->wait_class);
-    else
-        queue_reclassify(dispatcher, job);
-}
-
 NOT_INLINED void queue_return(Dispatcher *dispatcher, Job *job)
 {
     enter_class(dispatcher, sparse_class_for(dispatcher, &dispatcher->queues[job->operation->index], job),
                 job, false);
     queue_claim_due(dispatcher, job);
-}
-
-NOT_INLINED bool queue_expire(Dispatcher *dispatcher)
-{
-    World *world = dispatcher->world;
-    Job **jobs = dispatcher->expiring.items;
-    int count = 0;
-    for (int i = 0; i < dispatcher->expiring.count; i++) {
-        Job *job = jobs[i];
-        if ((job->state != JOB_QUEUED && job->state != JOB_STANDING) ||
-            !formula_given(&job->operation->timeout) || job->extras->expires > world->now)
-            continue;
-        const WaitClass *wait_class =
-            job->state == JOB_QUEUED ? class_of(&dispatcher->queues[job->operation->index], job) : NULL;
-        if (wait_class && job->rank.ready == world->now)
-            wait_group_refuse(world, &wait_class->group, job);
-        wait_class = wait_class ? queue_leave(dispatcher, job) : NULL;
-        if (wait_class)
-            class_poll(dispatcher, wait_class);
-        if (job->state == JOB_STANDING)
-            stand_leave(world, job);
-        reach_give_up(world, job);
-        jobs[count++] = job;
-    }
-    dispatcher->expiring.count = 0;
-    for (int i = 0; i < count; i++)
-        job_move_on(world, jobs[i], jobs[i]->operation->on_timeout);
-    return count > 0;
 }

@@ -33,13 +33,7 @@ void queue_return(Dispatcher *dispatcher, Job *job);
 /* The class has no jobs left. */
 void queue_close_class(Dispatcher *dispatcher, WaitClass *wait_class);
 
-/* The first two handle EVENT_CLAIM, and the third EVENT_TIMEOUT. The job may have left its queue since the
- * event was planned. */
-void queue_hold_due(Dispatcher *dispatcher, Job *job);
+/* Handles EVENT_CLAIM. The job may have left its queue since the event was planned. */
 void queue_claim_due(Dispatcher *dispatcher, Job *job);
-void queue_timeout_due(Dispatcher *dispatcher, Job *job);
-
-/* Makes the jobs whose timeout has come leave their queues, and says whether there were any. */
-bool queue_expire(Dispatcher *dispatcher);
 
 #endif
