@@ -1,7 +1,8 @@
 /* What the dispatcher works out once for a design. Each change id gets its subscribers: the operations,
- * images, controls and rows that must look again when that part of the state changes. Each operation gets
- * a ClassKey, which says what makes its waiting jobs differ. Too many subscribers or distinctions only
- * cost time, but a missing one gives wrong results. */
+ * images, controls and rows that must look again when that part of the state changes. What concerns only some
+ * of the waiting jobs is left to their classes, which heed it. Each operation gets a ClassKey, which says
+ * what makes its waiting jobs differ. Too many subscribers or distinctions only cost time, but a missing one
+ * gives wrong results. */
 #ifndef CONTROL_DISPATCH_INTEREST_H
 #define CONTROL_DISPATCH_INTEREST_H
 
