@@ -44,7 +44,8 @@ def silos(count: int) -> Tables:
         "settings": settings(2000),
         "elements": table("element,kind,count", (
             row for i in range(count) for row in (f"c{i},,2", f"b{i},bunker,"))),
-        "operations": "operation,use,put,duration,priority,interrupt\ntip,crew,silo,exponential(12),rank,yes\n",
+        "operations": "operation,use,put,duration,priority,interrupt\n"
+                      "tip,crew,silo,exponential(12),rank,yes\n",
         "arrivals": table("flow,operation,every,wagons,crew,silo,rank", (
             f"trains,tip,exponential(10),5,c{i},b{i},integer(0; 2)" for i in range(count))),
         "outages": table("element,uptime,duration,effect", (
