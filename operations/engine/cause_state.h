@@ -22,8 +22,8 @@ typedef struct Waiters {
     int by; /* as in Blocker */
     int references;
     double jobs, rate;
-    double since, delay,
-        cost; /* booked so far for one occupant, and not yet given to those that are there now */
+    double since;
+    double delay, cost; /* booked so far for one occupant, and not yet given to those that are there now */
 } Waiters;
 
 /* A cause of a group's waiting. */

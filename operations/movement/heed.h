@@ -1,7 +1,7 @@
 /* Where there are signals or precedence, a train's choice may depend on what the trains on some pieces are
- * doing, and not only on which pieces are free. Its search then heeds each piece that it looks at. The change
- * id of that piece's berths advances as soon as the piece opens or closes, or its occupant has news. So a
- * waiting train is judged again only for what happens near it. */
+ * doing, and not only on which pieces are free. Its search then heeds each piece that it looks at. The
+ * piece's change id advances as soon as the piece opens or closes, or its occupant has news. So a waiting
+ * train is judged again only for what happens near it. */
 #ifndef OPERATIONS_MOVEMENT_HEED_H
 #define OPERATIONS_MOVEMENT_HEED_H
 
