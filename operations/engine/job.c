@@ -146,7 +146,10 @@ static NOT_INLINED void book_occupant(World *world, const Job *job, Tick delay)
         book_holding(world, job->timed, operation, (double)delay);
     }
     JobExtras *extras = job->parent ? job_extras(world, job->parent) : NULL;
-    if (extras && delay > extras->branch_delay) {
+    /* Of two equal delays the name decides, since the order in which they end in a tick must not. */
+    if (extras && (delay == extras->branch_delay
+                       ? strcmp(job->operation->name, world->operations[extras->branch_operation].name) < 0
+                       : delay > extras->branch_delay)) {
         extras->branch_delay = delay;
         extras->branch_operation = operation;
     }

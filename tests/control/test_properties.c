@@ -67,6 +67,7 @@ static void test_models_of_a_rare_kind_pass_too(void **state)
     check_reuse(arena, 3397); /* A place on a shared track outlasts its operation. */
     check_reuse(arena, 4806); /* A claimant gives up while the train behind it dozes. */
     check_reuse(arena, 5975); /* A train that is boxed in claims a shared track. */
+    check_reuse(arena, 2842); /* Two branches are delayed equally long. */
     arena_free(arena);
 }
 

@@ -145,6 +145,27 @@ static void test_a_branch_and_a_spawned_job_pass_their_setbacks_on(void **state)
     assert_figure(s, "(long durations).late_caused", 0);
 }
 
+/* Both branches wait 7 minutes. The train keeps the track for that long, out of 10 minutes in all, so 70% of
+ * the next train's 9 minutes pass on, and they go to the same cause whichever branch starts first. */
+static void test_branches_that_are_delayed_equally_pass_blame_to_one_root(void **state)
+{
+    (void)state;
+    static const char *const priorities[] = {"brakes,3,crew,,,,1\nload,3,crane,,,,0\n",
+                                             "brakes,3,crew,,,,0\nload,3,crane,,,,1\n"};
+    for (size_t i = 0; i < G_N_ELEMENTS(priorities); i++) {
+        g_autofree char *operations = g_strconcat("operation,duration,use,hold,alongside,next,priority\n"
+                                                  "busy,8,crew; crane\n"
+                                                  "stand,0,,track,brakes; load\n"
+                                                  "pass,0,track\n",
+                                                  priorities[i], NULL);
+        g_autoptr(Simulation) s =
+            SIMULATE(.elements = "element\ncrew\ncrane\ntrack\n", .operations = operations,
+                     .arrivals = "flow,operation,at\nother,busy,0\ntrain,stand,1\nnext,pass,2\n");
+        assert_figure(s, "crew.root_delay", 7 + 9 * 0.7);
+        assert_figure(s, "crane.root_delay", 7);
+    }
+}
+
 /* One job is refused at once, and one gives up after 2 minutes. */
 static void test_timeouts_are_charged_to_what_was_waited_for(void **state)
 {
@@ -188,6 +209,7 @@ int main(void)
         cmocka_unit_test(test_lateness_beyond_the_waits_is_due_to_the_durations),
         cmocka_unit_test(test_a_wait_that_is_made_up_causes_no_lateness),
         cmocka_unit_test(test_a_branch_and_a_spawned_job_pass_their_setbacks_on),
+        cmocka_unit_test(test_branches_that_are_delayed_equally_pass_blame_to_one_root),
         cmocka_unit_test(test_timeouts_are_charged_to_what_was_waited_for),
         cmocka_unit_test(test_the_cost_of_lateness_passes_to_the_root),
     };
