@@ -24,7 +24,7 @@ static bool set_up(Run *run, bool solo)
     world_init(world, &run->guard, &run->design->spec);
     knock_on_init(world);
     world->solo = world->scope.typical = solo;
-    if (!solo && (world->spec->keep_order || world->spec->give_way))
+    if (!solo && spec_precedence_limit(world->spec))
         precedence_init(world, row_paths(run->design, &run->guard));
     dispatcher_init(&run->dispatcher, world, &run->design->interests);
     arrivals_init(&run->arrivals, world);

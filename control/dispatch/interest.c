@@ -3,7 +3,6 @@
 #include "control/dispatch/crowd_plan.h"
 #include "elements/state.h"
 #include "operations/model/day_plan.h"
-#include "operations/model/named_items.h"
 
 /* An operation with an index follows the state as a whole if no more than this many of its variants read it.
  */

@@ -9,8 +9,6 @@
 #include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
 
-#include <assert.h>
-
 static bool holds_piece(const World *world, const Job *job)
 {
     for (const Hold *hold = job->held; hold; hold = hold->next)

@@ -1,6 +1,6 @@
 #include "operations/engine/world.h"
-#include "operations/engine/interrupt.h"
 
+#include "operations/engine/interrupt.h"
 #include "operations/model/time_scale.h"
 #include "operations/movement/railway.h"
 #include <glib.h>

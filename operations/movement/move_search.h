@@ -23,9 +23,8 @@ typedef struct MoveSearch {
     bool flying;     /* It has only just asked, so it does not stop at the signal if it gets its block now. */
     bool signalled;  /* only the first block of the route is taken */
     bool has_choice; /* With signals and a reason: its routes do not all begin with the same block. */
-    bool
-        heeds; /* The reason gets a test for any change at each piece that the search looks at. See heed.h. */
-    bool detours;      /* With signals: the route found last is not the fastest one of its query. */
+    bool heeds;      /* The reason hears of any change at each piece that is looked at. See heed.h. */
+    bool detours;    /* With signals: the route found last is not the fastest one of its query. */
     bool has_expected; /* `expected` has been worked out. Most searches never need it. */
     int reach;         /* With signals: no piece to be avoided lies further along a route than this. */
     Train expected;
