@@ -40,15 +40,13 @@ static NOT_INLINED void count_step(Run *run, const Job *job)
                    world->spec->flows[job->flow], run->spinning.text);
 }
 
-/* Sorts many jobs by rank, so that each of them goes straight to the end of its wait class. */
-static NOT_INLINED void sort_by_rank(World *world)
+static NOT_INLINED void sort_by_rank(World *world, Job **jobs, int count)
 {
-    Job **jobs = world->outbox.reaching.items;
-    Ranked *ranked = GUARD_NEW(world->guard, Ranked, world->outbox.reaching.count);
-    for (int i = 0; i < world->outbox.reaching.count; i++)
+    Ranked *ranked = GUARD_NEW(world->guard, Ranked, count);
+    for (int i = 0; i < count; i++)
         ranked[i] = (Ranked){jobs[i]->rank, jobs[i]};
-    qsort(ranked, (size_t)world->outbox.reaching.count, sizeof *ranked, ranked_compare);
-    for (int i = 0; i < world->outbox.reaching.count; i++)
+    qsort(ranked, (size_t)count, sizeof *ranked, ranked_compare);
+    for (int i = 0; i < count; i++)
         jobs[i] = ranked[i].job;
     guard_release(ranked);
 }
@@ -80,19 +78,45 @@ HOT bool admit(Run *run, Job *job)
     return false;
 }
 
+/* Takes the jobs from `first` on out of the outbox. They go in order of rank if that decides who joins a
+ * line, or if they are many, since each then goes straight to the end of its wait class. */
+static NOT_INLINED __attribute__((flatten)) void admit_together(Run *run, int first)
+{
+    World *world = &run->world;
+    Job **jobs = world->outbox.reaching.items + first;
+    const int count = world->outbox.reaching.count - first;
+    bool in_order = count > MANY_CONTENDERS;
+    for (int i = 0; count > 1 && !in_order && i < count; i++)
+        in_order = queue_may_line_up(&run->dispatcher, jobs[i], count - 1);
+    if (UNLIKELY(in_order))
+        sort_by_rank(world, jobs, count);
+    for (int i = 0; i < count; i++)
+        if (admit(run, jobs[i]))
+            queue_contend(&run->dispatcher, jobs[i]);
+    world->outbox.reaching.count = first;
+}
+
 /* Jobs that reach operations together all see the same state, and then join the queues together. The first
  * has been prepared. */
 static NOT_INLINED __attribute__((flatten)) void join_queues_together(Run *run)
 {
+    for (int i = 1; i < run->world.outbox.reaching.count; i++)
+        prepare(run, run->world.outbox.reaching.items[i]);
+    admit_together(run, 0);
+}
+
+/* The `earliest` time of the job has come. This takes all the others of this tick from the agenda too. */
+static void get_ready_together(Run *run, Job *job)
+{
     World *world = &run->world;
-    for (int i = 1; i < world->outbox.reaching.count; i++)
-        prepare(run, world->outbox.reaching.items[i]);
-    if (UNLIKELY(world->outbox.reaching.count > MANY_CONTENDERS))
-        sort_by_rank(world);
-    for (int i = 0; i < world->outbox.reaching.count; i++)
-        if (admit(run, world->outbox.reaching.items[i]))
-            queue_contend(&run->dispatcher, world->outbox.reaching.items[i]);
-    world->outbox.reaching.count = 0;
+    const int first = world->outbox.reaching.count;
+    for (;; job = agenda_take(&world->agenda).subject) {
+        heed_note_news(world, job);
+        STACK_PUSH(world->guard, world->outbox.reaching) = job;
+        if (agenda_next(&world->agenda) > world->now || agenda_foresee(&world->agenda).kind != EVENT_READY)
+            break;
+    }
+    admit_together(run, first);
 }
 
 /* Takes in what the operations have left: a member that may be inherited, and the jobs that move on. A job
@@ -157,9 +181,7 @@ static NOT_INLINED void handle_other(Run *run, EventKind kind, void *subject)
         orders_deliver(&run->classifier.orders, world, subject);
         break;
     case EVENT_READY:
-        heed_note_news(world, subject);
-        if (queue_admit(&run->dispatcher, subject))
-            queue_contend(&run->dispatcher, subject);
+        get_ready_together(run, subject);
         break;
     case EVENT_CLAIM:
         if (world->plan)

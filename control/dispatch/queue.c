@@ -234,9 +234,10 @@ static NOT_INLINED void join_untried(Dispatcher *dispatcher, Queue *queue, Job *
     join_class(dispatcher, queue, job, false);
 }
 
-static NOT_INLINED bool finds_line(const World *world, const Job *job)
+bool queue_may_line_up(const Dispatcher *dispatcher, const Job *job, int others)
 {
-    return job->position >= 0 && !job->footing && world->railway.tracks[job->position].waiting >= LINE_FROM;
+    return dispatcher->queues[job->operation->index].line_from < INT_MAX && job->position >= 0 &&
+           !job->footing && dispatcher->world->railway.tracks[job->position].waiting + others >= LINE_FROM;
 }
 
 bool queue_admit(Dispatcher *dispatcher, Job *job)
@@ -249,7 +250,7 @@ bool queue_admit(Dispatcher *dispatcher, Job *job)
         join_class(dispatcher, queue, job, false);
         return false;
     }
-    if (UNLIKELY(queue->class_count >= queue->line_from) && finds_line(dispatcher->world, job)) {
+    if (UNLIKELY(queue->class_count >= queue->line_from) && queue_may_line_up(dispatcher, job, 0)) {
         job->in_line = true;
         join_untried(dispatcher, queue, job);
         return false;

@@ -10,6 +10,9 @@
  * pass it to queue_contend or to dispatcher_try_alone. */
 bool queue_admit(Dispatcher *dispatcher, Job *job);
 
+/* Whether the job could join a line, if so many others were to wait at its place before it. */
+bool queue_may_line_up(const Dispatcher *dispatcher, const Job *job, int others);
+
 /* The job will be tried in its turn. */
 void queue_contend(Dispatcher *dispatcher, Job *job);
 

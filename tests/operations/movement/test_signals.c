@@ -121,6 +121,36 @@ static void test_a_long_queue_forms_a_line(void **state)
     assert_starts(s, "last", "in", 1000 + 99 * 30);
 }
 
+/* A bit for each of 40 trains, which come together, that stands in a line. Their priority reads the state. */
+static uint64_t trains_in_line(bool backwards, const char *earliest)
+{
+    g_autoptr(GString) arrivals = g_string_new("flow,operation,label,at,from,length\n");
+    for (int i = 0; i < 40; i++)
+        g_string_append_printf(arrivals, "f,in,T%1$d,0,West,4%1$02d\n", backwards ? 39 - i : i);
+    g_autofree char *operations =
+        g_strdup_printf("operation,move,priority,earliest\nin,P,free(P),%s\n", earliest);
+    g_autoptr(Simulation) s = simulation_begin(
+        (Tables){arrivals->str, operations, .settings = SETTINGS,
+                 .layout = PIECES "West,boundary,,w\nw,switch,0,long\nlong,track,500,,both,P\n",
+                 .outages = "element,at,duration\nlong,0,1000\n"});
+    assert_true(run_advance(s->run, 500));
+    uint64_t lined_up = 0;
+    EACH_JOB (job, &s->run->world)
+        lined_up |= (uint64_t)job->in_line << (int)(job->attributes[s->run->world.spec->length] - 400);
+    return lined_up;
+}
+
+static void test_the_order_of_rows_does_not_decide_who_joins_a_line(void **state)
+{
+    (void)state;
+    const char *const earliest[] = {"", "10"};
+    for (int i = 0; i < 2; i++) {
+        const uint64_t lined_up = trains_in_line(false, earliest[i]);
+        assert_int_equal(__builtin_popcountll(lined_up), 40 - LINE_FROM);
+        assert_int_equal(lined_up, trains_in_line(true, earliest[i]));
+    }
+}
+
 /* When A starts, both platforms are closed. It finds the second one open when it comes to the signal. */
 static void test_the_platform_is_chosen_late(void **state)
 {
@@ -248,6 +278,7 @@ int main(void)
         cmocka_unit_test(test_requests_compete_by_priority),
         cmocka_unit_test(test_requests_of_one_tick_are_ranked_as_the_state_changes),
         cmocka_unit_test(test_a_long_queue_forms_a_line),
+        cmocka_unit_test(test_the_order_of_rows_does_not_decide_who_joins_a_line),
         cmocka_unit_test(test_the_platform_is_chosen_late),
         cmocka_unit_test(test_the_overlap_keeps_two_trains_from_entering_at_once),
         cmocka_unit_test(test_trains_do_not_meet_on_a_single_line),
