@@ -27,7 +27,8 @@ typedef struct {
     Covered covered;
 } Stance;
 
-/* With more trains than this, the work for one request is bounded, and more safe moves are refused. */
+/* With more trains than this, the work for a train with a very long course is bounded, and more safe moves
+ * are refused. */
 enum { RESERVATIONS_CROWD = 80 };
 
 typedef struct Reservations Reservations;

@@ -6,9 +6,10 @@
 
 #include <glib.h>
 
-/* On a crowded layout, a train that asks may find this many others in its way. That keeps the queues short.
- */
-enum { TRAINS_IN_THE_WAY = 4 };
+/* On a crowded layout, a train with more legs than LONG_COURSE may find only a few others in its way. That
+ * keeps the queues of a very long line short. */
+enum { LONG_COURSE = 100, TRAINS_IN_THE_WAY = 4 };
+enum { AS_NEEDED = -1 };
 enum { BARRED = INT32_MAX / 2 };
 
 static bool bars(const Reservations *all, const Footprint *it, const Hop *hop, Side heading)
@@ -213,6 +214,25 @@ static bool run_to_rest(Reservations *all, Runner *runner, Runner **other)
     return false;
 }
 
+/* `allowance` is how often a train may find another in its way, or AS_NEEDED. */
+static void begin_search(Reservations *all, int allowance)
+{
+    all->effort =
+        (Effort){.search = ++all->attempt, .grows = allowance == AS_NEEDED, .left = MAX(0, allowance)};
+}
+
+/* Trains that stand close together must each go on once for each that follows. So the effort that is needed
+ * grows as the square of the trains that the search meets, and those elsewhere make no difference. */
+static bool may_send(Effort *effort, Runner *other)
+{
+    if (effort->grows && other->met != effort->search) {
+        other->met = effort->search;
+        effort->met += effort->met < RESERVATIONS_CROWD;
+        effort->left += 4 * (int64_t)(effort->met + 2);
+    }
+    return --effort->left >= 0;
+}
+
 /* Brings a train to rest by at least one move. It stays where it is until the others have made way, so that
  * it does not come in their way. */
 static bool send_on(Reservations *all, Runner *runner)
@@ -221,7 +241,7 @@ static bool send_on(Reservations *all, Runner *runner)
     runner->busy = true;
     bool goes;
     for (Runner *other = NULL; !(goes = run_to_rest(all, runner, &other)); other = NULL) {
-        if (!other || !can_make_way(all, other) || --all->allowance < 0)
+        if (!other || !can_make_way(all, other) || !may_send(&all->effort, other))
             break;
         send_on(all, other);
     }
@@ -235,28 +255,26 @@ static bool send_on(Reservations *all, Runner *runner)
     return false;
 }
 
-static bool is_crowded(const Reservations *all)
+static bool is_crowded(const Reservations *all, const Runner *runner)
 {
-    return all->others >= RESERVATIONS_CROWD;
+    return all->others >= RESERVATIONS_CROWD && runner->stance.progress.course->legs.count > LONG_COURSE;
 }
 
 static bool bring_to_rest(Reservations *all, Runner *runner, int allowance)
 {
-    all->allowance = allowance;
-    all->attempt++;
+    begin_search(all, allowance);
     all->jammed.count = 0;
     return !runner->stance.progress.course->blind &&
            (runner_comes_to_rest(all, runner) || send_on(all, runner));
 }
 
-/* Trains that have had the line to themselves may stand close together, and must all spread out at once. Each
- * must then go on once for each that follows it. */
+/* Trains that have had the line to themselves must all spread out when the first comes the other way. */
 static int allowance_of(const Reservations *all, const Runner *runner)
 {
-    const int trains = all->others + 2;
-    if (!is_crowded(all))
-        return 2 * trains * trains;
-    return runner == all->mover ? TRAINS_IN_THE_WAY : 2 * TRAINS_IN_THE_WAY + all->has_new_hops * 4 * trains;
+    if (!is_crowded(all, runner))
+        return AS_NEEDED;
+    return runner == all->mover ? TRAINS_IN_THE_WAY
+                                : 2 * TRAINS_IN_THE_WAY + all->has_new_hops * 4 * (all->others + 2);
 }
 
 bool runner_bring_to_rest(Reservations *all, Runner *runner)
@@ -275,8 +293,7 @@ static bool can_turn(Reservations *all)
     bool turns = true;
     for (int i = -1; turns && i < all->all.count; i++) {
         Runner *it = i < 0 ? all->mover : all->all.items[i];
-        all->allowance = 2 * (all->others + 2) * MIN(all->others + 2, RESERVATIONS_CROWD);
-        all->attempt++;
+        begin_search(all, AS_NEEDED);
         turns = it->piece < 0 || !stance_round(&it->stance) || (it->last && it->last->turn > before) ||
                 send_on(all, it);
     }
@@ -305,7 +322,7 @@ static bool bring_all_to_rest(Reservations *all)
 
 bool runners_bring_to_rest(Reservations *all)
 {
-    for (int tries = is_crowded(all) ? 2 : INT_MAX; tries; tries--) {
+    for (int tries = is_crowded(all, all->mover) ? 2 : INT_MAX; tries; tries--) {
         const int mark = all->journal.count;
         if (bring_all_to_rest(all))
             return true;
@@ -326,7 +343,8 @@ void runners_bring_some_to_rest(Reservations *all)
     for (bool gains = true; gains && left;) {
         gains = left = false;
         for (Runner *it = all->listed; it; it = it->next_listed) {
-            gains |= !it->at_rest && bring_to_rest(all, it, 2 * all->all.count);
+            gains |=
+                !it->at_rest && bring_to_rest(all, it, is_crowded(all, it) ? 2 * all->all.count : AS_NEEDED);
             left |= !it->at_rest;
         }
         left |= gains;

@@ -47,6 +47,7 @@ struct Runner {
     bool busy;    /* Moves are being sought for it. */
     bool listed;
     uint64_t stuck; /* It cannot make way, if this is Reservations.attempt. */
+    uint64_t met;   /* The search that is under way has met it, if this is Effort.search. */
     Runner *next_listed;
     Footprint footprints[COVERED_LIMIT + 1];
 };
@@ -85,6 +86,14 @@ typedef struct {
     PieceList noted;
 } PastTrial;
 
+/* Bounds the search for the moves of one train. */
+typedef struct {
+    uint64_t search;
+    bool grows;   /* with each further train that the search meets */
+    int met;      /* those trains, up to RESERVATIONS_CROWD */
+    int64_t left; /* how often a train may still find another in its way */
+} Effort;
+
 /* A trial in the present looks at this many legs of a new course. */
 enum { TRIALS_KEPT = 8, LEGS_GLANCED_AT = 12 };
 
@@ -113,7 +122,7 @@ struct Reservations {
     bool trying;
     bool has_new_hops; /* Trains have been disturbed by hops that nobody needed so far. */
     bool may_cancel, would_cancel;
-    int allowance; /* how often a train may still find another in its way */
+    Effort effort;
     uint64_t attempt;
     Runner *mover;
     int legs_seen; /* The hops of the mover are in use up to this leg. It is -1 once it has run further. */

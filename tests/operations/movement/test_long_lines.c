@@ -100,7 +100,18 @@ static void add_service(LongLine *line, int service)
                                          : west);
 }
 
-static void check_long_line(Arena *arena, uint32_t seed)
+/* These trains stand on sidings of their own until the line has long been clear. */
+static void park_trains(LongLine *line, int count)
+{
+    for (int i = 0; i < count; i++) {
+        g_string_append_printf(line->layout, "p%d,track,600,,Far\n", i);
+        g_string_append_printf(line->arrivals, "parked,wait,p%d,,1,100\n", i);
+    }
+    g_string_append(line->layout, "Far,boundary\n");
+    g_string_append(line->operations, "wait,,25000,leave\nleave,Far\n");
+}
+
+static Simulation *simulate_long_line(Arena *arena, uint32_t seed, int parked)
 {
     g_auto(LongLine) line = line_begin(arena, seed);
     line.stations = between(&line, 12, 24);
@@ -109,12 +120,19 @@ static void check_long_line(Arena *arena, uint32_t seed)
     lay_line(&line);
     for (int service = between(&line, 2, 5); service >= 0; service--)
         add_service(&line, service);
-    g_autoptr(Simulation) simulation =
-        SIMULATE(.settings = seed % 2
-                                 ? "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\nbraking,0.5\n"
-                                 : "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
-                 .layout = line.layout->str, .operations = line.operations->str,
-                 .arrivals = line.arrivals->str);
+    if (parked)
+        park_trains(&line, parked);
+    return SIMULATE(.settings = seed % 2
+                                    ? "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\nbraking,0.5\n"
+                                    : "setting,value\nhorizon,30000\nwarmup,0\nspeed,60\navoid_head_on,yes\n",
+                    .layout = arena_printf(arena, "%s", line.layout->str),
+                    .operations = arena_printf(arena, "%s", line.operations->str),
+                    .arrivals = arena_printf(arena, "%s", line.arrivals->str));
+}
+
+static void check_long_line(Arena *arena, uint32_t seed)
+{
+    g_autoptr(Simulation) simulation = simulate_long_line(arena, seed, 0);
     if (simulation_figure(simulation, "f.finished") != simulation_figure(simulation, "f.arrived"))
         simulation_fail(simulation, "not all trains get through");
 }
@@ -123,6 +141,20 @@ static void test_all_trains_get_through(void **state)
 {
     (void)state;
     for_each_seed(16, check_long_line);
+}
+
+/* Both have too many trains for the search of all positions. */
+static void check_trains_elsewhere(Arena *arena, uint32_t seed)
+{
+    g_autoptr(Simulation) few = simulate_long_line(arena, seed, 10);
+    g_autoptr(Simulation) many = simulate_long_line(arena, seed, 100);
+    assert_figure(many, "f.time_mean", simulation_figure(few, "f.time_mean"));
+}
+
+static void test_trains_elsewhere_do_not_slow_a_line(void **state)
+{
+    (void)state;
+    for_each_seed(6, check_trains_elsewhere);
 }
 
 static void add_shuttles(LongLine *line, int service, int first, int last)
@@ -173,6 +205,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_trains_get_through),
+        cmocka_unit_test(test_trains_elsewhere_do_not_slow_a_line),
         cmocka_unit_test(test_shuttles_keep_going_round),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
