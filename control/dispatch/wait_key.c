@@ -46,7 +46,7 @@ static uint64_t move_key(World *world, Job *job, const Move *move, uint64_t key)
 }
 
 /* What may decide the start of a train beyond the move itself. */
-static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
+static uint64_t outlook_key(World *world, Job *job, uint64_t key)
 {
     if (job->in_line)
         return stream_key(~key, pair_key(job->flow, head_on_fitting(world, job)));
@@ -58,6 +58,8 @@ static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
         key = number_key(key, job->attributes[i]);
     if (world->railway.signalled && world->plan)
         key = stream_key(key, pair_key(job->label, job->flow));
+    if (head_on_may_apply(world->spec))
+        key = stream_key(key, head_on_fortune(world, job));
     return world->railway.follows_trains && !world->railway.signalled
                ? stream_key(key, head_on_likeness(world, job))
                : key;

@@ -1,23 +1,50 @@
 /* Foresees the way of a job through its operations. It takes the first variant that the job's attributes
- * allow, and the likeliest of its chances. It does not foresee `set` or timeouts.
+ * allow. A draw depends on the job alone, so what chance will decide is known as well. Timeouts and what the
+ * state will decide are not.
  *
- * On the way the job's attributes turn to its later calls, so that formulas and targets can be read as they
- * will be. foresight_end puts them back. Only one job can be foreseen at a time. */
+ * On the way the job's attributes turn to its later calls, and to what `set` and `split` make of them, so
+ * that formulas and targets can be read as they will be. One that is not known keeps its value, and only its
+ * range is followed. foresight_end puts them all back. Only one job can be foreseen at a time. */
 #ifndef OPERATIONS_ENGINE_FORESIGHT_H
 #define OPERATIONS_ENGINE_FORESIGHT_H
 
 #include "operations/engine/world.h"
 
-void foresight_begin(World *world, const Job *job);
-void foresight_end(World *world, Job *job);
+typedef struct {
+    World *world;
+    Job *job;
+    const bool *steers; /* by attribute: it decides a way. Only those and the length are followed. */
+    bool may_draw;      /* If not, the likeliest chance is taken. */
+    bool has_drawn;     /* A draw has decided something. The caller may clear this. */
+    uint64_t own_draw;
+} Foresight;
 
-/* The variant, completed for the job; or NULL if none can apply. */
-const Variant *foresight_variant(World *world, Job *job, int operation);
+/* `length` is that of the train: the job, or the one that it is about to join. */
+Foresight foresight_begin(World *world, Job *job, const bool *steers, double length);
+void foresight_end(const Foresight *sight);
+
+/* The most that the length of the train can be by now. It may be infinite. */
+static inline double foresight_length(const Foresight *sight)
+{
+    return sight->world->judging.ranges[sight->world->spec->length].high;
+}
+
+/* The job reaches an operation. */
+void foresight_reach(Foresight *sight, int operation);
+
+/* The job starts it. This gives the variant, completed for the job; or NULL if none can apply. */
+const Variant *foresight_start(const Foresight *sight, int operation);
+
+/* Where the job goes when it has ended that variant. */
+int foresight_onward(Foresight *sight, const Variant *variant);
 
 /* The likeliest item of `next`. Leaving the model counts only if there is no chance of going on. */
 int foresight_next(World *world, Job *job, const Variant *variant);
 
-/* Where the job goes when it has ended that variant. */
-int foresight_onward(World *world, Job *job, const Variant *variant);
+/* Also marks in `steers` the attributes from which those that are marked, or the length, are worked out. */
+void foresight_mark_sources(const ModelSpec *spec, bool *steers);
+
+/* Whether a draw may decide the way of any job. */
+bool foresight_may_draw(const ModelSpec *spec, const bool *steers);
 
 #endif

@@ -11,13 +11,31 @@
 #define VISIT_STRIDE 0xd1342543de82ef95U
 #define LOT_STRIDE 0xf1357aea2e62a9c5U
 
+static double *visits_of(const World *world, Job *job, const Operation *operation)
+{
+    return &job->attributes[world->spec->attribute_count + 2 * operation->loop_slot];
+}
+
+void reach_draw_visit(const World *world, Job *job, const Operation *operation)
+{
+    job->draw = job->key ^ operation->hash;
+    if (operation->loop_slot >= 0)
+        job->draw += (uint64_t)(int64_t)(*visits_of(world, job, operation))++ * VISIT_STRIDE;
+}
+
+bool reach_is_done(const World *world, Job *job)
+{
+    const Operation *operation = job->operation;
+    const int64_t earlier = operation->loop_slot < 0 ? 0 : (int64_t)*visits_of(world, job, operation) - 1;
+    return job->state == JOB_REACHING
+               ? job->draw == (job->key ^ operation->hash) + (uint64_t)earlier * VISIT_STRIDE
+               : job->state != JOB_AWAITING;
+}
+
 void reach_begin_visit(World *world, Job *job)
 {
     const Operation *operation = job->operation;
-    if (operation->loop_slot >= 0) {
-        double *visits = &job->attributes[world->spec->attribute_count + 2 * operation->loop_slot];
-        job->draw += (uint64_t)(int64_t)(*visits)++ * VISIT_STRIDE;
-    }
+    reach_draw_visit(world, job, operation);
     for (const Assignment *set = operation->sets; set < operation->sets + operation->set_count; set++)
         job->attributes[set->attribute] = job_value(world, job, &set->value);
 }
@@ -25,7 +43,6 @@ void reach_begin_visit(World *world, Job *job)
 Tick reach_foresee(World *world, Job *copy)
 {
     const Operation *operation = copy->operation;
-    copy->draw = copy->key ^ operation->hash;
     reach_begin_visit(world, copy);
     return formula_given(&operation->earliest) ? timetable_earliest(world, copy, operation) : 0;
 }

@@ -9,6 +9,23 @@
 /* Reads the columns of the operation as a whole, gives the job its rank, and begins its branches. */
 void reach_prepare(World *world, Job *job);
 
+/* Counts a visit to an operation, and gives the job the draws of that visit. */
+void reach_draw_visit(const World *world, Job *job, const Operation *operation);
+
+/* Whether the job has the draws and the attributes of the operation that it is to start next. */
+bool reach_is_done(const World *world, Job *job);
+
+/* The item of `next` that this visit's draw gives, or its middle one in a solo run. `value` reads a share. */
+HOT int reach_draw_next(World *world, Job *job, const Variant *variant,
+                        double (*value)(World *, Job *, uint64_t, const Formula *))
+{
+    double point = world->solo ? 0.5 : stream_uniform(stream_key(job->draw, PURPOSE_NEXT));
+    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count; chance++)
+        if ((point -= value(world, job, job->draw, &chance->amount)) < 0)
+            return chance->operation;
+    return variant->next;
+}
+
 /* Gives the job the draws of this visit, and the attributes of `set`. */
 void reach_begin_visit(World *world, Job *job);
 

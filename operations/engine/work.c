@@ -130,17 +130,16 @@ void work_inherit(World *world, Job *job, const Choice *choice, Hold *hold, Tick
     carry_on(world, job, choice, stage, duration);
 }
 
+static double share_of(World *world, Job *job, uint64_t key, const Formula *formula)
+{
+    return world_value(world, job, key, formula);
+}
+
 int work_choose_next(World *world, Job *job, const Variant *variant)
 {
     if (UNLIKELY(world->solo) && variant->next != OPERATION_NONE)
         return foresight_next(world, job, variant);
-    double point = world->solo             ? 0.5
-                   : variant->chance_count ? stream_uniform(stream_key(job->draw, PURPOSE_NEXT))
-                                           : 0;
-    for (const Onward *chance = variant->chances; chance < variant->chances + variant->chance_count; chance++)
-        if ((point -= job_value(world, job, &chance->amount)) < 0)
-            return chance->operation;
-    return variant->next;
+    return variant->chance_count ? reach_draw_next(world, job, variant, share_of) : variant->next;
 }
 
 HOT void end(World *world, Job *job)

@@ -22,7 +22,8 @@ void world_init(World *world, Guard *guard, const ModelSpec *spec)
     pool_init(&world->holding.pause_records, guard, sizeof(Pause));
     map_init(&world->partners.connections, guard, sizeof(Tick));
     map_init(&world->completions.variants, guard, sizeof(Variant *));
-    world->judging.attributes = GUARD_NEW(guard, double, spec->attribute_count);
+    world->judging.ranges = GUARD_NEW(guard, Range, spec->attribute_count);
+    world->judging.attributes = GUARD_NEW(guard, double, numbers);
     world->scope.state = world->state.values;
     world->holding.holders = GUARD_NEW(guard, Hold *, elements->member_count);
     world->holding.pauses = GUARD_NEW(guard, Pause *, elements->member_count);

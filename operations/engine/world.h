@@ -8,6 +8,7 @@
 #define OPERATIONS_ENGINE_WORLD_H
 
 #include "data/formula/clock_text.h"
+#include "data/formula/range.h"
 #include "data/random/stream.h"
 #include "elements/state.h"
 #include "operations/engine/agenda.h"
@@ -36,6 +37,7 @@ typedef struct {
     double *weights;    /* by item of `deal`: the running totals of the weights */
     double *loads;      /* by unit: what a job that starts will give away; all 0 at other times */
     double *attributes; /* of the job that is being foreseen, as they really are */
+    Range *ranges;      /* the values that they may have by then */
     struct Matching *matching;
 } Judging;
 

@@ -1,6 +1,8 @@
 #include "operations/movement/course_state.h"
 
 #include "elements/track/passing_place.h"
+#include "operations/engine/foresight.h"
+#include "operations/engine/reach.h"
 #include "operations/movement/heed.h"
 #include "operations/movement/move_query.h"
 
@@ -23,8 +25,7 @@ static void note_variant(Courses *courses, bool *steers, const Variant *variant)
         if (!(variant->terms[i].reads & READS_STATE))
             note_formula(courses, steers, &variant->terms[i]);
     for (int i = 0; i < variant->chance_count; i++)
-        if (!(variant->chances[i].amount.reads & READS_RANDOM))
-            note_formula(courses, steers, &variant->chances[i].amount);
+        note_formula(courses, steers, &variant->chances[i].amount);
     for (int i = 0; i < variant->named_count; i++)
         steers[variant->named[i].reference.attribute] = true;
     const Move *move = variant->move;
@@ -43,19 +44,21 @@ Courses *courses_new(World *world, Hops *hops)
     map_init(&courses->known, world->guard, sizeof(Course *));
     map_init(&courses->places, world->guard, sizeof(PassingPlace));
     courses->passings = GUARD_NEW(world->guard, Passing, spec->operations.count);
-    bool *steers = GUARD_NEW(world->guard, bool, spec->attribute_count);
+    bool *steers = courses->steers = GUARD_NEW(world->guard, bool, spec->attribute_count);
     for (const Operation *it = world->operations; it < world->operations + spec->operations.count; it++)
         for (int v = 0; v < it->variant_count; v++)
             note_variant(courses, steers, &it->variants[v]);
+    foresight_mark_sources(spec, steers);
     for (int c = 0; calls->count && c < calls->column_count; c++)
         courses->personal |= c != CALL_PLACE && c != CALL_TARGET && c != CALL_PASS &&
-                             (steers[calls->columns[c].here] || steers[calls->columns[c].next]);
+                             (calls->columns[c].here == spec->length || steers[calls->columns[c].here] ||
+                              steers[calls->columns[c].next]);
     if (calls->count)
         steers[calls->itinerary] = steers[calls->reached] = true;
     for (int i = 0; i < spec->attribute_count; i++)
         if (steers[i])
             STACK_PUSH(world->guard, courses->steering) = i;
-    guard_release(steers);
+    courses->may_draw = foresight_may_draw(spec, steers);
     return courses;
 }
 
@@ -77,12 +80,17 @@ uint64_t course_steering(const Courses *courses, const Job *job)
     return key;
 }
 
+static uint64_t add_visit(const Courses *courses, const Job *job, uint64_t key)
+{
+    return stream_key(stream_key(key + job->draw, job->serial), courses->replication);
+}
+
 static uint64_t add_own_terms(const Courses *courses, const Job *job, uint64_t key)
 {
     if (courses->reads & READS_PLAN)
         key = stream_key(key + (uint64_t)job->days, (uint64_t)job->planned);
     if (courses->personal || courses->world->plan || courses->reads & READS_RANDOM)
-        key = stream_key(stream_key(key + job->draw, job->serial), courses->replication);
+        key = add_visit(courses, job, key);
     return key;
 }
 
@@ -96,29 +104,42 @@ static int size_of(const Course *course)
     return 4 + course->legs.count + course->stops.count + course->ways.count / 8;
 }
 
-static Course *find_course(Courses *courses, const Whereabouts *at, double length, uint64_t steering)
+static Course *find_course(Courses *courses, const Whereabouts *at, double length, uint64_t steering,
+                           bool is_cut)
 {
     World *world = courses->world;
     const Job *job = at->job;
     const Standpoint origin = {at->piece, at->heading};
     uint64_t key = stream_key(number_key(steering, length), pair_key(origin.piece, (int)origin.heading));
     key = stream_key(key, pair_key(whereabouts_operation(at), at->under_way ? 1 + at->via_passed : 0));
-    key = add_own_terms(courses, job, stream_key(key, (uintptr_t)at->variant));
+    key = add_own_terms(
+        courses, job,
+        stream_key(key, (uintptr_t)at->variant + is_cut + (reach_is_done(world, at->job) ? 0 : 2)));
     if (courses_shift(courses))
         key = stream_key(key, ++courses->asked);
     Course **known = map_find(&courses->known, key);
+    /* A course that is drawn only shows that each job here has one of its own. */
+    if (known && (*known)->is_drawn)
+        known = map_find(&courses->known, key = add_visit(courses, job, key));
     if (known)
         return *known;
     Course *course = STACK_PUSH(world->guard, courses->all) = GUARD_NEW(world->guard, Course, 1);
-    *course = (Course){.origin = origin, .length = length};
+    *course = (Course){.origin = origin, .length = length, .is_cut = is_cut};
     course_plan(courses, course, at);
     courses->size += size_of(course);
     return *(Course **)map_add(&courses->known, course->key = key) = course;
 }
 
+uint64_t course_fortune(Courses *courses, const Whereabouts *at, double length)
+{
+    const Course *course =
+        courses->may_draw ? find_course(courses, at, length, course_steering(courses, at->job), false) : NULL;
+    return course && course->is_drawn && course->legs.count ? course->legs.items->key : 0;
+}
+
 bool course_note_ways(Courses *courses, const Whereabouts *at, double length)
 {
-    Course *course = find_course(courses, at, length, course_steering(courses, at->job));
+    Course *course = find_course(courses, at, length, course_steering(courses, at->job), false);
     bool opposed = false;
     for (int i = 0; course->noted != courses->replication && i < course->ways.count; i++) {
         const Standpoint way = course->ways.items[i];
@@ -173,7 +194,7 @@ static bool find_hop(Courses *courses, Course *course, int index, const Standpoi
         const Piece *piece = &world->spec->layout.pieces[target];
         const bool is_there =
             standpoints_contain((Standpoints){courses->origins.count, courses->origins.items}, target);
-        if ((is_there || (leg->fitting ? leg->fitting >> i & 1 : piece_fits(piece, course->length))) &&
+        if ((is_there || (leg->fitting ? leg->fitting >> i & 1 : piece_fits(piece, leg->length))) &&
             (!allowed || standpoints_contain(*allowed, target) || piece->kind == PIECE_BOUNDARY))
             STACK_PUSH(world->guard, courses->targets) = target;
     }
@@ -214,12 +235,17 @@ static void set_origins(Courses *courses, const Course *course, int index)
 static void find_hops(Courses *courses, Course *course)
 {
     PlannedMove *legs = course->legs.items;
-    const int count = course->legs.count, loop = course->loop;
     bool whole = true;
-    for (int i = 0; i < count; i++) {
+    for (int i = 0; i < course->legs.count; i++) {
         set_origins(courses, course, i);
         whole &= find_hop(courses, course, i, NULL);
+        const bool has_no_way = courses->origins.count && !legs[i].hop->starts.count;
+        if (has_no_way && course->is_cut)
+            course_cut(course, i);
+        else
+            course->dead_end |= has_no_way;
     }
+    const int count = course->legs.count, loop = course->loop;
     for (int i = count - 2; !whole && i >= 0; i--) {
         set_origins(courses, course, i);
         find_hop(courses, course, i, &legs[i + 1].hop->starts);
@@ -279,15 +305,25 @@ static bool keeps_to(Progress *progress, const Whereabouts *at, uint64_t steerin
     return false;
 }
 
-Progress course_progress(Courses *courses, const Progress *before, const Whereabouts *at, double length)
+static Course *course_with_hops(Courses *courses, const Whereabouts *at, double length, uint64_t steering,
+                                bool is_cut)
+{
+    Course *course = find_course(courses, at, length, steering, is_cut);
+    if (!course->has_hops)
+        find_hops(courses, course);
+    return course;
+}
+
+Progress course_progress(Courses *courses, const Progress *before, const Whereabouts *at, double length,
+                         bool cuts)
 {
     const uint64_t steering = course_steering(courses, at->job);
     Progress progress = before ? *before : (Progress){0};
     if (progress.course && progress.course->length == length && progress.leg != LEG_NONE &&
         keeps_to(&progress, at, steering))
         return progress;
-    Course *course = find_course(courses, at, length, steering);
-    if (!course->has_hops)
-        find_hops(courses, course);
+    Course *course = course_with_hops(courses, at, length, steering, false);
+    if (cuts && course->dead_end)
+        course = course_with_hops(courses, at, length, steering, true);
     return (Progress){course, course->stops.count ? 0 : -1, course->legs.count ? 0 : LEG_NONE};
 }

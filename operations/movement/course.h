@@ -20,6 +20,7 @@ typedef struct {
     bool straight; /* from here to its end, the train never turns */
     int next;      /* a later leg, an earlier one on a loop, or LEG_NONE: the train is then out of the way */
     uint64_t key;  /* trains at legs with equal keys are interchangeable */
+    double length; /* the most that the train can have by then */
     double top_speed;
     Side enters;
     Hop *hop;
@@ -32,6 +33,7 @@ typedef struct {
     uint64_t steering; /* of the train's attributes there */
     int first, end;    /* of its legs */
     int next;          /* or -1 */
+    int earlier;       /* the last stop before it at the same operation and call, or -1 */
 } PlannedStop;
 
 typedef struct {
@@ -39,10 +41,13 @@ typedef struct {
     STACK(PlannedStop) stops;
     STACK(Standpoint) ways; /* with signals: the pieces of its likely routes */
     Standpoint origin;
-    double length;
+    double length;  /* at the origin */
     int loop;       /* the first leg of the loop on which it ends, or LEG_NONE */
     bool has_hops;  /* They are found when they are first needed. */
     bool blind;     /* Its hops do not lead all the way. */
+    bool dead_end;  /* It has a leg for which there is no way at all. */
+    bool is_drawn;  /* The draws of one job decide it, so it is for that job alone. */
+    bool is_cut;    /* It stops short of such a leg. */
     uint64_t round; /* Courses with the same loop share this. It is 0 if there is none. */
     uint64_t key, kept, noted;
 } Course;
@@ -66,6 +71,9 @@ bool courses_shift(const Courses *courses);
 /* Stands for all that decides the ways of a job, but for its length. */
 uint64_t course_likeness(const Courses *courses, const Job *job);
 
+/* Stands for what chance makes of the ways of a train. It is 0 if chance decides none. */
+uint64_t course_fortune(Courses *courses, const Whereabouts *at, double length);
+
 /* The two lines of a crossing share its Track.ways, so a crossing says nothing about this. */
 static inline bool way_is_opposed(const World *world, int piece, Side heading)
 {
@@ -77,8 +85,9 @@ static inline bool way_is_opposed(const World *world, int piece, Side heading)
 bool course_note_ways(Courses *courses, const Whereabouts *at, double length);
 
 /* Where on a course a train of that length is. That is the course of `before` if the train has kept to it.
- * `before` may be NULL. The course has its hops. */
-Progress course_progress(Courses *courses, const Progress *before, const Whereabouts *at, double length);
+ * `before` may be NULL. The course has its hops. With `cuts`, it stops short of a dead end. */
+Progress course_progress(Courses *courses, const Progress *before, const Whereabouts *at, double length,
+                         bool cuts);
 
 /* If there are too many courses, the owner marks those that it still needs, and then lets the others go. */
 bool courses_are_many(const Courses *courses);

@@ -7,18 +7,27 @@
 #include "operations/engine/follow_plan.h"
 #include "operations/engine/foresight.h"
 #include "operations/engine/itinerary.h"
+#include "operations/engine/reach.h"
 #include "operations/engine/transfer.h"
 #include "operations/movement/move_query.h"
+
+#include <glib.h>
+
+/* A way that comes back to an operation, but not in the same state, is followed for this many rounds. If it
+ * has not ended by then, its first round is taken to repeat. */
+enum { ROUNDS_FORESEEN = 8 };
 
 /* A move that is being cut into legs. */
 typedef struct {
     Courses *courses;
     Course *course;
     Job *job;
+    Foresight sight;
     const Move *move;
     int piece; /* where it begins, or -1 if that is not known */
     Side leaves;
     int via_passed; /* by the legs so far */
+    double length;
 } MoveCutter;
 
 static Indices via_until(const MoveCutter *cutter, int end)
@@ -31,6 +40,7 @@ static void push_leg(MoveCutter *cutter, PlannedMove leg, int via_end)
 {
     World *world = cutter->courses->world;
     leg.move = cutter->move;
+    leg.length = cutter->length;
     leg.top_speed = move_ranking_speed(world, cutter->job, leg.move);
     leg.enters = leg.fitting ? leg.enters : move_end_side(&leg.move->to, cutter->job);
     leg.via = via_until(cutter, via_end);
@@ -50,7 +60,7 @@ static void add_passing_place(MoveCutter *cutter, int junction, Side towards, in
         passing_place_find(layout, junction, towards, place = map_add(&cutter->courses->places, key));
     uint32_t fitting = 0;
     for (int i = 0; i < place->count; i++)
-        if (cutter->course->length <= place->rooms[i] + FORMULA_EPSILON)
+        if (cutter->length <= place->rooms[i] + FORMULA_EPSILON)
             fitting |= 1U << i;
     if (fitting)
         push_leg(cutter,
@@ -93,7 +103,7 @@ static const Route *likely_route(const MoveCutter *cutter, Indices targets)
     Job *job = cutter->job;
     const Indices via = via_until(cutter, cutter->move->via.count);
     EACH_INDEX (target, targets) {
-        if (!piece_fits(&world->spec->layout.pieces[*target], cutter->course->length))
+        if (!piece_fits(&world->spec->layout.pieces[*target], cutter->length))
             continue;
         RouteQuery query = move_query(world, job, job, cutter->move, cutter->piece, *target, cutter->leaves);
         query.via_count = via.count;
@@ -119,6 +129,17 @@ static void follow_signals(MoveCutter *cutter, Indices targets)
     cutter->piece = route ? route->pieces[route->count - 1] : -1;
 }
 
+/* A train that fits none of its targets must have become shorter in a way that is not foreseen. */
+static double length_for(const MoveCutter *cutter, Indices targets)
+{
+    double longest = 0;
+    EACH_INDEX (target, targets) {
+        const Piece *piece = &cutter->courses->world->spec->layout.pieces[*target];
+        longest = piece->built ? MAX(longest, piece->usable_length) : longest;
+    }
+    return MIN(longest, foresight_length(&cutter->sight));
+}
+
 /* Adds the legs of a move, if there is one. Says whether it ends at a boundary, out of everyone's way. */
 static bool add_move(MoveCutter *cutter, int operation, const Move *move)
 {
@@ -132,9 +153,10 @@ static bool add_move(MoveCutter *cutter, int operation, const Move *move)
                     : (Indices){0};
     target = planned.count == 1 ? world->spec->layout.pieces[*planned.items].element : target;
     const Indices targets = world->state.elements[target].places;
+    cutter->length = length_for(cutter, targets);
     int fitting = 0, boundaries = 0;
     EACH_INDEX (piece, targets) {
-        fitting += piece_fits(&world->spec->layout.pieces[*piece], cutter->course->length);
+        fitting += piece_fits(&world->spec->layout.pieces[*piece], cutter->length);
         boundaries += world->spec->layout.pieces[*piece].kind == PIECE_BOUNDARY;
     }
     cutter->move = move;
@@ -185,6 +207,7 @@ static int joiner_of(const World *world, int stand)
 typedef struct {
     int operation;         /* the next that it comes to, or OPERATION_NONE */
     const Variant *spawns; /* the last variant with a `spawn`, if it has not moved since */
+    bool is_there;         /* It has reached that operation already. */
     int stand;             /* where it waits to be joined in the end, or OPERATION_NONE */
 } JobWay;
 
@@ -194,8 +217,11 @@ static void add_stop(MoveCutter *cutter, JobWay *way, const Variant *variant, bo
     Courses *courses = cutter->courses;
     World *world = courses->world;
     Course *course = cutter->course;
-    PlannedStop stop = {way->operation,     variant, course_steering(courses, cutter->job),
-                        course->legs.count, 0,       0};
+    PlannedStop stop = {.operation = way->operation,
+                        .variant = variant,
+                        .steering = course_steering(courses, cutter->job),
+                        .first = course->legs.count,
+                        .earlier = -1};
     const bool leaves = moves && add_move(cutter, way->operation, variant->move);
     stop.end = course->legs.count;
     stop.next = course->stops.count + 1;
@@ -203,26 +229,58 @@ static void add_stop(MoveCutter *cutter, JobWay *way, const Variant *variant, bo
     way->spawns = leaves ? NULL : variant->spawn.count ? variant : stop.end > stop.first ? NULL : way->spawns;
     way->stand = world->operations[way->operation].is_stand ? way->operation : OPERATION_NONE;
     const Call *call = itinerary_call(world, cutter->job);
-    way->operation = leaves ? OPERATION_NONE : foresight_onward(world, cutter->job, variant);
+    way->is_there = false;
+    way->operation = leaves ? OPERATION_NONE : foresight_onward(&cutter->sight, variant);
     /* At its next call the train is not where it was, so it is on no loop. */
     courses->part += itinerary_call(world, cutter->job) != call;
+}
+
+/* The way has come back to the operation of the stop `last`. This gives the stop at which its loop begins, or
+ * -1 if it goes on. No draw counts from the stop `certain` on. */
+static int close_loop(const MoveCutter *cutter, int last, int certain)
+{
+    Course *course = cutter->course;
+    const PlannedStop *stops = course->stops.items;
+    const uint64_t steering = course_steering(cutter->courses, cutter->job);
+    int first = last, second = course->stops.count, rounds = 0;
+    for (int at = last; at >= 0; at = stops[at].earlier) {
+        if (at >= certain && stops[at].steering == steering)
+            return at;
+        second = rounds++ ? first : second;
+        first = at;
+    }
+    if (rounds < ROUNDS_FORESEEN)
+        return -1;
+    course->legs.count = stops[second].first;
+    course->stops.count = second;
+    return first;
 }
 
 /* Gives the stop to which the way comes back, or -1. */
 static int follow_operations(MoveCutter *cutter, JobWay *way)
 {
     Courses *courses = cutter->courses;
+    Course *course = cutter->course;
     courses->part++;
-    while (way->operation != OPERATION_NONE) {
+    for (int certain = 0; way->operation != OPERATION_NONE;) {
+        if (!way->is_there)
+            foresight_reach(&cutter->sight, way->operation);
+        course->is_drawn |= cutter->sight.has_drawn;
+        certain = cutter->sight.has_drawn ? course->stops.count : certain;
+        cutter->sight.has_drawn = false;
         Passing *passing = &courses->passings[way->operation];
-        if (passing->part == courses->part)
-            return passing->stop;
-        *passing = (Passing){courses->part, cutter->course->stops.count};
-        const Variant *variant = foresight_variant(courses->world, cutter->job, way->operation);
+        const int last = passing->part == courses->part ? passing->stop : -1;
+        const int back = last < 0 ? -1 : close_loop(cutter, last, certain);
+        if (back >= 0)
+            return back;
+        *passing = (Passing){courses->part, course->stops.count};
+        const Variant *variant = foresight_start(&cutter->sight, way->operation);
         if (!variant)
             break;
         add_stop(cutter, way, variant, true);
+        course->stops.items[passing->stop].earlier = last;
     }
+    course->is_drawn |= cutter->sight.has_drawn;
     return -1;
 }
 
@@ -238,6 +296,7 @@ static void follow_heir(MoveCutter *cutter, JobWay way)
     EACH_INDEX (piece, ends)
         if (world->spec->layout.pieces[*piece].shared)
             return;
+    cutter->sight.may_draw = false;
     if (way.stand != OPERATION_NONE)
         follow_operations(cutter, &(JobWay){.operation = joiner_of(world, way.stand)});
     for (int i = 0; way.spawns && i < way.spawns->spawn.count && course->legs.count == legs; i++)
@@ -249,22 +308,41 @@ void course_plan(Courses *courses, Course *course, const Whereabouts *at)
     MoveCutter cutter = {courses,
                          course,
                          at->job,
+                         foresight_begin(courses->world, at->job, courses->steers, course->length),
                          NULL,
                          at->piece,
                          at->under_way ? at->heading : SIDE_ANY,
-                         at->under_way ? at->via_passed : 0};
-    JobWay way = {whereabouts_operation(at), NULL, OPERATION_NONE};
-    foresight_begin(courses->world, at->job);
+                         at->under_way ? at->via_passed : 0,
+                         0};
+    JobWay way = {whereabouts_operation(at), NULL, reach_is_done(courses->world, at->job), OPERATION_NONE};
     if (at->variant)
         add_stop(&cutter, &way, at->variant, at->under_way);
     const int back = follow_operations(&cutter, &way), stops = course->stops.count;
     if (back < 0)
         follow_heir(&cutter, way);
-    foresight_end(courses->world, at->job);
+    foresight_end(&cutter.sight);
     const int round = back < 0 ? 0 : course->legs.count - course->stops.items[back].first;
     course->loop = round > 1 ? course->legs.count - round : LEG_NONE;
     if (stops)
         course->stops.items[stops - 1].next = round == 1 ? -1 : back;
     if (course->legs.count)
         link_legs(course);
+}
+
+void course_cut(Course *course, int leg)
+{
+    for (PlannedStop *it = course->stops.items; it < course->stops.items + course->stops.count; it++) {
+        leg = it->end > leg ? MIN(it->first, leg) : leg;
+        it->first = MIN(it->first, leg);
+        it->end = MIN(it->end, leg);
+    }
+    course->legs.count = leg;
+    course->loop = LEG_NONE;
+    course->round = 0;
+    for (int i = 0; i < leg; i++) {
+        PlannedMove *it = &course->legs.items[i];
+        it->round = false;
+        it->next = i + 1 < leg ? i + 1 : LEG_NONE;
+        it->key = stream_key(it->key, (uint64_t)(leg - i));
+    }
 }

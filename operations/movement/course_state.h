@@ -14,6 +14,8 @@ struct Courses {
     World *world;
     Hops *hops;
     STACK(int) steering; /* the attributes that decide a way */
+    bool *steers;        /* the same, as a mark for each attribute */
+    bool may_draw;       /* A course may be drawn. */
     unsigned reads;      /* what the formulas that decide a way read */
     bool personal;       /* Equal attributes now do not mean equal ones later. */
     Map known;           /* Course *, by key */
@@ -37,5 +39,8 @@ static inline int whereabouts_operation(const Whereabouts *at)
 
 /* Fills a new course, whose origin and length are set. */
 void course_plan(Courses *courses, Course *course, const Whereabouts *at);
+
+/* Ends a course before the move to which that leg belongs. */
+void course_cut(Course *course, int leg);
 
 #endif

@@ -91,12 +91,33 @@ static bool is_inside(const World *world, const Job *train, const Whereabouts *a
     return job_drive(train) ? kind != PIECE_BOUNDARY : kind == PIECE_TRACK && hold_of_position(world, train);
 }
 
+static Stance stance_for(const World *world, HeadOn *it, const Job *train, const Stance *before,
+                         const Whereabouts *at, bool cuts)
+{
+    const double length = train->attributes[world->spec->length];
+    return (Stance){(Job *)train,
+                    course_progress(it->courses, before ? &before->progress : NULL, at, length, cuts),
+                    at->piece, SIDE_ANY, at->covered};
+}
+
+/* A train that has no way on is followed as far as it can go. Otherwise no position could be solved, and the
+ * other trains would lose their protection. */
 static Stance stance_of(const World *world, HeadOn *it, const Job *train, const Stance *before,
                         const Whereabouts *at)
 {
-    const double length = train->attributes[world->spec->length];
-    return (Stance){(Job *)train, course_progress(it->courses, before ? &before->progress : NULL, at, length),
-                    at->piece, SIDE_ANY, at->covered};
+    return stance_for(world, it, train, before, at, true);
+}
+
+/* The stance after a move. It keeps its dead end if the move is what leads the train there. */
+static Stance stance_after(const World *world, HeadOn *it, Job *job, const Job *train, const Stance *known,
+                           const Whereabouts *there)
+{
+    const Stance after = stance_for(world, it, train, known, there, false);
+    if (LIKELY(!after.progress.course->dead_end))
+        return after;
+    const Whereabouts here = whereabouts_of(world, job, train);
+    const Stance before = known ? *known : stance_of(world, it, train, NULL, &here);
+    return before.progress.course->is_cut ? stance_of(world, it, train, NULL, there) : after;
 }
 
 static bool has_few_trains(const HeadOn *it)
@@ -192,6 +213,14 @@ uint64_t head_on_likeness(World *world, const Job *job)
                       (uint64_t)head_on_fitting(world, job));
 }
 
+uint64_t head_on_fortune(World *world, Job *job)
+{
+    const Whereabouts at = whereabouts_of(world, job, job);
+    return job->position < 0
+               ? 0
+               : course_fortune(head_on_of(world)->courses, &at, job->attributes[world->spec->length]);
+}
+
 bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)
 {
     const HeadOn *it = world->railway.head_on;
@@ -250,7 +279,7 @@ static bool allows(World *world, Job *job, const Job *train, const Whereabouts *
 {
     HeadOn *it = head_on_of(world);
     const Stance *known = reservations_find(it->reservations, train);
-    Stance after = stance_of(world, it, train, known, there);
+    Stance after = stance_after(world, it, job, train, known, there);
     after.end = end;
     if (reason) {
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_RULE));

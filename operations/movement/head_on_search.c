@@ -136,8 +136,9 @@ static Traveller traveller_of(HeadOnSearch *search, const Stance *stance)
         if (legs[leg].targets.count == 1 && !legs[leg].fitting)
             name_pieces(search, legs[leg].targets);
     }
-    return (Traveller){legs,  course->length,           stance->piece, stance_place(search->world, stance),
-                       first, course->loop != LEG_NONE, stance->piece, stance->covered};
+    return (Traveller){
+        legs,          stance->piece,  stance_place(search->world, stance), first, course->loop != LEG_NONE,
+        stance->piece, stance->covered};
 }
 
 static int compare_travellers(const void *a, const void *b)

@@ -8,7 +8,6 @@
 
 typedef struct {
     const PlannedMove *legs;
-    double length;
     int piece; /* where it stands; -1 once it is out of the way */
     int place; /* rises from left to right among the trains on one track */
     int leg;

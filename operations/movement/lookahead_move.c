@@ -60,7 +60,7 @@ bool explorer_can_move(const Explorer *explorer, const Traveller *train, int ind
     const Piece *piece = &world->spec->layout.pieces[target];
     if (target == train->piece || (!leg->fitting && indices_contain(leg->targets, train->piece)))
         return target == train->piece;
-    if (!(leg->fitting ? leg->fitting >> index & 1 : piece_fits(piece, train->length)) ||
+    if (!(leg->fitting ? leg->fitting >> index & 1 : piece_fits(piece, leg->length)) ||
         (piece->kind != PIECE_BOUNDARY && explorer->standing[target]))
         return false;
     /* One waiting place may lie behind another. A train that has come to the first is past that leg. */

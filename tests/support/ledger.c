@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MOST_FOLLOWED = 300, MOST_BLAMED = 32 };
+enum { MOST_FOLLOWED = 300, MOST_BLAMED = 128 };
 
 typedef struct {
     double length;

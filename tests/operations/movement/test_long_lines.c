@@ -1,6 +1,6 @@
 /* Crowded random single lines, on which the reservations must decide alone. They have a branch, short loops,
- * and trains of mixed lengths that pass stations, dwell, turn back, appear and end. Half have signals. All
- * trains must get through, under the self-check. */
+ * and trains of mixed lengths that pass stations, dwell, turn back, change their length, appear and end. Half
+ * have signals. All trains must get through, under the self-check. */
 #include "tests/support/random_model.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ static LongLine line_begin(Arena *arena, uint32_t seed)
                       .arena = arena,
                       .signal = seed % 2 ? "both" : "",
                       .layout = g_string_new(NULL),
-                      .operations = g_string_new("operation,move,duration,next,priority\n"),
+                      .operations = g_string_new("operation,move,duration,next,priority,set\n"),
                       .arrivals = g_string_new("flow,operation,from,every,count,length\n")};
 }
 
@@ -58,6 +58,7 @@ static const char *station_name(const LongLine *line, int n, bool by_branch)
 
 static void lay_line(LongLine *line)
 {
+    g_string_append(line->operations, "to West,West\nto East,East\nto North,North\n");
     g_string_append_printf(line->layout,
                            "piece,kind,length,left,right,groups,signal\nWest,boundary,,,a0\nEast,boundary\n"
                            "North,boundary,,,ax%d\n",
@@ -88,10 +89,14 @@ static void add_service(LongLine *line, int service)
     for (; at >= first && at < line->stations && calls < most; at += step) {
         if (calls && at % 3 && between(line, 0, 2) < passes)
             continue;
-        g_string_append_printf(
-            line->operations, "m%d_%d,S%s,,d%d_%d(%d%%); m%d_%d,%d\nd%d_%d,,exponential(4),m%d_%d\n", service,
-            calls, station_name(line, at, by_branch), service, calls, between(line, 0, 1) ? 30 : 100, service,
-            calls + 1, between(line, 0, 1), service, calls, service, calls + 1);
+        const char *onward = arena_printf(line->arena, "m%d_%d", service, calls + 1);
+        const char *turns =
+            between(line, 0, 7) ? "" : arena_printf(line->arena, "to %s(30%%); ", step > 0 ? west : "East");
+        g_string_append_printf(line->operations, "m%d_%d,S%s,,d%d_%d(%d%%); %s,%d\n", service, calls,
+                               station_name(line, at, by_branch), service, calls,
+                               between(line, 0, 1) ? 30 : 100, onward, between(line, 0, 1));
+        g_string_append_printf(line->operations, "d%d_%d,,exponential(4),%s%s,,%s\n", service, calls, turns,
+                               onward, between(line, 0, 7) ? "" : "length = 100 * integer(1; 3)");
         step = calls++ == turn ? -step : step;
     }
     g_string_append_printf(line->operations, "m%d_%d,%s\n", service, calls,

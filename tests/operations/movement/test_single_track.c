@@ -169,6 +169,59 @@ static void test_nobody_follows_a_train_that_will_come_back_as_another(void **st
     assert_starts(joined, "U", "up1", 11.5);
 }
 
+/* T is at h2 from 2.5 to 10. If it goes back from there, it is in the loop at 11.5, and U must wait there. */
+static void expect_u_to_wait(const char *operations)
+{
+    g_autofree char *all = g_strconcat(
+        "operation,move,duration,next,set,when\n" UP "back,loop,,home\nhome,West\n", operations, NULL);
+    g_autoptr(Simulation) s =
+        SIMULATE(HALTS, .arrivals = "flow,operation,at,label,from,n\nturn,out,0,T,West,0\nup,up,3,U,West,0\n",
+                 .operations = all);
+    assert_starts(s, "U", "up1", 11.5);
+}
+
+static void test_what_set_and_chance_will_decide_is_foreseen(void **state)
+{
+    (void)state;
+    expect_u_to_wait("out,h2,2.5,stay\nstay,,7.5,go\ngo,,,back,n = 1,n = 1\ngo,East\n");
+    expect_u_to_wait("out,h2,2.5,stay\nstay,,7.5,go\ngo,,,back,n = uniform(1; 2),n > 0\ngo,East\n");
+    expect_u_to_wait("out,h2,2.5,stay\nstay,,2.5,stay,n = n + 1,n < 4\nstay,,,back\n");
+}
+
+/* Each goods train takes one of two ways by chance, or becomes short enough for a siding, or has no way on.
+ */
+static void test_no_way_of_one_train_lets_the_others_meet_head_on(void **state)
+{
+    (void)state;
+    const char *const goods[] = {
+        "in,h2,,turn(30%); up3\nturn,loop,,home\n",
+        "in,loop,,cut\ncut,,2,bay,length = 100\nbay,bay,,up3\n",
+        "in,loop,,cut\ncut,,2,bay,length = if(free(h1) > 0; 100; 200)\nbay,bay,,up3\n",
+        "in,loop,,cut\ncut,,2,bay,,part(300)\nbay,bay,,up3\npart\n",
+        "in,loop,,cut\ncut,,2,far,goal = if(free(h1) >= 0; 'East'; 'h2')\nfar,goal,,up3\n",
+    };
+    for (size_t i = 0; i < sizeof goods / sizeof *goods; i++) {
+        g_autofree char *operations =
+            g_strconcat("operation,move,duration,next,set,split\n" UP
+                        "down,h2,,down1\ndown1,h1,,down2\ndown2,loop,,home\nhome,West\n",
+                        goods[i], NULL);
+        g_autoptr(Simulation) s =
+            SIMULATE(.settings = "setting,value\nspeed,60\nhorizon,3000\nwarmup,0\navoid_head_on,yes\n",
+                     .layout = "piece,kind,length,right,groups\nWest,boundary,,w,\nw,link,500,t1; "
+                               "t2,\nt1,track,500,e,loop\n"
+                               "t2,track,500,e,loop\ne,link,500,h1,\nh1,track,500,h2; "
+                               "bay,\nh2,track,1000,East,\nbay,track,200,East,\n"
+                               "East,boundary,,,\nisland,track,500,,\n",
+                     .arrivals =
+                         "flow,operation,every,count,from,length,goal\ngoods,in,exponential(20),50,West,400,"
+                         "island\n"
+                         "up,up,exponential(20),50,West,100,\ndown,down,exponential(10),100,East,100,\n",
+                     .operations = operations);
+        assert_figure(s, "goods.finished", 50);
+        assert_figure(s, "down.finished", 100);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -177,6 +230,8 @@ int main(void)
         cmocka_unit_test(test_a_train_that_lacks_something_else_gives_way_to_nobody),
         cmocka_unit_test(test_a_train_does_not_appear_in_front_of_another),
         cmocka_unit_test(test_nobody_follows_a_train_that_will_come_back_as_another),
+        cmocka_unit_test(test_what_set_and_chance_will_decide_is_foreseen),
+        cmocka_unit_test(test_no_way_of_one_train_lets_the_others_meet_head_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
