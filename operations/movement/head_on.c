@@ -225,7 +225,7 @@ bool head_on_is_contested(const World *world, const Job *train, const int *piece
 {
     const HeadOn *it = world->railway.head_on;
     /* The way that the search has found is reserved nowhere, so any block may spoil it. */
-    if (it && !reservations_hold(it->reservations) && has_few_trains(it))
+    if (it && !reservations_hold(it->reservations))
         return true;
     for (int i = 0; it && i < count; i++)
         if (reservations_come_first(it->reservations, train, pieces[i]))
