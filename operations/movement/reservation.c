@@ -316,6 +316,9 @@ static bool put_stance(Reservations *all, const Stance *stance, PieceAhead *watc
     if (is_gone) {
         all->all.items[runner->index] = all->all.items[--all->all.count];
         all->all.items[runner->index]->index = runner->index;
+        /* The trial of a new shuttle lets the others go round in this order. */
+        if (stance_round(&all->all.items[runner->index]->stance))
+            state_advance(&all->world->state, spec_change_id(all->world->spec, CHANGE_HOPS));
         map_remove(&all->runners, stance->job->serial);
         all->is_idle |= !all->all.count && !all->world->railway.signalled;
     } else if (all->is_idle &&
