@@ -9,8 +9,9 @@
 #include <stdlib.h>
 
 /* Up to this many trains on the layout, a move that the reservations refuse is searched for as well. Among
- * trains that go round loops, the search would let in more than it can find ways for later on. */
-enum { TRAINS_SEARCHED = 7, TRAINS_SEARCHED_WITH_LOOPS = 4 };
+ * trains that go round loops, the search would let in more than it can find ways for later on. With signals
+ * it may count on moves that a train cannot make. */
+enum { TRAINS_SEARCHED = 7, TRAINS_SEARCHED_WITH_LOOPS = 4, TRAINS_SEARCHED_WITH_SIGNALS = 1 };
 
 typedef struct HeadOn {
     Hops *hops;
@@ -120,27 +121,29 @@ static Stance stance_after(const World *world, HeadOn *it, Job *job, const Job *
     return before.progress.course->is_cut ? stance_of(world, it, train, NULL, there) : after;
 }
 
-static bool has_few_trains(const HeadOn *it)
+static bool has_few_trains(const World *world, const HeadOn *it)
 {
-    return reservations_count(it->reservations) <=
-           (reservations_have_loops(it->reservations) ? TRAINS_SEARCHED_WITH_LOOPS : TRAINS_SEARCHED);
+    return reservations_count(it->reservations) <= (world->railway.signalled ? TRAINS_SEARCHED_WITH_SIGNALS
+                                                    : reservations_have_loops(it->reservations)
+                                                        ? TRAINS_SEARCHED_WITH_LOOPS
+                                                        : TRAINS_SEARCHED);
 }
 
 /* Stands for the way in which requests are decided. A train from outside is one more. */
-static int rule_of(const HeadOn *it)
+static int rule_of(const World *world, const HeadOn *it)
 {
     const int count = reservations_count(it->reservations);
     return reservations_hold(it->reservations) +
-           2 * (has_few_trains(it) + (count < RESERVATIONS_CROWD) + (count <= RESERVATIONS_CROWD));
+           2 * (has_few_trains(world, it) + (count < RESERVATIONS_CROWD) + (count <= RESERVATIONS_CROWD));
 }
 
 static void put_train(World *world, HeadOn *it, const Stance *stance)
 {
-    const int rule = rule_of(it);
+    const int rule = rule_of(world, it);
     if (!reservations_put(it->reservations, stance))
         return;
     state_advance(&world->state, spec_change_id(world->spec, CHANGE_TRAINS));
-    if (rule != rule_of(it))
+    if (rule != rule_of(world, it))
         state_advance(&world->state, spec_change_id(world->spec, CHANGE_RULE));
 }
 
@@ -290,7 +293,7 @@ static bool allows(World *world, Job *job, const Job *train, const Whereabouts *
     const bool passes = hold && reservations_try(it->reservations, &after, reason);
     /* While the reservations prove nothing, no further train may join a loop. */
     const bool fails = hold ? !course->blind : !known && course->round;
-    const bool is_decided = passes || (fails && !has_few_trains(it));
+    const bool is_decided = passes || (fails && !has_few_trains(world, it));
     if (reason && (!is_decided || courses_shift(it->courses)))
         reason_await(reason, world, spec_change_id(world->spec, CHANGE_TRAINS));
     if (is_decided)
