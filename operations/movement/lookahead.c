@@ -2,7 +2,7 @@
  * loops can go on for ever within such a set if no track is occupied in all of its positions. */
 #include "operations/movement/lookahead_state.h"
 
-enum { POSITION_LIMIT = 2000, FEW_DEAD_ENDS = 20, CRUISE = 60 };
+enum { POSITION_LIMIT = 2000, FEW_DEAD_ENDS = 20 };
 
 Explorer *explorer_new(World *world, const uint64_t *kinds, Doomed *doomed, void *context)
 {
@@ -169,12 +169,11 @@ static bool is_easy(const Explorer *explorer)
     return explorer->positions.count <= (size_t)explorer->open.count + FEW_DEAD_ENDS;
 }
 
-/* On a long ring, trains run for very long before a position comes again. So if the search has made many
- * moves and never had to take one back, it assumes that the trains can go on for ever. */
+/* On a long ring, trains run for very long before a position comes again. So if the search has to give up,
+ * but has met hardly any dead end, it assumes that the trains can go on for ever. */
 static bool is_cruising(const Explorer *explorer)
 {
-    bool cruising =
-        explorer->path.count > CRUISE && explorer->positions.count == (size_t)explorer->open.count;
+    bool cruising = explorer->path.count && is_easy(explorer);
     for (int i = 0; cruising && i < explorer->count; i++)
         cruising = explorer->trains[i].piece < 0 || explorer->trains[i].loops;
     return cruising;
@@ -193,7 +192,8 @@ Prospect explorer_search(Explorer *explorer, Traveller *trains, int count)
         explorer_count(explorer, &trains[i], 1);
     bool clear = arrive(explorer, 0, 0);
     while (!clear && explorer->path.count && explorer->positions.count < POSITION_LIMIT)
-        clear = advance(explorer) || is_cruising(explorer);
+        clear = advance(explorer);
+    clear = clear || is_cruising(explorer);
     explorer_take_back(explorer, 0);
     if (clear)
         return is_easy(explorer) ? PROSPECT_CLEAR : PROSPECT_NARROW;

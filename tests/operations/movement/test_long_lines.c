@@ -206,12 +206,24 @@ static void test_shuttles_keep_going_round(void **state)
     for_each_seed(13, check_shuttles);
 }
 
+/* On these lines a search of all positions is easily misled, or the order of the shuttles matters. */
+static void test_hard_lines_do_not_jam(void **state)
+{
+    (void)state;
+    g_autoptr(Arena) arena = arena_new();
+    const uint32_t seeds[] = {215, 627, 1467, 1680, 2136};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
+        check_shuttles(arena, seeds[i]);
+    check_long_line(arena, 685);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_all_trains_get_through),
         cmocka_unit_test(test_trains_elsewhere_do_not_slow_a_line),
         cmocka_unit_test(test_shuttles_keep_going_round),
+        cmocka_unit_test(test_hard_lines_do_not_jam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
