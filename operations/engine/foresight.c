@@ -28,7 +28,7 @@ static void foresee(const Foresight *sight, int attribute, Range range)
 
 Foresight foresight_begin(World *world, Job *job, const bool *steers, double length)
 {
-    const Foresight sight = {world, job, steers, !world->solo, false, job->draw};
+    const Foresight sight = {world, job, steers, false, false, job->draw};
     memcpy(world->judging.attributes, job->attributes, size_of_numbers(world));
     for (int i = 0; i < world->spec->attribute_count; i++)
         world->judging.ranges[i] = range_at(job->attributes[i]);
@@ -42,11 +42,16 @@ void foresight_end(const Foresight *sight)
     sight->job->draw = sight->own_draw;
 }
 
+static bool may_draw(const Foresight *sight)
+{
+    return !sight->is_heir && !sight->world->solo;
+}
+
 static Range range_for_job(Foresight *sight, const Formula *formula)
 {
-    sight->has_drawn |= sight->may_draw && formula->reads & READS_RANDOM;
+    sight->has_drawn |= may_draw(sight) && formula->reads & READS_RANDOM;
     return formula_range(formula, &(RangeScope){.attributes = sight->world->judging.ranges,
-                                                .random = sight->may_draw ? RANDOM_AS_DRAW : RANDOM_AS_RANGE,
+                                                .random = may_draw(sight) ? RANDOM_AS_DRAW : RANDOM_AS_RANGE,
                                                 .key = sight->job->draw});
 }
 
@@ -88,6 +93,8 @@ const Variant *foresight_start(const Foresight *sight, int operation)
     for (const Variant *v = it->variants; v < it->variants + it->variant_count; v++) {
         if (variant_may_apply(world, sight->job, v) && plan_allows(world, sight->job, it, v)) {
             doubt_loads(world, v, true);
+            if (v->rendezvous && v->rendezvous->join && !sight->is_heir)
+                world->judging.ranges[world->spec->length].high = INFINITY;
             return variant_for(world, sight->job, v, false);
         }
     }
@@ -154,7 +161,7 @@ int foresight_onward(Foresight *sight, const Variant *variant)
         foresee(sight, world->spec->length,
                 (Range){whole.low - MAX(0, cut.high), whole.high - MAX(0, cut.low)});
     }
-    const bool draws = sight->may_draw && chance_decides_way(world->spec, variant);
+    const bool draws = may_draw(sight) && chance_decides_way(world->spec, variant);
     sight->has_drawn |= draws;
     const int next =
         draws ? reach_draw_next(world, job, variant, world_try) : foresight_next(world, job, variant);

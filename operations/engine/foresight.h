@@ -14,8 +14,8 @@ typedef struct {
     World *world;
     Job *job;
     const bool *steers; /* by attribute: it decides a way. Only those and the length are followed. */
-    bool may_draw;      /* If not, the likeliest chance is taken. */
-    bool has_drawn;     /* A draw has decided something. The caller may clear this. */
+    bool is_heir; /* The job stands in for one that will take its train on, and whose draws are not known. */
+    bool has_drawn; /* A draw has decided something. The caller may clear this. */
     uint64_t own_draw;
 } Foresight;
 

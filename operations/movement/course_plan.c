@@ -296,7 +296,7 @@ static void follow_heir(MoveCutter *cutter, JobWay way)
     EACH_INDEX (piece, ends)
         if (world->spec->layout.pieces[*piece].shared)
             return;
-    cutter->sight.may_draw = false;
+    cutter->sight.is_heir = true;
     if (way.stand != OPERATION_NONE)
         follow_operations(cutter, &(JobWay){.operation = joiner_of(world, way.stand)});
     for (int i = 0; way.spawns && i < way.spawns->spawn.count && course->legs.count == legs; i++)

@@ -210,11 +210,12 @@ static void test_shuttles_keep_going_round(void **state)
 static void test_hard_lines_do_not_jam(void **state)
 {
     (void)state;
-    g_autoptr(Arena) arena = arena_new();
+    Arena *arena = arena_new();
     const uint32_t seeds[] = {215, 627, 1467, 1680, 2136};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++)
         check_shuttles(arena, seeds[i]);
     check_long_line(arena, 685);
+    arena_free(arena);
 }
 
 int main(void)

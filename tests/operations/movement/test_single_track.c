@@ -222,6 +222,25 @@ static void test_no_way_of_one_train_lets_the_others_meet_head_on(void **state)
     }
 }
 
+/* G will pick up wagons at h2, and then fits only t1. So U, which comes before that, takes t2. */
+static void test_a_train_that_will_grow_keeps_its_long_track(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.settings = "setting,value\nspeed,60\nhorizon,100\nwarmup,0\navoid_head_on,yes\n",
+                 .layout = "piece,kind,length,right,groups,shared\nWest,boundary,,w\nw,link,500,t1; "
+                           "t2\nt1,track,500,e,loop\n"
+                           "t2,track,200,e,loop\ne,link,500,h1\nh1,track,500,h2\nh2,track,1000,East,,"
+                           "yes\nEast,boundary\n",
+                 .arrivals = "flow,operation,at,label,from,length\nwagons,stand,0,W,h2,300\ngoods,in,1,G,"
+                             "East,100\nup,up,4,U,West,100\n",
+                 .operations =
+                     "operation,move,duration,next,join\n" UP
+                     "stand\nin,h2,,pause\npause,,5,couple\ncouple,,1,on,stand\non,loop,,home\nhome,West\n");
+    assert_string_equal(simulation_place(s, "U", "up"), "t2");
+    assert_figure(s, "goods.finished", 1);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -232,6 +251,7 @@ int main(void)
         cmocka_unit_test(test_nobody_follows_a_train_that_will_come_back_as_another),
         cmocka_unit_test(test_what_set_and_chance_will_decide_is_foreseen),
         cmocka_unit_test(test_no_way_of_one_train_lets_the_others_meet_head_on),
+        cmocka_unit_test(test_a_train_that_will_grow_keeps_its_long_track),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
