@@ -7,26 +7,28 @@ static Formula constant(double value)
     return (Formula){.shape = SHAPE_CONSTANT, .value = value};
 }
 
-/* `call` is NULL before the first call and after the last. */
-static Formula fixed_value(const Clock *clock, const CallProgress *progress, const Call *call, int column)
+/* Sets the columns that every call has. `call` is NULL before the first call and after the last. */
+static void give_fixed(const ModelSpec *spec, const CallProgress *progress, const Call *call, int number,
+                       bool next, CallSetter *set, void *context)
 {
-    if (!call)
-        return constant(column == CALL_ARRIVAL || column == CALL_DEPARTURE ? progress->planned : 0);
-    switch (column) {
-    case CALL_PLACE:
-        return constant(call->place);
-    case CALL_TARGET:
-        return constant(call->target);
-    case CALL_ARRIVAL:
-        return constant(clock_time(clock, call->arrives) + progress->shift);
-    case CALL_DEPARTURE:
-        return constant(clock_time(clock, call->departs) + progress->shift);
-    case CALL_DWELL:
-        if (formula_given(&call->dwell) && !call->pass)
-            return call->dwell;
-        return constant(call->pass ? 0 : clock_time(clock, call->departs - call->arrives));
-    default:
-        return constant(call->pass);
+    const Clock *clock = &spec->clock;
+    const bool stops = call && !call->pass;
+    const double values[CALL_OWN] = {
+        [CALL_PLACE] = call ? call->place : 0,
+        [CALL_TARGET] = call ? call->target : 0,
+        [CALL_ARRIVAL] = call ? clock_time(clock, call->arrives) + progress->shift : progress->planned,
+        [CALL_DEPARTURE] = call ? clock_time(clock, call->departs) + progress->shift : progress->planned,
+        [CALL_DWELL] = stops ? clock_time(clock, call->departs - call->arrives) : 0,
+        [CALL_PASS] = call && call->pass,
+    };
+#pragma GCC unroll 6
+    for (int c = 0; c < CALL_OWN; c++) {
+        const CallColumn *column = &spec->itineraries.columns[c];
+        const Formula value = constant(values[c]);
+        if (c == CALL_DWELL && stops && formula_given(&call->dwell))
+            set(context, next ? column->next : column->here, &call->dwell, number);
+        else
+            set(context, next ? column->next : column->here, &value, number);
     }
 }
 
@@ -45,11 +47,10 @@ static void give_call(const ModelSpec *spec, const CallProgress *progress, bool 
     const int number = progress->reached + next;
     const Call *call =
         number >= 1 && number <= progress->itinerary->count ? &progress->itinerary->calls[number - 1] : NULL;
-    for (int c = 0; c < all->column_count; c++) {
+    give_fixed(spec, progress, call, number, next, set, context);
+    for (int c = CALL_OWN; c < all->column_count; c++) {
         const int attribute = next ? all->columns[c].next : all->columns[c].here;
-        const Formula value = c < CALL_OWN ? fixed_value(&spec->clock, progress, call, c)
-                              : call       ? call->own[c - CALL_OWN]
-                                           : (Formula){0};
+        const Formula value = call ? call->own[c - CALL_OWN] : (Formula){0};
         const Formula *otherwise =
             formula_given(&value) ? NULL : row_value(progress->row, all->columns[c].here);
         /* A train keeps its length until a call gives another. */
@@ -68,6 +69,7 @@ void call_values_give(const ModelSpec *spec, const CallProgress *progress, CallS
         {all->left, constant(progress->itinerary->count - progress->reached)},
         {all->shift, constant(progress->shift)},
     };
+#pragma GCC unroll 4
     for (size_t i = 0; i < sizeof own / sizeof *own; i++)
         set(context, own[i].attribute, &own[i].value, 0);
     give_call(spec, progress, false, set, context);
