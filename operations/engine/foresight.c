@@ -126,8 +126,7 @@ static bool leaves_way_alone(const Operation *operation)
     return alone;
 }
 
-/* The first operation from that one on which may bear on the way. */
-static int skip_detour(const ModelSpec *spec, int operation)
+int foresight_skip_detour(const ModelSpec *spec, int operation)
 {
     for (int i = 0; i < DETOUR_LIMIT && operation != OPERATION_NONE &&
                     leaves_way_alone(&spec->operations.items[operation]);
@@ -139,7 +138,8 @@ static int skip_detour(const ModelSpec *spec, int operation)
 static bool chance_decides_way(const ModelSpec *spec, const Variant *variant)
 {
     for (int i = 0; i < variant->chance_count; i++)
-        if (skip_detour(spec, variant->chances[i].operation) != skip_detour(spec, variant->next))
+        if (foresight_skip_detour(spec, variant->chances[i].operation) !=
+            foresight_skip_detour(spec, variant->next))
             return true;
     return false;
 }

@@ -41,6 +41,9 @@ int foresight_onward(Foresight *sight, const Variant *variant);
 /* The likeliest item of `next`. Leaving the model counts only if there is no chance of going on. */
 int foresight_next(World *world, Job *job, const Variant *variant);
 
+/* The first operation from that one on which may bear on the way, or OPERATION_NONE. */
+int foresight_skip_detour(const ModelSpec *spec, int operation);
+
 /* Also marks in `steers` the attributes from which those that are marked, or the length, are worked out. */
 void foresight_mark_sources(const ModelSpec *spec, bool *steers);
 

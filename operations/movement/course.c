@@ -132,9 +132,13 @@ static Course *find_course(Courses *courses, const Whereabouts *at, double lengt
 
 uint64_t course_fortune(Courses *courses, const Whereabouts *at, double length)
 {
-    const Course *course =
-        courses->may_draw ? find_course(courses, at, length, course_steering(courses, at->job), false) : NULL;
-    return course && course->is_drawn && course->legs.count ? course->legs.items->key : 0;
+    if (!courses->may_draw)
+        return 0;
+    /* Only trains that queue outside a layout without signals are alike often enough to pay for a course. */
+    if (at->job->held || courses->world->railway.signalled)
+        return at->job->serial;
+    const Course *course = find_course(courses, at, length, course_steering(courses, at->job), false);
+    return course->is_drawn && course->legs.count ? course->legs.items->key : 0;
 }
 
 bool course_note_ways(Courses *courses, const Whereabouts *at, double length)
@@ -290,19 +294,37 @@ static bool find_leg(Progress *progress, const Whereabouts *at)
     return false;
 }
 
-static bool keeps_to(Progress *progress, const Whereabouts *at, uint64_t steering)
+/* Looks for a stop at that operation, from the last at which the train was seen. */
+static bool keeps_to(Progress *progress, const Whereabouts *at, int operation, uint64_t steering,
+                     double length)
 {
     const PlannedStop *stops = progress->course->stops.items;
-    const int operation = whereabouts_operation(at), before = progress->leg;
-    for (int sought = 0; progress->stop >= 0 && sought < STOPS_SOUGHT; sought++) {
-        const PlannedStop *stop = &stops[progress->stop];
+    Progress now = *progress;
+    for (int sought = 0; now.stop >= 0 && sought < STOPS_SOUGHT; sought++) {
+        const PlannedStop *stop = &stops[now.stop];
         if (stop->operation == operation && stop->steering == steering &&
-            (!at->variant || at->variant == stop->variant))
-            return find_leg(progress, at) &&
-                   (progress->leg >= before || progress->leg == LEG_NONE || progress_leg(*progress)->round);
-        progress->stop = stop->next;
+            (!at->variant || at->variant == stop->variant)) {
+            const bool keeps = stop->length == length && find_leg(&now, at) &&
+                               (now.leg >= progress->leg || now.leg == LEG_NONE || progress_leg(now)->round);
+            *progress = keeps ? now : *progress;
+            return keeps;
+        }
+        now.stop = stop->next;
     }
     return false;
+}
+
+/* A train at an operation that has no bearing on its way is as good as at the next that has. */
+static bool is_on_course(const Courses *courses, Progress *progress, const Whereabouts *at, uint64_t steering,
+                         double length)
+{
+    const int operation = whereabouts_operation(at);
+    if (keeps_to(progress, at, operation, steering, length))
+        return true;
+    const int onward = foresight_skip_detour(courses->world->spec, operation);
+    Whereabouts idle = *at;
+    idle.variant = NULL;
+    return onward != operation && keeps_to(progress, &idle, onward, steering, length);
 }
 
 static Course *course_with_hops(Courses *courses, const Whereabouts *at, double length, uint64_t steering,
@@ -319,8 +341,7 @@ Progress course_progress(Courses *courses, const Progress *before, const Whereab
 {
     const uint64_t steering = course_steering(courses, at->job);
     Progress progress = before ? *before : (Progress){0};
-    if (progress.course && progress.course->length == length && progress.leg != LEG_NONE &&
-        keeps_to(&progress, at, steering))
+    if (progress.course && progress.leg != LEG_NONE && is_on_course(courses, &progress, at, steering, length))
         return progress;
     Course *course = course_with_hops(courses, at, length, steering, false);
     if (cuts && course->dead_end)

@@ -31,6 +31,7 @@ typedef struct {
     int operation;
     const Variant *variant;
     uint64_t steering; /* of the train's attributes there */
+    double length;     /* the most that it can have there */
     int first, end;    /* of its legs */
     int next;          /* or -1 */
     int earlier;       /* the last stop before it at the same operation and call, or -1 */

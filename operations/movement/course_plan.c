@@ -220,6 +220,7 @@ static void add_stop(MoveCutter *cutter, JobWay *way, const Variant *variant, bo
     PlannedStop stop = {.operation = way->operation,
                         .variant = variant,
                         .steering = course_steering(courses, cutter->job),
+                        .length = foresight_length(&cutter->sight),
                         .first = course->legs.count,
                         .earlier = -1};
     const bool leaves = moves && add_move(cutter, way->operation, variant->move);
