@@ -3,8 +3,10 @@
 #include "operations/engine/completion.h"
 #include "operations/engine/follow_plan.h"
 #include "operations/engine/itinerary.h"
+#include "operations/engine/job.h"
 #include "operations/engine/needs.h"
 #include "operations/engine/reach.h"
+#include "operations/engine/transfer.h"
 #include "operations/model/graph.h"
 
 #include <glib.h>
@@ -28,7 +30,7 @@ static void foresee(const Foresight *sight, int attribute, Range range)
 
 Foresight foresight_begin(World *world, Job *job, const bool *steers, double length)
 {
-    const Foresight sight = {world, job, steers, false, false, job->draw};
+    const Foresight sight = {world, job, steers, false, false, job->key, job->draw};
     memcpy(world->judging.attributes, job->attributes, size_of_numbers(world));
     for (int i = 0; i < world->spec->attribute_count; i++)
         world->judging.ranges[i] = range_at(job->attributes[i]);
@@ -39,12 +41,13 @@ Foresight foresight_begin(World *world, Job *job, const bool *steers, double len
 void foresight_end(const Foresight *sight)
 {
     memcpy(sight->job->attributes, sight->world->judging.attributes, size_of_numbers(sight->world));
+    sight->job->key = sight->own_key;
     sight->job->draw = sight->own_draw;
 }
 
 static bool may_draw(const Foresight *sight)
 {
-    return !sight->is_heir && !sight->world->solo;
+    return !sight->is_joiner && !sight->world->solo;
 }
 
 static Range range_for_job(Foresight *sight, const Formula *formula)
@@ -86,19 +89,63 @@ static void doubt_loads(World *world, const Variant *variant, bool inward)
     }
 }
 
+double foresight_room(const Foresight *sight, Indices targets)
+{
+    double longest = 0;
+    EACH_INDEX (target, targets) {
+        const Piece *piece = &sight->world->spec->layout.pieces[*target];
+        longest = piece->built ? MAX(longest, piece->usable_length) : longest;
+    }
+    return longest;
+}
+
+static bool is_too_long(const Foresight *sight, const Move *move)
+{
+    const int target = move && !move->light && !move->to.here
+                           ? reference_element(sight->world, &move->to.place, sight->job)
+                           : -1;
+    return target >= 0 &&
+           foresight_room(sight, sight->world->state.elements[target].places) + FORMULA_EPSILON <
+               foresight_length(sight);
+}
+
+/* A variant for which the train may be too long counts only if there is no other. */
+static const Variant *likely_variant(const Foresight *sight, const Operation *operation)
+{
+    const Variant *first = NULL;
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++) {
+        if (!variant_may_apply(sight->world, sight->job, v) ||
+            !plan_allows(sight->world, sight->job, operation, v))
+            continue;
+        if (operation->variant_count == 1 || !is_too_long(sight, v->move))
+            return v;
+        first = first ? first : v;
+    }
+    return first;
+}
+
 const Variant *foresight_start(const Foresight *sight, int operation)
 {
     World *world = sight->world;
-    const Operation *it = &world->operations[operation];
-    for (const Variant *v = it->variants; v < it->variants + it->variant_count; v++) {
-        if (variant_may_apply(world, sight->job, v) && plan_allows(world, sight->job, it, v)) {
-            doubt_loads(world, v, true);
-            if (v->rendezvous && v->rendezvous->join && !sight->is_heir)
-                world->judging.ranges[world->spec->length].high = INFINITY;
-            return variant_for(world, sight->job, v, false);
-        }
-    }
-    return NULL;
+    const Variant *variant = likely_variant(sight, &world->operations[operation]);
+    if (!variant)
+        return NULL;
+    doubt_loads(world, variant, true);
+    if (variant->rendezvous && variant->rendezvous->join && !sight->is_joiner)
+        world->judging.ranges[world->spec->length].high = INFINITY;
+    return variant_for(world, sight->job, variant, false);
+}
+
+void foresight_spawn(const Foresight *sight, uint64_t draw, Indices operations, int index)
+{
+    const World *world = sight->world;
+    const int attributes = world->spec->attribute_count;
+    sight->job->key =
+        job_offspring_key(world, draw, operations.items[index], job_spawn_number(operations, index, false));
+    memset(&sight->job->attributes[attributes], 0,
+           size_of_numbers(world) - (size_t)attributes * sizeof(double));
+    for (int unit = 0; unit < world->spec->elements.unit_count; unit++)
+        foresee(sight, unit, range_at(0));
 }
 
 int foresight_next(World *world, Job *job, const Variant *variant)

@@ -1,6 +1,6 @@
 /* Foresees the way of a job through its operations. It takes the first variant that the job's attributes
- * allow. A draw depends on the job alone, so what chance will decide is known as well. Timeouts and what the
- * state will decide are not.
+ * and its length allow. A draw depends on the job alone, so what chance will decide is known as well.
+ * Timeouts and what the state will decide are not.
  *
  * On the way the job's attributes turn to its later calls, and to what `set` and `split` make of them, so
  * that formulas and targets can be read as they will be. One that is not known keeps its value, and only its
@@ -14,9 +14,9 @@ typedef struct {
     World *world;
     Job *job;
     const bool *steers; /* by attribute: it decides a way. Only those and the length are followed. */
-    bool is_heir; /* The job stands in for one that will take its train on, and whose draws are not known. */
+    bool is_joiner; /* The job stands in for one that will join its train, and whose draws are not known. */
     bool has_drawn; /* A draw has decided something. The caller may clear this. */
-    uint64_t own_draw;
+    uint64_t own_key, own_draw;
 } Foresight;
 
 /* `length` is that of the train: the job, or the one that it is about to join. */
@@ -29,6 +29,9 @@ static inline double foresight_length(const Foresight *sight)
     return sight->world->judging.ranges[sight->world->spec->length].high;
 }
 
+/* The longest train that any of these pieces takes. */
+double foresight_room(const Foresight *sight, Indices targets);
+
 /* The job reaches an operation. */
 void foresight_reach(Foresight *sight, int operation);
 
@@ -37,6 +40,9 @@ const Variant *foresight_start(const Foresight *sight, int operation);
 
 /* Where the job goes when it has ended that variant. */
 int foresight_onward(Foresight *sight, const Variant *variant);
+
+/* From here on the job stands in for one of those that it spawns in the visit with that draw. */
+void foresight_spawn(const Foresight *sight, uint64_t draw, Indices operations, int index);
 
 /* The likeliest item of `next`. Leaving the model counts only if there is no chance of going on. */
 int foresight_next(World *world, Job *job, const Variant *variant);

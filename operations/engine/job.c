@@ -83,11 +83,24 @@ void job_enter(World *world, Job *job, int operation)
         enter_fully(world, job);
 }
 
+uint64_t job_offspring_key(const World *world, uint64_t draw, int operation, int number)
+{
+    return stream_key(draw ^ world->operations[operation].hash, (uint64_t)number);
+}
+
+int job_spawn_number(Indices operations, int index, bool branches)
+{
+    int number = branches;
+    for (int before = 0; before < index; before++)
+        number += 2 * (operations.items[before] == operations.items[index]);
+    return number;
+}
+
 NOT_INLINED Job *job_offspring(World *world, Job *job, int operation, int number, bool branch)
 {
     const ModelSpec *spec = world->spec;
     const Operation *first = &world->operations[operation];
-    const uint64_t key = stream_key(job->draw ^ first->hash, (uint64_t)number);
+    const uint64_t key = job_offspring_key(world, job->draw, operation, number);
     Job *child = job_new(world, key, branch ? job->flow : first->flow, job->planned);
     child->parent = branch ? job : NULL;
     child->family = job->family;
@@ -110,9 +123,7 @@ NOT_INLINED void job_spawn(World *world, Job *job, Indices operations, bool bran
     if (branches)
         job->branches = (uint16_t)operations.count;
     for (int i = 0; i < operations.count; i++) {
-        int number = branches;
-        for (int before = 0; before < i; before++)
-            number += 2 * (operations.items[before] == operations.items[i]);
+        const int number = job_spawn_number(operations, i, branches);
         job_enter(world, job_offspring(world, job, operations.items[i], number, branches),
                   operations.items[i]);
     }

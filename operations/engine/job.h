@@ -19,6 +19,10 @@ void job_enter(World *world, Job *job, int operation);
  * carries and holds nothing. `number` tells it from the other offspring that its job has in this visit. */
 Job *job_offspring(World *world, Job *job, int operation, int number, bool branch);
 
+/* The key of that offspring, if its job's visit has this draw; and the number of one item of a list. */
+uint64_t job_offspring_key(const World *world, uint64_t draw, int operation, int number);
+int job_spawn_number(Indices operations, int index, bool branches);
+
 /* Begins spawned jobs, or branches, at those operations. */
 void job_spawn(World *world, Job *job, Indices operations, bool branches);
 

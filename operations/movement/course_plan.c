@@ -129,17 +129,6 @@ static void follow_signals(MoveCutter *cutter, Indices targets)
     cutter->piece = route ? route->pieces[route->count - 1] : -1;
 }
 
-/* A train that fits none of its targets must have become shorter in a way that is not foreseen. */
-static double length_for(const MoveCutter *cutter, Indices targets)
-{
-    double longest = 0;
-    EACH_INDEX (target, targets) {
-        const Piece *piece = &cutter->courses->world->spec->layout.pieces[*target];
-        longest = piece->built ? MAX(longest, piece->usable_length) : longest;
-    }
-    return MIN(longest, foresight_length(&cutter->sight));
-}
-
 /* Adds the legs of a move, if there is one. Says whether it ends at a boundary, out of everyone's way. */
 static bool add_move(MoveCutter *cutter, int operation, const Move *move)
 {
@@ -153,7 +142,8 @@ static bool add_move(MoveCutter *cutter, int operation, const Move *move)
                     : (Indices){0};
     target = planned.count == 1 ? world->spec->layout.pieces[*planned.items].element : target;
     const Indices targets = world->state.elements[target].places;
-    cutter->length = length_for(cutter, targets);
+    /* A train that may fit none of its targets is taken to fit the longest. */
+    cutter->length = MIN(foresight_room(&cutter->sight, targets), foresight_length(&cutter->sight));
     int fitting = 0, boundaries = 0;
     EACH_INDEX (piece, targets) {
         fitting += piece_fits(&world->spec->layout.pieces[*piece], cutter->length);
@@ -207,6 +197,7 @@ static int joiner_of(const World *world, int stand)
 typedef struct {
     int operation;         /* the next that it comes to, or OPERATION_NONE */
     const Variant *spawns; /* the last variant with a `spawn`, if it has not moved since */
+    uint64_t spawn_draw;   /* of that visit */
     bool is_there;         /* It has reached that operation already. */
     int stand;             /* where it waits to be joined in the end, or OPERATION_NONE */
 } JobWay;
@@ -228,6 +219,7 @@ static void add_stop(MoveCutter *cutter, JobWay *way, const Variant *variant, bo
     stop.next = course->stops.count + 1;
     STACK_PUSH(world->guard, course->stops) = stop;
     way->spawns = leaves ? NULL : variant->spawn.count ? variant : stop.end > stop.first ? NULL : way->spawns;
+    way->spawn_draw = variant->spawn.count ? cutter->job->draw : way->spawn_draw;
     way->stand = world->operations[way->operation].is_stand ? way->operation : OPERATION_NONE;
     const Call *call = itinerary_call(world, cutter->job);
     way->is_there = false;
@@ -297,11 +289,14 @@ static void follow_heir(MoveCutter *cutter, JobWay way)
     EACH_INDEX (piece, ends)
         if (world->spec->layout.pieces[*piece].shared)
             return;
-    cutter->sight.is_heir = true;
+    cutter->sight.is_joiner = true;
     if (way.stand != OPERATION_NONE)
         follow_operations(cutter, &(JobWay){.operation = joiner_of(world, way.stand)});
-    for (int i = 0; way.spawns && i < way.spawns->spawn.count && course->legs.count == legs; i++)
+    cutter->sight.is_joiner = false;
+    for (int i = 0; way.spawns && i < way.spawns->spawn.count && course->legs.count == legs; i++) {
+        foresight_spawn(&cutter->sight, way.spawn_draw, way.spawns->spawn, i);
         follow_operations(cutter, &(JobWay){.operation = way.spawns->spawn.items[i]});
+    }
 }
 
 void course_plan(Courses *courses, Course *course, const Whereabouts *at)
@@ -315,7 +310,7 @@ void course_plan(Courses *courses, Course *course, const Whereabouts *at)
                          at->under_way ? at->heading : SIDE_ANY,
                          at->under_way ? at->via_passed : 0,
                          0};
-    JobWay way = {whereabouts_operation(at), NULL, reach_is_done(courses->world, at->job), OPERATION_NONE};
+    JobWay way = {whereabouts_operation(at), NULL, 0, reach_is_done(courses->world, at->job), OPERATION_NONE};
     if (at->variant)
         add_stop(&cutter, &way, at->variant, at->under_way);
     const int back = follow_operations(&cutter, &way), stops = course->stops.count;

@@ -188,13 +188,15 @@ static void test_what_set_and_chance_will_decide_is_foreseen(void **state)
     expect_u_to_wait("out,h2,2.5,stay\nstay,,2.5,stay,n = n + 1,n < 4\nstay,,,back\n");
 }
 
-/* Each goods train takes one of two ways by chance, or becomes short enough for a siding, or has no way on.
- */
+/* The goods trains take one of two ways by chance or by their length, or become short enough for a siding, or
+ * seem to have no way on. */
 static void test_no_way_of_one_train_lets_the_others_meet_head_on(void **state)
 {
     (void)state;
     const char *const goods[] = {
         "in,h2,,turn(30%); up3\nturn,loop,,home\n",
+        "in,h2,,end\nend,,2,,,,again\nagain,,,turn(30%); up3\nturn,loop,,home\n",
+        "in,loop,,on\non,bay,,up3\non,h2,,turn\nturn,loop,,home\n",
         "in,loop,,cut\ncut,,2,bay,length = 100\nbay,bay,,up3\n",
         "in,loop,,cut\ncut,,2,bay,length = if(free(h1) > 0; 100; 200)\nbay,bay,,up3\n",
         "in,loop,,cut\ncut,,2,bay,,part(300)\nbay,bay,,up3\npart\n",
@@ -202,7 +204,7 @@ static void test_no_way_of_one_train_lets_the_others_meet_head_on(void **state)
     };
     for (size_t i = 0; i < sizeof goods / sizeof *goods; i++) {
         g_autofree char *operations =
-            g_strconcat("operation,move,duration,next,set,split\n" UP
+            g_strconcat("operation,move,duration,next,set,split,spawn\n" UP
                         "down,h2,,down1\ndown1,h1,,down2\ndown2,loop,,home\nhome,West\n",
                         goods[i], NULL);
         g_autoptr(Simulation) s =
