@@ -51,14 +51,14 @@ NOT_INLINED void *map_add(Map *map, uint64_t key)
     return record;
 }
 
-void map_remove(Map *map, uint64_t key)
+/* Takes out an entry, and gives its record. */
+static void *take_out(Map *map, uint64_t key)
 {
     MapEntry *entries = map->entries;
     size_t hole = map_home(map, key);
     while (entries[hole].key != key)
         hole = (hole + 1) & map->mask;
-    pool_give(&map->records, entries[hole].record);
-    map->count--;
+    void *record = entries[hole].record;
     /* Close the gap with each later entry that had to pass it. */
     for (size_t at = (hole + 1) & map->mask; entries[at].record; at = (at + 1) & map->mask) {
         if (((at - map_home(map, entries[at].key)) & map->mask) >= ((at - hole) & map->mask)) {
@@ -67,6 +67,19 @@ void map_remove(Map *map, uint64_t key)
         }
     }
     entries[hole].record = NULL;
+    return record;
+}
+
+void map_remove(Map *map, uint64_t key)
+{
+    pool_give(&map->records, take_out(map, key));
+    map->count--;
+}
+
+void map_rekey(Map *map, uint64_t key, uint64_t new_key)
+{
+    assert(!map_find(map, new_key));
+    place(map, (MapEntry){new_key, take_out(map, key)});
 }
 
 static int compare_keys(const void *first, const void *second)

@@ -46,6 +46,9 @@ static inline void *map_obtain(Map *map, uint64_t key)
 
 void map_remove(Map *map, uint64_t key);
 
+/* Puts a record under another key, which the map does not have yet. */
+void map_rekey(Map *map, uint64_t key, uint64_t new_key);
+
 typedef STACK(MapEntry) MapEntries;
 
 void map_entries_sort(MapEntries *entries);

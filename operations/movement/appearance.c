@@ -151,6 +151,21 @@ void appearance_inherit(World *world, Job *job, const Job *other)
     }
 }
 
+Job *appearance_successor(const World *world, const Job *job)
+{
+    const Appearances *it = world->railway.appearances;
+    Job *successor = NULL;
+    for (int i = it->newcomers.count - 1; i >= 0; i--) {
+        Job *other = it->newcomers.items[i].job;
+        if (other->footing != FOOTING_BESIDE || other->position != job->position)
+            break;
+        if (successor)
+            return NULL;
+        successor = other;
+    }
+    return successor;
+}
+
 static bool lacks_track(const Job *job)
 {
     return job->state != JOB_GONE && (job->footing == FOOTING_OUTSIDE || job->footing == FOOTING_BESIDE);

@@ -22,6 +22,9 @@ void appearance_begin(World *world, Job *job);
 /* The job has joined another and taken over its holds. It now stands on the track as that one did. */
 void appearance_inherit(World *world, Job *job, const Job *other);
 
+/* The one train that the job has just spawned, and that will take its track; or NULL. */
+Job *appearance_successor(const World *world, const Job *job);
+
 /* Puts one job on its track and returns it, or returns NULL if none has room. The new jobs must have reached
  * their operations, since they go by rank. */
 Job *appearance_place_next(World *world);

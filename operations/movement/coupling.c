@@ -6,6 +6,7 @@
 #include "operations/engine/reach.h"
 #include "operations/movement/appearance.h"
 #include "operations/movement/berth.h"
+#include "operations/movement/head_on.h"
 #include "operations/movement/move.h"
 #include "operations/movement/stand.h"
 
@@ -145,6 +146,7 @@ void coupling_join(World *world, Job *job, Job *other)
         job->position = other->position;
         job->heading = other->heading;
         job->attributes[spec->length] = 0;
+        head_on_note_heir(world, other, job);
     }
     take_over_holds(world, job, other);
     appearance_inherit(world, job, other);

@@ -17,6 +17,9 @@
  * has not ended by then, its first round is taken to repeat. */
 enum { ROUNDS_FORESEEN = 8 };
 
+/* A train is followed through this many changes from one job to another. */
+enum { HEIRS_FORESEEN = 8 };
+
 /* A move that is being cut into legs. */
 typedef struct {
     Courses *courses;
@@ -277,26 +280,43 @@ static int follow_operations(MoveCutter *cutter, JobWay *way)
     return -1;
 }
 
-/* A train that ends on a track may go on as another job: one that it spawns there, or one that joins it.
- * Vehicles that are stabled on shared tracks are not followed, since nobody knows in which order they go. */
-static void follow_heir(MoveCutter *cutter, JobWay way)
+static bool may_end_on_shared_track(const MoveCutter *cutter)
 {
-    const World *world = cutter->courses->world;
     const Course *course = cutter->course;
     const int legs = course->legs.count;
     const Indices ends =
         legs ? course->legs.items[legs - 1].targets : (Indices){1, (int *)&course->origin.piece};
     EACH_INDEX (piece, ends)
-        if (world->spec->layout.pieces[*piece].shared)
-            return;
-    cutter->sight.is_joiner = true;
-    if (way.stand != OPERATION_NONE)
-        follow_operations(cutter, &(JobWay){.operation = joiner_of(world, way.stand)});
-    cutter->sight.is_joiner = false;
-    for (int i = 0; way.spawns && i < way.spawns->spawn.count && course->legs.count == legs; i++) {
-        foresight_spawn(&cutter->sight, way.spawn_draw, way.spawns->spawn, i);
-        follow_operations(cutter, &(JobWay){.operation = way.spawns->spawn.items[i]});
+        if (cutter->courses->world->spec->layout.pieces[*piece].shared)
+            return true;
+    return false;
+}
+
+/* A train that ends on a track may go on as another job: one that it spawns there, or one that joins it.
+ * Vehicles that are stabled on shared tracks are not followed, since nobody knows in which order they go.
+ * This gives the way of that job, or an empty one if it does not end. */
+static JobWay follow_heir(MoveCutter *cutter, const JobWay *way)
+{
+    const int legs = cutter->course->legs.count, stand = way->stand;
+    const JobWay none = {.operation = OPERATION_NONE, .stand = OPERATION_NONE};
+    JobWay heir = none;
+    if (may_end_on_shared_track(cutter))
+        return none;
+    if (stand != OPERATION_NONE) {
+        const bool was_joiner = cutter->sight.is_joiner;
+        cutter->sight.is_joiner = true;
+        heir.operation = joiner_of(cutter->courses->world, stand);
+        if (follow_operations(cutter, &heir) >= 0)
+            return none;
+        cutter->sight.is_joiner = was_joiner || cutter->course->legs.count > legs;
     }
+    for (int i = 0; way->spawns && i < way->spawns->spawn.count && cutter->course->legs.count == legs; i++) {
+        foresight_spawn(&cutter->sight, way->spawn_draw, way->spawns->spawn, i);
+        heir = none;
+        heir.operation = way->spawns->spawn.items[i];
+        heir = follow_operations(cutter, &heir) < 0 ? heir : none;
+    }
+    return heir;
 }
 
 void course_plan(Courses *courses, Course *course, const Whereabouts *at)
@@ -314,8 +334,8 @@ void course_plan(Courses *courses, Course *course, const Whereabouts *at)
     if (at->variant)
         add_stop(&cutter, &way, at->variant, at->under_way);
     const int back = follow_operations(&cutter, &way), stops = course->stops.count;
-    if (back < 0)
-        follow_heir(&cutter, way);
+    for (int i = 0; back < 0 && i < HEIRS_FORESEEN && (way.spawns || way.stand != OPERATION_NONE); i++)
+        way = follow_heir(&cutter, &way);
     foresight_end(&cutter.sight);
     const int round = back < 0 ? 0 : course->legs.count - course->stops.items[back].first;
     course->loop = round > 1 ? course->legs.count - round : LEG_NONE;

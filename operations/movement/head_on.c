@@ -2,6 +2,7 @@
 
 #include "elements/track/block.h"
 #include "operations/engine/hold.h"
+#include "operations/movement/appearance.h"
 #include "operations/movement/head_on_search.h"
 #include "operations/movement/move_query.h"
 
@@ -147,7 +148,7 @@ static void put_train(World *world, HeadOn *it, const Stance *stance)
         state_advance(&world->state, spec_change_id(world->spec, CHANGE_RULE));
 }
 
-void head_on_note_leave(World *world, const Job *job)
+static void forget_train(World *world, const Job *job)
 {
     HeadOn *it = world->railway.head_on;
     const Stance *before = it ? reservations_find(it->reservations, job) : NULL;
@@ -158,11 +159,28 @@ void head_on_note_leave(World *world, const Job *job)
     put_train(world, it, &gone);
 }
 
+void head_on_note_heir(World *world, const Job *train, Job *heir)
+{
+    HeadOn *it = world->railway.head_on;
+    if (it && reservations_find(it->reservations, train) && !reservations_find(it->reservations, heir))
+        reservations_hand_over(it->reservations, train, heir);
+}
+
+void head_on_note_leave(World *world, const Job *job)
+{
+    const Hold *own = hold_of_position(world, job);
+    Job *successor = own && !own->berth ? appearance_successor(world, job) : NULL;
+    if (successor)
+        head_on_note_heir(world, job, successor);
+    forget_train(world, job);
+}
+
 void head_on_follow(World *world, Job *job)
 {
     const Whereabouts at = whereabouts_of(world, job, job);
     if (!is_inside(world, job, &at)) {
-        head_on_note_leave(world, job);
+        if (job->footing != FOOTING_BESIDE)
+            forget_train(world, job);
         return;
     }
     HeadOn *it = head_on_of(world);

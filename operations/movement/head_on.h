@@ -30,6 +30,9 @@ static inline bool head_on_may_apply(const ModelSpec *spec)
 NOT_INLINED void head_on_follow(World *world, Job *job);
 NOT_INLINED void head_on_note_leave(World *world, const Job *job);
 
+/* The train goes on as another job. */
+NOT_INLINED void head_on_note_heir(World *world, const Job *train, Job *heir);
+
 /* The job has reached or started an operation, or has got a track or a block. */
 static inline void head_on_note(World *world, Job *job)
 {

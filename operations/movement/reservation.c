@@ -332,3 +332,14 @@ bool reservations_put(Reservations *all, const Stance *stance)
 {
     return put_stance(all, stance, all->pieces) && put_stance(all->present, stance, all->pieces);
 }
+
+void reservations_hand_over(Reservations *all, const Job *train, Job *heir)
+{
+    for (; all; all = all->present) {
+        Runner *runner = map_find(&all->runners, train->serial);
+        runner->stance.job = heir;
+        runner->stance.progress.stop = -1; /* The heir's own course sees further ahead. */
+        map_rekey(&all->runners, train->serial, heir->serial);
+        all->trial_count = 0;
+    }
+}

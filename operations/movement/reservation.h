@@ -64,6 +64,9 @@ bool reservations_try(Reservations *all, const Stance *stance, WaitReason *reaso
 /* A train is in that stance now. One with no leg ahead is forgotten. Says whether anything has changed. */
 bool reservations_put(Reservations *all, const Stance *stance);
 
+/* A train that they have goes on as a job that they do not have, and keeps its reserved moves. */
+void reservations_hand_over(Reservations *all, const Job *train, Job *heir);
+
 /* Marks the courses that are in use, before the others are forgotten. */
 void reservations_keep_courses(Reservations *all, Courses *courses);
 

@@ -17,7 +17,7 @@ static LongLine line_begin(Arena *arena, uint32_t seed)
                       .arena = arena,
                       .signal = seed % 2 ? "both" : "",
                       .layout = g_string_new(NULL),
-                      .operations = g_string_new("operation,move,duration,next,priority,set\n"),
+                      .operations = g_string_new("operation,move,duration,next,priority,set,spawn\n"),
                       .arrivals = g_string_new("flow,operation,from,every,count,length\n")};
 }
 
@@ -95,8 +95,12 @@ static void add_service(LongLine *line, int service)
         g_string_append_printf(line->operations, "m%d_%d,S%s,,d%d_%d(%d%%); %s,%d\n", service, calls,
                                station_name(line, at, by_branch), service, calls,
                                between(line, 0, 1) ? 30 : 100, onward, between(line, 0, 1));
-        g_string_append_printf(line->operations, "d%d_%d,,exponential(4),%s%s,,%s\n", service, calls, turns,
-                               onward, between(line, 0, 7) ? "" : "length = 100 * integer(1; 3)");
+        /* Some trains go on as another job. */
+        const char *next = arena_printf(line->arena, "%s%s", turns, onward);
+        const bool spawns = !*turns && !between(line, 0, 7);
+        g_string_append_printf(line->operations, "d%d_%d,,exponential(4),%s,,%s,%s\n", service, calls,
+                               spawns ? "" : next, between(line, 0, 7) ? "" : "length = 100 * integer(1; 3)",
+                               spawns ? onward : "");
         step = calls++ == turn ? -step : step;
     }
     g_string_append_printf(line->operations, "m%d_%d,%s\n", service, calls,
@@ -138,7 +142,13 @@ static Simulation *simulate_long_line(Arena *arena, uint32_t seed, int parked)
 static void check_long_line(Arena *arena, uint32_t seed)
 {
     g_autoptr(Simulation) simulation = simulate_long_line(arena, seed, 0);
-    if (simulation_figure(simulation, "f.finished") != simulation_figure(simulation, "f.arrived"))
+    const GArray *entries = simulation->ledger->entries;
+    int inside = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        const Entry *entry = &g_array_index(entries, Entry, i);
+        inside += (entry->kind == TRACE_ARRIVE) - (entry->kind == TRACE_LEAVE);
+    }
+    if (inside)
         simulation_fail(simulation, "not all trains get through");
 }
 
