@@ -1,7 +1,8 @@
-/* The inside of Courses, which course.c and course_plan.c share. */
+/* The inside of Courses, which the files course*.c share. */
 #ifndef OPERATIONS_MOVEMENT_COURSE_STATE_H
 #define OPERATIONS_MOVEMENT_COURSE_STATE_H
 
+#include "operations/engine/foresight.h"
 #include "operations/movement/course.h"
 
 /* The part of a course that last passed an operation, and its stop there. */
@@ -40,7 +41,23 @@ static inline int whereabouts_operation(const Whereabouts *at)
 /* Fills a new course, whose origin and length are set. */
 void course_plan(Courses *courses, Course *course, const Whereabouts *at);
 
-/* Ends a course before the move to which that leg belongs. */
-void course_cut(Course *course, int leg);
+/* A move that is being cut into legs. */
+typedef struct {
+    Courses *courses;
+    Course *course;
+    Job *job;
+    Foresight sight;
+    const Move *move;
+    int piece; /* where it begins, or -1 if that is not known */
+    Side leaves;
+    int via_passed; /* by the legs so far */
+    double length;
+} MoveCutter;
+
+/* Adds the legs of a move, if there is one. Says whether it ends at a boundary, out of everyone's way. */
+bool course_add_move(MoveCutter *cutter, int operation, const Move *move);
+
+/* Gives each leg its hop. A course that is to be cut ends before its dead end. */
+void course_find_hops(Courses *courses, Course *course);
 
 #endif

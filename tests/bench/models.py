@@ -212,6 +212,21 @@ def single_line(stations: int) -> Tables:
     }
 
 
+def line_of_chance(stations: int) -> Tables:
+    """A week on that line. Chance decides where the up trains stop, and how long they are after each loop."""
+    ups = [f"up{i + 1},s{i},,stop{i}(30%); up{i + 2}," for i in range(stations)]
+    stops = [f"stop{i},,3,up{i + 2},{'length = 100 * integer(2; 7)' if i % 3 == 2 else ''}" for i in range(stations)]
+    return {
+        **single_line(stations),
+        "settings": settings(7 * 1440, 1, "speed,70", "avoid_head_on,yes"),
+        "operations": table("operation,move,duration,next,set", [
+            *ups, *stops, f"up{stations + 1},east,,,",
+            *(f"down{i + 1},s{i},,down{i}," for i in range(stations)), "down0,west,,,"]),
+        "arrivals": table("flow,operation,every,from,length", [
+            "up,up1,erlang(60; 2),west,600", f"down,down{stations},erlang(60; 2),east,600"]),
+    }
+
+
 def variants(count: int) -> Tables:
     """Each kind of train has its own row, and 400 trains of each kind come."""
     return {
@@ -391,6 +406,7 @@ GROWING: list[tuple[str, Callable[[int], Tables], int]] = [
     ("pools, each with claims", claimed_pools, 200),
     ("members of a group, each with its own hours", roster, 5000),
     ("stations of a single line, with avoid_head_on", single_line, 90),
+    ("the same, where chance decides stops and lengths", line_of_chance, 900),
     ("stations of a single line, with signals and give_way", giving_way, 1000),
     ("stations with loops, passed in one move", long_move, 400),
     ("trains of all lengths in a queue at a station with signals", queue_at_signal, 200_000),
