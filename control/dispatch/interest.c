@@ -2,6 +2,7 @@
 
 #include "control/dispatch/crowd_plan.h"
 #include "elements/state.h"
+#include "operations/engine/foresight.h"
 #include "operations/model/day_plan.h"
 
 /* An operation with an index follows the state as a whole if no more than this many of its variants read it.
@@ -183,8 +184,9 @@ void interests_find(Interests *interests, Arena *arena, const ModelSpec *spec, c
     for (int i = 0; spec->plan && i < spec->operations.count; i++)
         interests->class_keys[i].uniform &= !spec->plan->binds[i];
     circles_find(interests, arena, spec);
-    /* With signals or precedence, trains differ in too much for a crowd to sort them. */
-    const bool trains_differ = spec->layout.signalled || spec_precedence_limit(spec);
+    /* With signals, precedence or ways that are drawn, trains differ in too much for a crowd to sort them. */
+    const bool trains_differ = spec->layout.signalled || spec_precedence_limit(spec) ||
+                               (spec->avoid_head_on && foresight_may_draw(spec, NULL));
     for (int i = 0; i < spec->operations.count; i++) {
         const Operation *operation = &spec->operations.items[i];
         ClassKey *it = &interests->class_keys[i];

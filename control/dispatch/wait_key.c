@@ -46,20 +46,19 @@ static uint64_t move_key(World *world, Job *job, const Move *move, uint64_t key)
 }
 
 /* What may decide the start of a train beyond the move itself. */
-static uint64_t outlook_key(World *world, Job *job, uint64_t key)
+static uint64_t outlook_key(World *world, const Job *job, uint64_t key)
 {
     if (job->in_line)
         return stream_key(~key, pair_key(job->flow, head_on_fitting(world, job)));
-    /* Each train has its own place in the planned order. */
-    if (spec_precedence_limit(world->spec))
+    /* Each train has its own place in the planned order, and its own draws. */
+    if (spec_precedence_limit(world->spec) ||
+        (head_on_may_apply(world->spec) && head_on_tells_all_apart(world)))
         return stream_key(key, job->serial);
     /* Whether a train runs on past a signal depends on its further way, which any attribute may decide. */
     for (int i = 0; world->railway.signalled && i < world->spec->attribute_count; i++)
         key = number_key(key, job->attributes[i]);
     if (world->railway.signalled && world->plan)
         key = stream_key(key, pair_key(job->label, job->flow));
-    if (head_on_may_apply(world->spec))
-        key = stream_key(key, head_on_fortune(world, job));
     return world->railway.follows_trains && !world->railway.signalled
                ? stream_key(key, head_on_likeness(world, job))
                : key;

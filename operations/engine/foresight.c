@@ -60,7 +60,7 @@ static Range range_for_job(Foresight *sight, const Formula *formula)
 
 static bool is_followed(const ModelSpec *spec, const bool *steers, const Assignment *set)
 {
-    return steers[set->attribute] || set->attribute == spec->length;
+    return !steers || steers[set->attribute] || set->attribute == spec->length;
 }
 
 void foresight_reach(Foresight *sight, int operation)

@@ -53,7 +53,7 @@ int foresight_skip_detour(const ModelSpec *spec, int operation);
 /* Also marks in `steers` the attributes from which those that are marked, or the length, are worked out. */
 void foresight_mark_sources(const ModelSpec *spec, bool *steers);
 
-/* Whether a draw may decide the way of any job. */
+/* Whether a draw may decide the way of any job. If `steers` is NULL, any attribute may decide one. */
 bool foresight_may_draw(const ModelSpec *spec, const bool *steers);
 
 #endif

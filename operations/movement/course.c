@@ -129,15 +129,9 @@ static Course *find_course(Courses *courses, const Whereabouts *at, double lengt
     return *(Course **)map_add(&courses->known, course->key = key) = course;
 }
 
-uint64_t course_fortune(Courses *courses, const Whereabouts *at, double length)
+bool courses_may_draw(const Courses *courses)
 {
-    if (!courses->may_draw)
-        return 0;
-    /* Only trains that queue outside a layout without signals are alike often enough to pay for a course. */
-    if (at->job->held || courses->world->railway.signalled)
-        return at->job->serial;
-    const Course *course = find_course(courses, at, length, course_steering(courses, at->job), false);
-    return course->is_drawn && course->legs.count ? course->legs.items->key : 0;
+    return courses->may_draw;
 }
 
 bool course_note_ways(Courses *courses, const Whereabouts *at, double length)

@@ -72,8 +72,8 @@ bool courses_shift(const Courses *courses);
 /* Stands for all that decides the ways of a job, but for its length. */
 uint64_t course_likeness(const Courses *courses, const Job *job);
 
-/* Stands for what chance makes of the ways of a train. It is 0 if chance decides none. */
-uint64_t course_fortune(Courses *courses, const Whereabouts *at, double length);
+/* Whether the draws of a job may decide its way. */
+bool courses_may_draw(const Courses *courses);
 
 /* The two lines of a crossing share its Track.ways, so a crossing says nothing about this. */
 static inline bool way_is_opposed(const World *world, int piece, Side heading)

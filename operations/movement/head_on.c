@@ -234,12 +234,9 @@ uint64_t head_on_likeness(World *world, const Job *job)
                       (uint64_t)head_on_fitting(world, job));
 }
 
-uint64_t head_on_fortune(World *world, Job *job)
+bool head_on_tells_all_apart(World *world)
 {
-    const Whereabouts at = whereabouts_of(world, job, job);
-    return job->position < 0
-               ? 0
-               : course_fortune(head_on_of(world)->courses, &at, job->attributes[world->spec->length]);
+    return courses_may_draw(head_on_of(world)->courses);
 }
 
 bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count)

@@ -46,8 +46,8 @@ NOT_INLINED int head_on_fitting(World *world, const Job *job);
 /* Without signals, jobs that wait at one place and operation get the same answers if this is equal. */
 NOT_INLINED uint64_t head_on_likeness(World *world, const Job *job);
 
-/* This must be equal too, with signals or without. It stands for the ways that chance has in store. */
-NOT_INLINED uint64_t head_on_fortune(World *world, Job *job);
+/* Whether chance may decide the way of a train, so that no two jobs are sure to get the same answers. */
+NOT_INLINED bool head_on_tells_all_apart(World *world);
 
 /* Whether a train that has no choice must ask for these pieces all the same. */
 NOT_INLINED bool head_on_is_contested(const World *world, const Job *train, const int *pieces, int count);

@@ -16,9 +16,11 @@ static Job *job_outside(const World *world, int boundary)
                : NULL;
 }
 
+/* Of trains that come together, the key decides, since the order of the rows must not. */
 void single_line_note_arrival(World *world, Job *job)
 {
-    if (job_outside(world, job->position))
+    const Job *other = job_outside(world, job->position);
+    if (other && (other->born < world->now || other->key < job->key))
         return;
     track_in_use(world, job->position)->outside = job;
     world->railway.tracks[job->position].outside_serial = job->serial;

@@ -61,13 +61,14 @@ static void test_models_of_a_rare_kind_pass_too(void **state)
 {
     (void)state;
     Arena *arena = arena_new();
-    check_reuse(arena, 417);  /* A train that runs alone breeds jobs without end. */
-    check_reuse(arena, 1544); /* A job needs more members than there are, so nobody is in its way. */
-    check_reuse(arena, 1387); /* A job under `keep_order` could join several trains. */
-    check_reuse(arena, 3397); /* A place on a shared track outlasts its operation. */
-    check_reuse(arena, 4806); /* A claimant gives up while the train behind it dozes. */
-    check_reuse(arena, 5975); /* A train that is boxed in claims a shared track. */
-    check_reuse(arena, 2842); /* Two branches are delayed equally long. */
+    check_reuse(arena, 417);   /* A train that runs alone breeds jobs without end. */
+    check_reuse(arena, 1544);  /* A job needs more members than there are, so nobody is in its way. */
+    check_reuse(arena, 1387);  /* A job under `keep_order` could join several trains. */
+    check_reuse(arena, 3397);  /* A place on a shared track outlasts its operation. */
+    check_reuse(arena, 4806);  /* A claimant gives up while the train behind it dozes. */
+    check_reuse(arena, 5975);  /* A train that is boxed in claims a shared track. */
+    check_reuse(arena, 40467); /* Trains that queue outside differ only in what they will draw. */
+    check_reuse(arena, 2842);  /* Two branches are delayed equally long. */
     arena_free(arena);
 }
 
@@ -83,6 +84,8 @@ static void test_the_order_of_rows_changes_no_figure(void **state)
     (void)state;
     for_each_seed(150, check_shuffle);
     Arena *arena = arena_new();
+    check_shuffle(arena, 15137); /* The 32nd train to wait comes together with others. */
+    check_shuffle(arena, 22141); /* Two trains come to the boundary of a single line together. */
     check_shuffle(arena, 15458); /* Two jobs that are stuck want to join the same train. */
     arena_free(arena);
 }
