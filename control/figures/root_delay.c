@@ -76,16 +76,6 @@ static void link_bunker(DelayAccount *account, World *world, int bunker, bool ta
     add_passage(account, world, node, operation, delay);
 }
 
-static void link_transfer(DelayAccount *account, World *world, const Transfer *transfer, int operation)
-{
-    const bool takes = transfer->kind == TRANSFER_TAKE;
-    if (transfer->bunker.element >= 0)
-        link_bunker(account, world, transfer->bunker.element, takes, operation);
-    for (int text = 1; transfer->bunker.attribute >= 0 && text < world->spec->text_count; text++)
-        if (transfer->bunker.by_text[text] >= 0)
-            link_bunker(account, world, transfer->bunker.by_text[text], takes, operation);
-}
-
 static void find_bunker_passages(DelayAccount *account, World *world)
 {
     const Tally *tally = &world->tally;
@@ -95,11 +85,18 @@ static void find_bunker_passages(DelayAccount *account, World *world)
     for (int i = 0; i < account->sorted.count; i++)
         account->durations[account->sorted.items[i].key >> 32] +=
             ((const Stage *)account->sorted.items[i].record)->duration;
-    for (int i = 0; i < world->spec->operations.count; i++) {
+    map_sorted(&tally->named, &account->sorted);
+    for (int i = 0, at = 0; i < world->spec->operations.count; i++) {
         const Operation *operation = &world->operations[i];
         for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
-            for (int t = 0; t < v->transfer_count; t++)
-                link_transfer(account, world, &v->transfers[t], i);
+            for (const Transfer *it = v->transfers; it < v->transfers + v->transfer_count; it++)
+                if (it->bunker.element >= 0)
+                    link_bunker(account, world, it->bunker.element, it->kind == TRANSFER_TAKE, i);
+        for (; at < account->sorted.count && account->sorted.items[at].key < tally_named_key(i + 1, 0, false);
+             at++) {
+            const int node = (int)(uint32_t)account->sorted.items[at].key;
+            link_bunker(account, world, node / 2, node % 2, i);
+        }
     }
 }
 

@@ -7,6 +7,7 @@
 #include "operations/engine/timetable.h"
 #include "operations/engine/transfer.h"
 #include "operations/lowering/parts.h"
+#include "operations/model/variant_index.h"
 #include "operations/movement/berth.h"
 #include "operations/movement/head_on.h"
 #include "operations/movement/heed.h"
@@ -58,6 +59,29 @@ static void read_timers(World *world, Job *job)
     }
     if (formula_given(&operation->claim_after))
         extras->claims = job->rank.ready + world_span(world, job, job->draw, &operation->claim_after);
+}
+
+static bool names_bunkers(const Operation *operation)
+{
+    for (const Variant *v = operation->variants; v < operation->variants + operation->variant_count; v++)
+        for (int i = 0; i < v->transfer_count; i++)
+            if (v->transfers[i].bunker.attribute >= 0)
+                return true;
+    return false;
+}
+
+/* Root delay passes from a bunker only to the operations at which some job has named it. */
+static void note_bunkers(World *world, Job *job)
+{
+    VariantWalk walk = variant_walk(job->operation, job->attributes);
+    for (const Variant *v; (v = variant_walk_next(&walk));) {
+        for (const Transfer *it = v->transfers; it < v->transfers + v->transfer_count; it++) {
+            const int bunker = it->bunker.attribute < 0 ? -1 : reference_element(world, &it->bunker, job);
+            if (bunker >= 0)
+                map_obtain(&world->tally.named,
+                           tally_named_key(job->operation->index, bunker, it->kind == TRANSFER_TAKE));
+        }
+    }
 }
 
 static void tell_plan_of_reach(World *world, Job *job)
@@ -119,6 +143,7 @@ void lower_visit(Operation *operation, const ModelSpec *spec, Arena *arena)
         {formula_given(&operation->due), read_due},
         {formula_given(&operation->timeout) || formula_given(&operation->claim_after), read_timers},
         {operation->deal_count > 0, transfers_deal},
+        {names_bunkers(operation), note_bunkers},
         {spec->plan != NULL, tell_plan_of_reach},
         {head_on_may_apply(spec), head_on_note},
         {heed_may_apply(spec), give_news},

@@ -16,6 +16,7 @@ void tally_init(Tally *tally, Guard *guard, const ModelSpec *spec)
     map_init(&tally->holding, guard, sizeof(double));
     map_init(&tally->trains, guard, sizeof(Lateness));
     map_init(&tally->punctuality, guard, sizeof(Punctuality));
+    map_init(&tally->named, guard, sizeof(double));
     dwell_init(&tally->dwell, guard, &spec->elements);
     waits_init(&tally->waits, guard, spec->operations.count);
     pool_init(&tally->shares, guard, sizeof(Share));
@@ -36,6 +37,7 @@ void tally_reset(Tally *tally)
     EACH_INDEX (bunker, spec->elements.bunkers)
         tally->units[spec->elements.items[*bunker].unit].balance += spec->elements.items[*bunker].initial;
     map_reset(&tally->causes);
+    map_reset(&tally->named);
     pool_reset(&tally->shares);
     dwell_reset(&tally->dwell);
     tally_restart(tally, 0);

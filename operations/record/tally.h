@@ -111,6 +111,7 @@ typedef struct {
     Map holding;     /* double, by element and operation: the time that its occupants were delayed there */
     Map trains;      /* Lateness, by label and 1 + operation */
     Map punctuality; /* by 0 and operation, or by 1 and flow */
+    Map named;       /* A set, by tally_named_key: the bunkers that jobs have named, warm-up included. */
     Dwell dwell;
     Pool shares;
     const ModelSpec *spec;
@@ -127,6 +128,11 @@ void tally_restart(Tally *tally, Tick now);
 static inline uint64_t pair_key(int first, int second)
 {
     return (uint64_t)first << 32 | (uint32_t)second;
+}
+
+static inline uint64_t tally_named_key(int operation, int bunker, bool takes)
+{
+    return pair_key(operation, 2 * bunker + takes);
 }
 
 Stage *tally_other_stage(Tally *tally, int operation, int flow) __attribute__((returns_nonnull));

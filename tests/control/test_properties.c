@@ -86,6 +86,7 @@ static void test_the_order_of_rows_changes_no_figure(void **state)
     Arena *arena = arena_new();
     check_shuffle(arena, 15137); /* The 32nd train to wait comes together with others. */
     check_shuffle(arena, 22141); /* Two trains come to the boundary of a single line together. */
+    check_shuffle(arena, 44776); /* Likewise, while a third asks for its next block. */
     check_shuffle(arena, 15458); /* Two jobs that are stuck want to join the same train. */
     arena_free(arena);
 }

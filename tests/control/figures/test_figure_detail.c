@@ -71,6 +71,23 @@ static void test_a_full_bunker_passes_its_delay_to_what_keeps_the_takers(void **
     assert_figure(s, "loco.root_delay", 20 + 40 / 3.0);
 }
 
+/* The same, where an attribute names the bunker. "fuel" could name the yard too, but none of its jobs does.
+ */
+static void test_a_bunker_passes_no_delay_to_jobs_that_name_another(void **state)
+{
+    (void)state;
+    g_autoptr(Simulation) s =
+        SIMULATE(.elements =
+                     "element,kind,capacity,initial\nyard,bunker,10,10\ntank,bunker,10,10\nloco\npump\n",
+                 .arrivals =
+                     "flow,operation,wagons,store\nf,put,5\nf,take,,yard\nf,shunt\nf,fuel,,tank\nf,clean\n",
+                 .operations =
+                     "operation,duration,use,take,put,priority\nput,,,,yard\ntake,10,loco,store(10)\n"
+                     "shunt,20,loco,,,1\nfuel,1,pump,store(1)\nclean,30,pump,,,1\n");
+    assert_figure(s, "yard.root_delay", 20 / 3.0);
+    assert_figure(s, "pump.root_delay", 30);
+}
+
 /* The crane is out for 30, with nobody on it: that delay is its own. */
 static void test_an_outage_is_a_root(void **state)
 {
@@ -244,6 +261,7 @@ int main(void)
         cmocka_unit_test(test_root_delay_passes_to_what_kept_the_occupant),
         cmocka_unit_test(test_root_delay_passes_along_a_chain),
         cmocka_unit_test(test_a_full_bunker_passes_its_delay_to_what_keeps_the_takers),
+        cmocka_unit_test(test_a_bunker_passes_no_delay_to_jobs_that_name_another),
         cmocka_unit_test(test_an_outage_is_a_root),
         cmocka_unit_test(test_a_boxed_in_train_passes_delay_to_what_keeps_the_other_there),
         cmocka_unit_test(test_each_flow_has_its_own_figures_at_an_operation),
