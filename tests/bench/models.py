@@ -215,7 +215,8 @@ def single_line(stations: int) -> Tables:
 def line_of_chance(stations: int) -> Tables:
     """A week on that line. Chance decides where the up trains stop, and how long they are after each loop."""
     ups = [f"up{i + 1},s{i},,stop{i}(30%); up{i + 2}," for i in range(stations)]
-    stops = [f"stop{i},,3,up{i + 2},{'length = 100 * integer(2; 7)' if i % 3 == 2 else ''}" for i in range(stations)]
+    stops = [f"stop{i},,3,up{i + 2},{'length = 100 * integer(2; 7)' if i % 3 == 2 else ''}"
+             for i in range(stations)]
     return {
         **single_line(stations),
         "settings": settings(7 * 1440, 1, "speed,70", "avoid_head_on,yes"),
