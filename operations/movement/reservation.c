@@ -64,7 +64,8 @@ Reservations *reservations_new(World *world, Hops *hops)
 
 bool reservations_are_blank(const Reservations *all)
 {
-    return !all->all.count && !all->journal.count && (!all->present || reservations_are_blank(all->present));
+    return !all->all.count && !all->journal.count && !all->was_watched &&
+           (!all->present || reservations_are_blank(all->present));
 }
 
 void reservations_reset(Reservations *all)
@@ -76,7 +77,7 @@ void reservations_reset(Reservations *all)
     pool_reset(&all->reserved);
     all->all.count = all->journal.count = all->trial_count = 0;
     all->listed = NULL;
-    all->must_turn = false;
+    all->must_turn = all->was_watched = false;
     all->looping = 0;
     all->is_idle = !all->world->railway.signalled;
     if (all->present)
@@ -214,7 +215,7 @@ bool reservations_try(Reservations *all, const Stance *stance, WaitReason *reaso
     World *world = all->world;
     const PastTrial *trial = trial_of(all, stance);
     for (int i = 0; reason && i < trial->noted.count; i++) {
-        all->pieces[trial->noted.items[i]].watched = true;
+        all->pieces[trial->noted.items[i]].watched = all->was_watched = true;
         reason_await(reason, world, berth_change_id(world, trial->noted.items[i]));
     }
     if (reason && trial->is_new)

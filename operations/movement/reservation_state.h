@@ -107,10 +107,11 @@ struct Reservations {
     bool oriented;      /* Each link joins a right side to a left side. */
     Map runners;        /* by serial */
     STACK(Runner *) all;
-    Runner *listed; /* all that are not at rest, and maybe others */
-    bool must_turn; /* A train has joined a loop, and it is not known yet that all can still go round. */
-    int looping;    /* the trains whose course ends in a loop */
-    bool is_idle;   /* Only the stances are kept. */
+    Runner *listed;   /* all that are not at rest, and maybe others */
+    bool must_turn;   /* A train has joined a loop, and it is not known yet that all can still go round. */
+    int looping;      /* the trains whose course ends in a loop */
+    bool is_idle;     /* Only the stances are kept. */
+    bool was_watched; /* Some piece may still be `watched`. */
     int64_t turns;
     Pool moves, reserved;
     PastTrial trials[TRIALS_KEPT];

@@ -68,6 +68,7 @@ static void test_models_of_a_rare_kind_pass_too(void **state)
     check_reuse(arena, 4806);  /* A claimant gives up while the train behind it dozes. */
     check_reuse(arena, 5975);  /* A train that is boxed in claims a shared track. */
     check_reuse(arena, 40467); /* Trains that queue outside differ only in what they will draw. */
+    check_reuse(arena, 61651); /* All trains have left, but a piece is still watched. */
     check_reuse(arena, 2842);  /* Two branches are delayed equally long. */
     arena_free(arena);
 }
